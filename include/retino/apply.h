@@ -1,0 +1,35 @@
+/* Applying a model to rows. */
+#ifndef RETINO_APPLY_H
+#define RETINO_APPLY_H
+
+#include "model.h"
+#include "options.h"
+#include "source.h"
+
+typedef enum retino_render {
+    RETINO_RENDER_AUTO = 0,  /* cells for the grid method, smooth for the others */
+    RETINO_RENDER_CELLS = 1, /* each value in its column's cell */
+    RETINO_RENDER_SMOOTH = 2 /* each pixel a weighted mean of the columns near it */
+} retino_render;
+
+typedef struct retino_apply_options {
+    size_t size;
+    int64_t inverse;
+    int64_t render;     /* retino_render */
+    retino_shape shape; /* of smooth images; 0 axes: the layout's */
+    double gamma;       /* NaN: as at the fit */
+    double radius;      /* NaN: as at the fit */
+    double empty;       /* the value of a cell that has no column */
+} retino_apply_options;
+
+RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);
+RETINO_API const retino_option_set *retino_apply_option_set(void);
+
+/* Gives a source that transforms the rows of `input` as they are read. The model and `input` must
+ * outlive it. Columns are matched by name when both have names. `options` may be NULL. */
+RETINO_API retino_status retino_model_apply(retino_context *context, const retino_model *model,
+                                            retino_source *input,
+                                            const retino_apply_options *options,
+                                            retino_source **output);
+
+#endif

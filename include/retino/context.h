@@ -1,0 +1,40 @@
+/* A context holds a caller's threads, callbacks and last error.
+ * Use a context from one thread at a time; separate contexts may run side by side. */
+#ifndef RETINO_CONTEXT_H
+#define RETINO_CONTEXT_H
+
+#include "base.h"
+
+typedef struct retino_context retino_context;
+
+typedef enum retino_note_level {
+    RETINO_NOTE = 0,
+    RETINO_WARNING = 1
+} retino_note_level;
+
+/* Called on the caller's thread, at most 20 times a second. `fraction` is negative when the end
+ * is not known. Return false to cancel the work. */
+typedef bool (*retino_progress_callback)(void *user, const char *stage, double fraction);
+
+/* Called on the caller's thread. */
+typedef void (*retino_note_callback)(void *user, retino_note_level level, const char *text);
+
+/* Returns NULL when memory runs out. */
+RETINO_API retino_context *retino_context_new(void);
+RETINO_API void retino_context_free(retino_context *context);
+
+/* Why the last failed call failed. */
+RETINO_API const char *retino_context_message(const retino_context *context);
+
+/* 0, the default, takes every core the process may use. Results do not depend on the count. */
+RETINO_API void retino_context_set_threads(retino_context *context, int64_t threads);
+
+/* Bytes that a fit may spend on its correlation matrix or the rows it keeps. 0 means 2 GiB. */
+RETINO_API void retino_context_set_memory(retino_context *context, int64_t bytes);
+
+RETINO_API void retino_context_set_progress(retino_context *context,
+                                            retino_progress_callback callback, void *user);
+RETINO_API void retino_context_set_notes(retino_context *context, retino_note_callback callback,
+                                         void *user);
+
+#endif

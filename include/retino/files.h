@@ -1,0 +1,75 @@
+/* Reading and writing files. The core-only build of the library lacks these.
+ * A write that fails or is cancelled leaves an existing file as it was. */
+#ifndef RETINO_FILES_H
+#define RETINO_FILES_H
+
+#include "layout.h"
+
+typedef enum retino_separator {
+    RETINO_SEPARATOR_AUTO = 0,
+    RETINO_SEPARATOR_TAB = 1,
+    RETINO_SEPARATOR_SEMICOLON = 2,
+    RETINO_SEPARATOR_PIPE = 3,
+    RETINO_SEPARATOR_COMMA = 4,
+    RETINO_SEPARATOR_SPACE = 5
+} retino_separator;
+
+typedef enum retino_decimal {
+    RETINO_DECIMAL_AUTO = 0,
+    RETINO_DECIMAL_POINT = 1,
+    RETINO_DECIMAL_COMMA = 2
+} retino_decimal;
+
+typedef enum retino_header {
+    RETINO_HEADER_AUTO = 0,
+    RETINO_HEADER_YES = 1,
+    RETINO_HEADER_NO = 2
+} retino_header;
+
+typedef struct retino_read_options {
+    size_t size;
+    int64_t transpose;
+    int64_t separator; /* retino_separator */
+    int64_t decimal;   /* retino_decimal */
+    int64_t header;    /* retino_header */
+    int64_t skip;      /* lines above the table; -1 finds them */
+    /* Columns, by name or by number from 0, with commas between. */
+    const char *label;
+    const char *drop;
+    const char *keep;
+    const char *encoding;
+} retino_read_options;
+
+RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);
+RETINO_API const retino_option_set *retino_read_option_set(void);
+
+/* Reads the files one after another; "-" is standard input. The format is told from the content.
+ * `options` may be NULL. */
+RETINO_API retino_status retino_source_open(retino_context *context, const char *const *paths,
+                                            int64_t count, const retino_read_options *options,
+                                            retino_source **source);
+
+/* Streams the rest of a source to FILE.npy, to FILE.csv, or as one PNG per row into FOLDER/, which
+ * must be new or empty. "-" is CSV on standard output. */
+RETINO_API retino_status retino_source_write(retino_context *context, retino_source *source,
+                                             const char *path);
+
+RETINO_API retino_status retino_model_save(retino_context *context, const retino_model *model,
+                                           const char *path);
+RETINO_API retino_status retino_model_load(retino_context *context, const char *path,
+                                           retino_model **model);
+
+/* A model's facts as a JSON object. Release it with free(). */
+RETINO_API retino_status retino_model_json(retino_context *context, const retino_model *model,
+                                           char **json);
+
+/* One CSV line per column of a layout: its name, status, confidence, cell and position. */
+RETINO_API retino_status retino_positions_write(retino_context *context, const retino_model *model,
+                                                const char *path);
+
+/* retino_layout_score() against a CSV file in the form that retino_positions_write() gives. */
+RETINO_API retino_status retino_layout_score_file(retino_context *context,
+                                                  const retino_model *model, const char *path,
+                                                  retino_score *score, size_t score_size);
+
+#endif

@@ -1,0 +1,61 @@
+/* A layout gives each column of a table a place, and draws rows as images. */
+#ifndef RETINO_LAYOUT_H
+#define RETINO_LAYOUT_H
+
+#include "model.h"
+#include "moments.h"
+#include "options.h"
+
+typedef enum retino_layout_method {
+    RETINO_LAYOUT_GRID = 0,  /* exact recovery: a cell for each column */
+    RETINO_LAYOUT_ISOMAP = 1 /* Le Roux et al., 2007 */
+} retino_layout_method;
+
+typedef enum retino_column_status {
+    RETINO_COLUMN_OK = 0,
+    RETINO_COLUMN_CONSTANT = 1,
+    RETINO_COLUMN_NOISE = 2,     /* no correlation beyond chance */
+    RETINO_COLUMN_DUPLICATE = 3, /* perfectly correlated with another */
+    RETINO_COLUMN_QUIET = 4      /* set aside by `delta` */
+} retino_column_status;
+
+/* As "constant". NULL for an unknown status. */
+RETINO_API const char *retino_column_status_name(retino_column_status status);
+
+typedef struct retino_layout_options {
+    size_t size;
+    int64_t method;     /* retino_layout_method */
+    retino_shape shape; /* 0 axes: choose one */
+    int64_t seed;
+    int64_t neighbors;
+    double delta;
+    double gamma;
+    double radius;
+} retino_layout_options;
+
+RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);
+RETINO_API const retino_option_set *retino_layout_option_set(void);
+
+/* Reads the rest of the source, once. `options` may be NULL. */
+RETINO_API retino_status retino_layout_fit(retino_context *context, retino_source *source,
+                                           const retino_layout_options *options,
+                                           retino_model **model);
+RETINO_API retino_status retino_layout_fit_moments(retino_context *context,
+                                                   const retino_moments *moments,
+                                                   const retino_layout_options *options,
+                                                   retino_model **model);
+
+/* Figures that do not apply, such as `exact` against a truth that is not on a lattice, are NaN. */
+typedef struct retino_score {
+    int64_t columns;   /* those that vary and have a truth */
+    double exact;      /* the share on their true cell, after the best mirror, turn and shift */
+    double neighbours; /* the share of true side-by-side pairs that are side by side */
+    double error;      /* root mean square, after the best turn, mirror, shift and scale */
+} retino_score;
+
+/* `truth` is columns x axes, in the order of the shape's axes; NaN marks an unknown place. */
+RETINO_API retino_status retino_layout_score(retino_context *context, const retino_model *model,
+                                             const double *truth, retino_score *score,
+                                             size_t score_size);
+
+#endif

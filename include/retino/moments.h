@@ -1,0 +1,41 @@
+/* Moments are all that a layout needs of a table. They are gathered in one pass, and those of
+ * separate parts of the table can be sent as bytes and merged. */
+#ifndef RETINO_MOMENTS_H
+#define RETINO_MOMENTS_H
+
+#include "source.h"
+
+typedef struct retino_moments retino_moments;
+
+/* `seed` picks the sample of rows that rides along; parts to be merged must share it. */
+RETINO_API retino_status retino_moments_new(retino_context *context, int64_t seed,
+                                            retino_moments **moments);
+RETINO_API void retino_moments_free(retino_moments *moments);
+
+/* Adds the rest of a source. `first_row` is the index of its next row in the whole table.
+ * After a failure the moments hold some of the rows, and are best freed. */
+RETINO_API retino_status retino_moments_add(retino_context *context, retino_moments *moments,
+                                            retino_source *source, int64_t first_row);
+
+/* On integer data the outcome is exactly that of one pass over all the rows. */
+RETINO_API retino_status retino_moments_merge(retino_context *context, retino_moments *moments,
+                                              const retino_moments *other);
+
+RETINO_API int64_t retino_moments_rows(const retino_moments *moments);
+RETINO_API int64_t retino_moments_columns(const retino_moments *moments);
+
+/* Fills a columns x columns matrix. A constant column has 0 with the others and 1 with itself. */
+RETINO_API retino_status retino_moments_correlations(retino_context *context,
+                                                     const retino_moments *moments, double *matrix);
+
+/* The bytes are for transport between processes that run the same release, not for storage. */
+RETINO_API size_t retino_moments_packed_size(const retino_moments *moments);
+RETINO_API void retino_moments_pack(const retino_moments *moments, void *bytes);
+RETINO_API retino_status retino_moments_unpack(retino_context *context, const void *bytes,
+                                               size_t size, retino_moments **moments);
+
+/* "avx512", "avx2" or "portable": the best that the processor runs, or what the environment
+ * variable RETINO_KERNEL names. */
+RETINO_API retino_status retino_kernel_name(retino_context *context, const char **name);
+
+#endif

@@ -1,0 +1,58 @@
+/* A row source hands out a table in blocks of rows. Every algorithm reads from one. */
+#ifndef RETINO_SOURCE_H
+#define RETINO_SOURCE_H
+
+#include "context.h"
+
+typedef struct retino_source retino_source;
+
+/* Borrows a C-ordered array, which must outlive the source. */
+RETINO_API retino_status retino_source_from_memory(retino_context *context, const void *data,
+                                                   retino_type type, int64_t rows, int64_t columns,
+                                                   retino_source **source);
+
+/* The same for any layout in memory. Strides are in bytes and may be negative. */
+RETINO_API retino_status retino_source_from_strided(retino_context *context, const void *data,
+                                                    retino_type type, int64_t rows, int64_t columns,
+                                                    int64_t row_stride, int64_t column_stride,
+                                                    retino_source **source);
+
+RETINO_API void retino_source_free(retino_source *source);
+
+/* Copies one UTF-8 name per column. */
+RETINO_API retino_status retino_source_set_column_names(retino_context *context,
+                                                        retino_source *source,
+                                                        const char *const *names);
+
+/* Says that each row is an array, such as an image, with as many values as there are columns. */
+RETINO_API retino_status retino_source_set_row_shape(retino_context *context, retino_source *source,
+                                                     const retino_shape *shape);
+
+RETINO_API retino_type retino_source_type(const retino_source *source);
+RETINO_API int64_t retino_source_columns(const retino_source *source);
+
+/* -1 when the count is not known before the end. */
+RETINO_API int64_t retino_source_rows(const retino_source *source);
+
+/* The shape of one row, whose extents multiply to the number of columns. */
+RETINO_API retino_shape retino_source_row_shape(const retino_source *source);
+
+/* NULL when the columns have no names. */
+RETINO_API const char *retino_source_column_name(const retino_source *source, int64_t column);
+
+/* Gives up to `most_rows` C-ordered rows, valid until the next call, and 0 rows at the end.
+ * A missing cell is NaN. */
+RETINO_API retino_status retino_source_read(retino_context *context, retino_source *source,
+                                            int64_t most_rows, const void **data, int64_t *rows);
+
+/* Labels are the text columns of a table, such as row names. */
+RETINO_API int64_t retino_source_label_count(const retino_source *source);
+RETINO_API const char *retino_source_label_name(const retino_source *source, int64_t label);
+
+/* `row` counts within the block that was read last. NULL when out of range. */
+RETINO_API const char *retino_source_label(const retino_source *source, int64_t row, int64_t label);
+
+/* Fails on a pipe. */
+RETINO_API retino_status retino_source_rewind(retino_context *context, retino_source *source);
+
+#endif

@@ -1,0 +1,116 @@
+#include "core/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define CACHE_LINE 64
+#define HUGE_PAGE ((size_t)2 << 20)
+#define GIB 1073741824.0
+
+struct rt_arena_block {
+    struct rt_arena_block *next;
+};
+
+static bool byte_count(int64_t rows, int64_t columns, size_t element_size, size_t *bytes) {
+    return rows >= 0 && columns >= 0 && !__builtin_mul_overflow(rows, columns, bytes) &&
+           !__builtin_mul_overflow(*bytes, element_size, bytes) && *bytes < SIZE_MAX / 4;
+}
+
+static retino_status out_of_memory(retino_context *context, int64_t rows, int64_t columns,
+                                   size_t element_size) {
+    return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory: cannot get %.3g GiB",
+                   (double)rows * (double)columns * (double)element_size / GIB);
+}
+
+/* Faulting in small pages costs more than filling them. */
+static void prefer_huge_pages(char *data, size_t bytes) {
+    if (bytes >= 2 * HUGE_PAGE) {
+        char *start = rt_align_up(data, HUGE_PAGE);
+        madvise(start, (size_t)(data + bytes - start) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+}
+
+void *rt_allocate(retino_context *context, rt_arena *arena, int64_t rows, int64_t columns,
+                  size_t element_size) {
+    if (arena->status != RETINO_OK)
+        return NULL;
+    size_t bytes = 0;
+    struct rt_arena_block *block = NULL;
+    if (byte_count(rows, columns, element_size, &bytes))
+        block = calloc(1, bytes + CACHE_LINE);
+    if (!block) {
+        arena->status = out_of_memory(context, rows, columns, element_size);
+        return NULL;
+    }
+    block->next = arena->blocks;
+    arena->blocks = block;
+    char *data = rt_align_up(block + 1, CACHE_LINE);
+    prefer_huge_pages(data, bytes);
+    return data;
+}
+
+char *rt_copy_text(retino_context *context, rt_arena *arena, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = RT_NEW(context, arena, char, (int64_t)size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+char **rt_copy_texts(retino_context *context, rt_arena *arena, const char *const *texts,
+                     int64_t count) {
+    if (!texts)
+        return NULL;
+    int64_t total = 0;
+    for (int64_t i = 0; i < count; i++)
+        total += (int64_t)strlen(texts[i]) + 1;
+    char **copies = RT_NEW(context, arena, char *, count);
+    char *next = RT_NEW(context, arena, char, total);
+    if (!copies || !next)
+        return NULL;
+    for (int64_t i = 0; i < count; i++) {
+        copies[i] = next;
+        next = stpcpy(next, texts[i]) + 1;
+    }
+    return copies;
+}
+
+void rt_arena_free(rt_arena *arena) {
+    struct rt_arena_block *block = arena->blocks;
+    *arena = (rt_arena){0};
+    while (block) {
+        struct rt_arena_block *next = block->next;
+        free(block);
+        block = next;
+    }
+}
+
+retino_status rt_buffer_reserve(retino_context *context, rt_buffer *buffer, int64_t rows,
+                                int64_t columns, size_t element_size) {
+    size_t bytes = 0;
+    if (!byte_count(rows, columns, element_size, &bytes))
+        return out_of_memory(context, rows, columns, element_size);
+    if (buffer->data && bytes <= buffer->capacity)
+        return RETINO_OK;
+    bytes = RT_MAX(bytes, buffer->capacity + buffer->capacity / 2 + CACHE_LINE);
+    void *grown = realloc(buffer->data, bytes);
+    if (!grown)
+        return out_of_memory(context, rows, columns, element_size);
+    *buffer = (rt_buffer){grown, bytes};
+    return RETINO_OK;
+}
+
+void rt_buffer_free(rt_buffer *buffer) {
+    free(buffer->data);
+    *buffer = (rt_buffer){0};
+}
+
+retino_status rt_require_memory(retino_context *context, double bytes, const char *work,
+                                const char *way_out) {
+    double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes <= 0.9 * installed)
+        return RETINO_OK;
+    return RT_FAIL(context, RETINO_NO_MEMORY,
+                   "%s needs about %.1f GiB of memory and this machine has %.1f; %s", work,
+                   bytes / GIB, installed / GIB, way_out);
+}

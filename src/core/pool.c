@@ -1,0 +1,176 @@
+#include "core/pool.h"
+
+#include "core/blas.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Batches often follow each other sooner than a sleeping thread wakes. */
+#define SPIN_SECONDS 500e-6
+#define POLL_NANOSECONDS 20000000
+
+typedef struct batch {
+    retino_context *context;
+    rt_task task;
+    void *job;
+    int64_t count;
+    bool reports_progress;
+    atomic_int_fast64_t next;
+} batch;
+
+typedef struct helper {
+    struct rt_pool *pool;
+    pthread_t thread;
+    int worker;
+} helper;
+
+typedef struct rt_pool {
+    pid_t owner;
+    pthread_mutex_t lock;
+    pthread_cond_t posted, finished;
+    batch *open_batch; /* NULL once all its tasks are taken */
+    atomic_uint generation;
+    atomic_int busy;
+    bool closing;
+    int helper_count;
+    helper helpers[];
+} rt_pool;
+
+static void take_tasks(batch *work, int worker) {
+    while (!rt_task_cancelled(work->context, worker)) {
+        int64_t index = atomic_fetch_add(&work->next, 1);
+        if (index >= work->count)
+            break;
+        if (worker == 0 && work->reports_progress)
+            work->context->fraction = (double)index / (double)work->count;
+        work->task(work->job, index, worker);
+    }
+}
+
+static void *serve(void *argument) {
+    helper *self = argument;
+    rt_pool *pool = self->pool;
+    for (unsigned seen = 0;;) {
+        double deadline = rt_seconds() + SPIN_SECONDS;
+        while (pool->generation == seen && rt_seconds() < deadline)
+            sched_yield();
+        pthread_mutex_lock(&pool->lock);
+        while (pool->generation == seen)
+            pthread_cond_wait(&pool->posted, &pool->lock);
+        seen = pool->generation;
+        batch *work = pool->open_batch;
+        bool closing = pool->closing;
+        if (work)
+            pool->busy++;
+        pthread_mutex_unlock(&pool->lock);
+        if (closing)
+            return NULL;
+        if (!work)
+            continue;
+        take_tasks(work, self->worker);
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->busy == 0)
+            pthread_cond_signal(&pool->finished);
+        pthread_mutex_unlock(&pool->lock);
+    }
+}
+
+/* Makes do with the threads that the system grants, down to none. */
+static rt_pool *new_pool(int threads) {
+    rt_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(helper));
+    if (!pool)
+        return NULL;
+    pool->owner = getpid();
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->posted, NULL);
+    pthread_cond_init(&pool->finished, NULL);
+
+    /* Helpers inherit this mask, which leaves signals to the program's own threads. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    while (pool->helper_count < threads - 1) {
+        helper *next = &pool->helpers[pool->helper_count];
+        *next = (helper){.pool = pool, .worker = pool->helper_count + 1};
+        if (pthread_create(&next->thread, NULL, serve, next) != 0)
+            break;
+        pool->helper_count++;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pool;
+}
+
+static void post(rt_pool *pool, batch *work) {
+    pthread_mutex_lock(&pool->lock);
+    pool->open_batch = work;
+    pool->closing = work == NULL;
+    pool->generation++;
+    pthread_cond_broadcast(&pool->posted);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void rt_pool_free(rt_pool *pool) {
+    /* A forked child has the pool's memory but none of its threads. */
+    if (pool && pool->owner == getpid()) {
+        post(pool, NULL);
+        for (int i = 0; i < pool->helper_count; i++)
+            pthread_join(pool->helpers[i].thread, NULL);
+        pthread_cond_destroy(&pool->finished);
+        pthread_cond_destroy(&pool->posted);
+        pthread_mutex_destroy(&pool->lock);
+    }
+    free(pool);
+}
+
+static void await_helpers(retino_context *context, rt_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    pool->open_batch = NULL;
+    pthread_mutex_unlock(&pool->lock);
+
+    double deadline = rt_seconds() + SPIN_SECONDS;
+    while (pool->busy > 0 && rt_seconds() < deadline)
+        sched_yield();
+    while (pool->busy > 0) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_nsec += POLL_NANOSECONDS;
+        until.tv_sec += until.tv_nsec / 1000000000;
+        until.tv_nsec %= 1000000000;
+        pthread_mutex_lock(&pool->lock);
+        if (pool->busy > 0)
+            pthread_cond_timedwait(&pool->finished, &pool->lock, &until);
+        pthread_mutex_unlock(&pool->lock);
+        rt_task_cancelled(context, 0);
+    }
+}
+
+retino_status rt_parallel_stage(retino_context *context, const char *stage, int64_t count,
+                                rt_task task, void *job) {
+    if (stage)
+        RT_CHECK(rt_progress(context, stage, 0));
+    if (context->pool && context->pool->owner != getpid()) {
+        rt_pool_free(context->pool);
+        context->pool = NULL;
+    }
+    if (!context->pool && context->threads > 1 && count > 1)
+        context->pool = new_pool(context->threads);
+
+    batch work = {context, task, job, count, stage != NULL, 0};
+    rt_pool *pool = count > 1 ? context->pool : NULL;
+    rt_blas_hold();
+    if (pool)
+        post(pool, &work);
+    take_tasks(&work, 0);
+    if (pool)
+        await_helpers(context, pool);
+    rt_blas_release();
+    return rt_poll(context);
+}
+
+retino_status rt_parallel(retino_context *context, int64_t count, rt_task task, void *job) {
+    return rt_parallel_stage(context, NULL, count, task, job);
+}

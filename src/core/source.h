@@ -1,0 +1,87 @@
+/* What a row source implements. Each kind embeds retino_source as its first member. */
+#ifndef RT_CORE_SOURCE_H
+#define RT_CORE_SOURCE_H
+
+#include "core/arena.h"
+
+#include <retino/source.h>
+
+typedef struct rt_block {
+    const void *data;
+    int64_t rows;
+    const char *const *labels; /* rows x label_count */
+} rt_block;
+
+typedef struct rt_source_kind {
+    /* When the source knows its rows, `most_rows` is never more than are left. */
+    retino_status (*read)(retino_context *context, retino_source *source, int64_t most_rows,
+                          rt_block *block);
+    /* NULL when `position` is the only state. */
+    retino_status (*rewind)(retino_context *context, retino_source *source);
+    /* Frees what the arena does not own. May be NULL. */
+    void (*close)(retino_source *source);
+} rt_source_kind;
+
+struct retino_source {
+    const rt_source_kind *kind;
+    rt_arena arena;
+    rt_buffer buffer; /* for the block being handed out */
+    const char *name; /* for messages */
+    retino_type type;
+    int64_t rows, columns;
+    retino_shape row_shape;
+    const char *const *column_names;
+    int64_t label_count;
+    const char *const *label_names;
+    double black, white; /* the values that a picture shows so; equal when not known */
+    int64_t position;    /* rows handed out so far */
+    rt_block block;
+};
+
+/* Allocates `size` zeroed bytes that begin with a retino_source. NULL when memory runs out. */
+void *rt_source_new(retino_context *context, const rt_source_kind *kind, size_t size,
+                    const char *name);
+
+/* Sets the type and size, within the limits. `rows` may be -1. */
+retino_status rt_source_describe(retino_context *context, retino_source *source, retino_type type,
+                                 int64_t rows, const retino_shape *row_shape);
+
+/* Ends a constructor: gives the caller the source, or frees it after a failure. */
+retino_status rt_source_deliver(retino_status status, retino_source *source, retino_source **out);
+
+retino_status rt_source_next(retino_context *context, retino_source *source, int64_t most_rows,
+                             rt_block *block);
+
+size_t rt_source_row_bytes(const retino_source *source);
+
+/* How many rows of so many bytes make a block of a few megabytes. */
+int64_t rt_block_rows(size_t row_bytes);
+
+/* The share read so far, or -1. */
+double rt_source_fraction(const retino_source *source);
+
+/* What was left of a source, in memory and in the source's own type. */
+typedef struct rt_table {
+    int64_t rows;
+    rt_buffer values;
+    rt_buffer labels; /* rows x label_count pointers to text */
+    rt_arena arena;
+} rt_table;
+
+/* `table` starts zeroed, and is freed by the caller whatever this returns. */
+retino_status rt_table_read(retino_context *context, retino_source *source, rt_table *table);
+void rt_table_free(rt_table *table);
+
+/* As in "column 3" or "column 3 ('age')". */
+typedef struct rt_column_text {
+    char text[128];
+} rt_column_text;
+rt_column_text rt_describe_column(const char *const *names, int64_t column);
+
+/* Fails with the place of a value that no fit can use: a gap, an infinity, or one whose square
+ * overflows. */
+#define RT_LARGEST_VALUE 1e140
+retino_status rt_refuse_value(retino_context *context, const retino_source *source, int64_t row,
+                              int64_t column, double value);
+
+#endif

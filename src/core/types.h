@@ -1,0 +1,30 @@
+/* Conversions between element types. */
+#ifndef RT_CORE_TYPES_H
+#define RT_CORE_TYPES_H
+
+#include <retino/base.h>
+
+#define RT_TYPE_COUNT (RETINO_LONG_DOUBLE + 1)
+
+/* NumPy's letter for the kind: 'b', 'u', 'i' or 'f'. */
+char rt_type_kind(retino_type type);
+
+/* False when no type has that kind and size. */
+bool rt_type_find(char kind, size_t size, retino_type *type);
+
+void rt_to_doubles(retino_type type, const void *values, int64_t count, double *doubles);
+
+/* False when the type cannot hold the value exactly. Floating types hold anything, rounded. */
+bool rt_from_double(retino_type type, double value, void *element);
+
+void rt_swap_bytes(void *values, int64_t count, size_t size);
+
+/* to[i] = from[index[i]] for elements of any size; a negative index takes `fill`. */
+void rt_gather(const void *from, const int32_t *index, int64_t count, size_t size, const void *fill,
+               void *to);
+
+/* Copies a strided matrix into C order. Strides are in bytes. */
+void rt_copy_strided(const void *from, int64_t rows, int64_t columns, int64_t row_stride,
+                     int64_t column_stride, size_t size, void *to);
+
+#endif

@@ -1,0 +1,79 @@
+/* AVX2. Bytes are widened for vpmaddwd, because vpmaddubsw saturates. */
+#include "kernels/generic.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+enum {
+    STRIP = 16,
+    TILE_ROWS = 6
+};
+
+static __m128i load_strip(const uint8_t *bytes, int width, uint8_t flip) {
+    __m128i strip = _mm_set1_epi8((char)flip);
+    if (width >= STRIP)
+        strip = _mm_loadu_si128((const __m128i *)bytes);
+    else if (width > 0)
+        memcpy(&strip, bytes, (size_t)width);
+    return _mm_xor_si128(strip, _mm_set1_epi8((char)flip));
+}
+
+/* A panel holds, for each pair of rows, the two int16 values of each column in turn. */
+static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *panel) {
+    for (int first = 0; first < RT_PANEL_COLUMNS; first += STRIP) {
+        int width = panel->columns - first;
+        const uint8_t *strip = bytes + (width > 0 ? first : 0);
+        __m128i low = _mm_set1_epi8(INT8_MAX), high = _mm_set1_epi8(INT8_MIN);
+        __m256i sums[2] = {_mm256_setzero_si256(), _mm256_setzero_si256()};
+        __m256i *out = (__m256i *)panel->values + first / 8;
+        for (int row = 0; row < panel->rows; row += 2, out += RT_PANEL_COLUMNS / 8) {
+            bool paired = row + 1 < panel->rows;
+            __m128i even = load_strip(strip + row * stride, width, flip);
+            __m128i odd = paired ? load_strip(strip + (row + 1) * stride, width, flip) : even;
+            low = _mm_min_epi8(low, _mm_min_epi8(even, odd));
+            high = _mm_max_epi8(high, _mm_max_epi8(even, odd));
+            if (!paired)
+                odd = _mm_setzero_si128();
+            out[0] = _mm256_cvtepi8_epi16(_mm_unpacklo_epi8(even, odd));
+            out[1] = _mm256_cvtepi8_epi16(_mm_unpackhi_epi8(even, odd));
+            for (int v = 0; v < 2; v++)
+                sums[v] =
+                    _mm256_add_epi32(sums[v], _mm256_madd_epi16(out[v], _mm256_set1_epi16(1)));
+        }
+        memcpy(panel->sum + first, sums, sizeof sums);
+        memcpy(panel->minimum + first, &low, sizeof low);
+        memcpy(panel->maximum + first, &high, sizeof high);
+    }
+}
+
+static void multiply_block(const int32_t *left, const int32_t *right, int pairs, int32_t *tile) {
+    __m256i sums[TILE_ROWS][2];
+    for (int i = 0; i < TILE_ROWS; i++)
+        sums[i][0] = sums[i][1] = _mm256_setzero_si256();
+    for (int pair = 0; pair < pairs; pair++, left += RT_PANEL_COLUMNS, right += RT_PANEL_COLUMNS) {
+        __m256i first = ((const __m256i *)right)[0], second = ((const __m256i *)right)[1];
+        for (int i = 0; i < TILE_ROWS; i++) {
+            __m256i value = _mm256_set1_epi32(left[i]);
+            sums[i][0] = _mm256_add_epi32(sums[i][0], _mm256_madd_epi16(value, first));
+            sums[i][1] = _mm256_add_epi32(sums[i][1], _mm256_madd_epi16(value, second));
+        }
+    }
+    for (int64_t i = 0; i < TILE_ROWS; i++)
+        for (int v = 0; v < 2; v++)
+            _mm256_storeu_si256((__m256i *)(tile + i * RT_PANEL_COLUMNS) + v, sums[i][v]);
+}
+
+static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
+    for (int64_t j = 0; j < b->columns; j += STRIP)
+        for (int64_t i = 0; i < a->columns; i += TILE_ROWS)
+            multiply_block((const int32_t *)a->values + i, (const int32_t *)b->values + j,
+                           (a->rows + 1) / 2, tile + i * RT_PANEL_COLUMNS + j);
+}
+
+const rt_kernels rt_avx2_kernels = {
+    .name = "avx2",
+    .panel_value_bytes = 2,
+    .pack = pack,
+    .multiply = multiply,
+    RT_GENERIC_KERNELS,
+};

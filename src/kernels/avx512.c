@@ -1,0 +1,80 @@
+/* AVX-512 with VNNI: vpdpbusd does 64 byte products at once, unsigned times signed. */
+#include "kernels/generic.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+enum {
+    VECTORS = RT_PANEL_COLUMNS / 16,
+    TILE_ROWS = 8
+};
+
+/* A panel holds, for each four rows, the four int8 values of each column in turn. */
+static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *panel) {
+    /* Unpacking works within 128-bit lanes; this order makes the columns come out in sequence. */
+    const __m512i across = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    const __m512i flips = _mm512_set1_epi8((char)flip), zero = _mm512_setzero_si512();
+    __mmask64 present = (UINT64_C(1) << panel->columns) - 1;
+    __m512i low = _mm512_set1_epi8(INT8_MAX), high = _mm512_set1_epi8(INT8_MIN);
+    __m512i sums[VECTORS] = {zero, zero, zero};
+    __m512i *out = panel->values;
+    int rows = panel->rows;
+    for (int row = 0; row < rows; row += 4, out += VECTORS) {
+        __m512i four[4] = {zero, zero, zero, zero};
+        for (int i = 0; i < 4; i++) {
+            if (row + i >= rows)
+                break;
+            __m512i line = _mm512_mask_loadu_epi8(flips, present, bytes + (row + i) * stride);
+            line = _mm512_xor_si512(line, flips);
+            low = _mm512_min_epi8(low, line);
+            high = _mm512_max_epi8(high, line);
+            four[i] = _mm512_permutexvar_epi32(across, line);
+        }
+        __m512i top = _mm512_unpacklo_epi8(four[0], four[1]);
+        __m512i bottom = _mm512_unpacklo_epi8(four[2], four[3]);
+        out[0] = _mm512_unpacklo_epi16(top, bottom);
+        out[1] = _mm512_unpackhi_epi16(top, bottom);
+        out[2] = _mm512_unpacklo_epi16(_mm512_unpackhi_epi8(four[0], four[1]),
+                                       _mm512_unpackhi_epi8(four[2], four[3]));
+        for (int v = 0; v < VECTORS; v++)
+            sums[v] = _mm512_dpbusd_epi32(sums[v], _mm512_set1_epi8(1), out[v]);
+    }
+    memcpy(panel->sum, sums, sizeof panel->sum);
+    _mm512_mask_storeu_epi8(panel->minimum, present, low);
+    _mm512_mask_storeu_epi8(panel->maximum, present, high);
+}
+
+/* The right side is made unsigned by adding 128, and each sum starts that much lower. */
+static void multiply_block(const int32_t *left, const int32_t *left_sum, const __m512i *right,
+                           int quads, int32_t *tile) {
+    const __m512i offset = _mm512_set1_epi8(INT8_MIN);
+    __m512i sums[TILE_ROWS][VECTORS];
+    for (int i = 0; i < TILE_ROWS; i++)
+        for (int v = 0; v < VECTORS; v++)
+            sums[i][v] = _mm512_set1_epi32(-128 * left_sum[i]);
+    for (int quad = 0; quad < quads; quad++, left += RT_PANEL_COLUMNS, right += VECTORS) {
+        __m512i raised[VECTORS];
+        for (int v = 0; v < VECTORS; v++)
+            raised[v] = _mm512_xor_si512(right[v], offset);
+        for (int i = 0; i < TILE_ROWS; i++)
+            for (int v = 0; v < VECTORS; v++)
+                sums[i][v] = _mm512_dpbusd_epi32(sums[i][v], raised[v], _mm512_set1_epi32(left[i]));
+    }
+    for (int64_t i = 0; i < TILE_ROWS; i++)
+        for (int64_t v = 0; v < VECTORS; v++)
+            _mm512_storeu_si512(tile + i * RT_PANEL_COLUMNS + 16 * v, sums[i][v]);
+}
+
+static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
+    for (int64_t i = 0; i < a->columns; i += TILE_ROWS)
+        multiply_block((const int32_t *)a->values + i, a->sum + i, b->values, (a->rows + 3) / 4,
+                       tile + i * RT_PANEL_COLUMNS);
+}
+
+const rt_kernels rt_avx512_kernels = {
+    .name = "avx512",
+    .panel_value_bytes = 1,
+    .pack = pack,
+    .multiply = multiply,
+    RT_GENERIC_KERNELS,
+};

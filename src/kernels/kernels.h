@@ -1,0 +1,51 @@
+/* Hot loops. Each has a plain version and tuned twins that give the same result. */
+#ifndef RT_KERNELS_KERNELS_H
+#define RT_KERNELS_KERNELS_H
+
+#include "core/context.h"
+
+#define RT_PANEL_COLUMNS 48
+/* 255 * 128 * 2048 fits an int32 with room to spare, and two panels fit the L2 cache. */
+#define RT_PANEL_ROWS 2048
+
+/* A strip of a table of bytes, as signed values, laid out as one kernel likes them. */
+typedef struct rt_panel {
+    int rows, columns;
+    int32_t sum[RT_PANEL_COLUMNS];
+    int8_t minimum[RT_PANEL_COLUMNS], maximum[RT_PANEL_COLUMNS];
+    void *values; /* rt_panel_bytes(), aligned to 64 */
+} rt_panel;
+
+#define RT_PATH_LANES 32
+
+typedef struct rt_link {
+    int32_t to;
+    float weight;
+} rt_link;
+
+typedef struct rt_kernels {
+    const char *name;
+    int panel_value_bytes;
+
+    /* Fills a panel whose size is set. Each value is (int8_t)(byte ^ flip). */
+    void (*pack)(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *panel);
+
+    /* tile[i * RT_PANEL_COLUMNS + j] = the sum over rows of a's column i times b's column j.
+     * Entries outside the panels' columns are unspecified. */
+    void (*multiply)(const rt_panel *a, const rt_panel *b, int32_t *tile);
+
+    /* Lowers each of RT_PATH_LANES values in `out` to that of a linked row of `lanes` plus the
+     * link's weight, where that is less. */
+    void (*relax)(const float *lanes, const rt_link *links, int64_t count, float *out);
+} rt_kernels;
+
+extern const rt_kernels rt_portable_kernels, rt_avx2_kernels, rt_avx512_kernels;
+
+/* Fails when RETINO_KERNEL names kernels that this processor cannot run. */
+retino_status rt_choose_kernels(retino_context *context, const rt_kernels **kernels);
+
+static inline int64_t rt_panel_bytes(const rt_kernels *kernels, int64_t rows) {
+    return rt_ceil_div(rows, 4) * 4 * RT_PANEL_COLUMNS * kernels->panel_value_bytes;
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* Plain C, in a form that compilers turn into SSE2 or NEON. */
+#include "kernels/generic.h"
+
+#include <string.h>
+
+/* A panel holds int16 values, one column after another. */
+static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *panel) {
+    int64_t rows = panel->rows;
+    int16_t *values = panel->values;
+    for (int column = 0; column < panel->columns; column++, values += rows) {
+        for (int64_t row = 0; row < rows; row++)
+            values[row] = (int16_t)((bytes[row * stride + column] ^ flip ^ 0x80) - 128);
+        int32_t sum = 0;
+        int16_t low = INT8_MAX, high = INT8_MIN;
+        for (int64_t row = 0; row < rows; row++) {
+            sum += values[row];
+            low = (int16_t)RT_MIN(low, values[row]);
+            high = (int16_t)RT_MAX(high, values[row]);
+        }
+        panel->sum[column] = sum;
+        panel->minimum[column] = (int8_t)low;
+        panel->maximum[column] = (int8_t)high;
+    }
+    memset(values, 0, (size_t)((RT_PANEL_COLUMNS - panel->columns) * rows) * sizeof *values);
+}
+
+static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
+    enum {
+        BLOCK = 3
+    };
+    int64_t rows = a->rows;
+    for (int64_t i = 0; i < a->columns; i += BLOCK) {
+        for (int64_t j = 0; j < b->columns; j += BLOCK) {
+            const int16_t *left = (const int16_t *)a->values + i * rows;
+            const int16_t *right = (const int16_t *)b->values + j * rows;
+            int32_t sums[BLOCK][BLOCK] = {{0}};
+            for (int64_t row = 0; row < rows; row++)
+                for (int u = 0; u < BLOCK; u++)
+                    for (int v = 0; v < BLOCK; v++)
+                        sums[u][v] += left[u * rows + row] * right[v * rows + row];
+            for (int u = 0; u < BLOCK; u++)
+                memcpy(tile + (i + u) * RT_PANEL_COLUMNS + j, sums[u], sizeof sums[u]);
+        }
+    }
+}
+
+const rt_kernels rt_portable_kernels = {
+    .name = "portable",
+    .panel_value_bytes = 2,
+    .pack = pack,
+    .multiply = multiply,
+    RT_GENERIC_KERNELS,
+};

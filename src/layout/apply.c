@@ -1,0 +1,43 @@
+#include "core/options.h"
+#include "layout/render.h"
+
+#include <float.h>
+#include <math.h>
+
+#define FIELD(name) offsetof(retino_apply_options, name)
+
+static const retino_option apply_options[] = {
+    {"inverse", RETINO_OPTION_FLAG, FIELD(inverse), .help = "turn images back into the table"},
+    {"render", RETINO_OPTION_CHOICE, FIELD(render),
+     .choices = (const char *const[]){"auto", "cells", "smooth", NULL},
+     .help = "cells moves each value to its cell, and smooth blends nearby columns; auto takes "
+             "cells for a grid model"},
+    {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW",
+     .help = "the size of smooth images, if not the layout's"},
+    {"gamma", RETINO_OPTION_REAL, FIELD(gamma), "RATE", "of smooth images, if not as at the fit",
+     NAN, 0, 1000, NULL},
+    {"radius", RETINO_OPTION_REAL, FIELD(radius), "PIXELS",
+     "of smooth images, if not as at the fit", NAN, 0.001, 1000, NULL},
+    {"empty", RETINO_OPTION_REAL, FIELD(empty), "VALUE", "for cells that have no column", 0,
+     -FLT_MAX, FLT_MAX, NULL},
+};
+
+static const retino_option_set apply_option_set = {sizeof(retino_apply_options), apply_options,
+                                                   RT_COUNT_OF(apply_options)};
+
+const retino_option_set *retino_apply_option_set(void) {
+    return &apply_option_set;
+}
+
+void retino_apply_options_init(retino_apply_options *options, size_t size) {
+    rt_options_init(&apply_option_set, options, size);
+}
+
+retino_status retino_model_apply(retino_context *context, const retino_model *model,
+                                 retino_source *input, const retino_apply_options *given,
+                                 retino_source **output) {
+    retino_apply_options options;
+    *output = NULL;
+    RT_CHECK(rt_options_adopt(context, &apply_option_set, given, &options));
+    return rt_render(context, model, input, &options, output);
+}

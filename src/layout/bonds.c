@@ -1,0 +1,64 @@
+#include "layout/bonds.h"
+
+#define VALUE_RIDGE 0.003
+#define LEAST_AFFINITY 0.01
+
+/* Real grids are bonded far more strongly one way than the other; a small power evens that out. */
+#define EXPONENT 0.3F
+
+retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
+                                const rt_correlations *correlations, const rt_partners *partners,
+                                rt_affinity *affinity) {
+    *affinity =
+        (rt_affinity){correlations->count, partners->length,
+                      RT_NEW_2D(context, arena, rt_edge, correlations->count, partners->length)};
+    RT_CHECK(arena->status);
+    return rt_regress_on_partners(context, correlations, partners, VALUE_RIDGE, affinity->edges);
+}
+
+static retino_status average(retino_context *context, rt_arena *arena,
+                             const rt_affinity *affinities, int count, rt_graph *graph) {
+    int32_t columns = affinities[0].columns;
+    rt_edge *edges = RT_NEW_2D(context, arena, rt_edge, columns, (int64_t)count * RT_MOST_PARTNERS);
+    RT_CHECK(arena->status);
+    int64_t total = 0;
+    for (const rt_affinity *each = affinities; each < affinities + count; each++) {
+        for (int64_t i = 0; i < (int64_t)columns * each->per_column; i++) {
+            edges[total] = each->edges[i];
+            edges[total].weight /= 2 * (float)count;
+            total += edges[total].weight > 0;
+        }
+    }
+    return rt_graph_build(context, arena, columns, edges, total, RT_ADD_UP, graph);
+}
+
+retino_status rt_make_bonds(retino_context *context, rt_arena *arena, const rt_affinity *affinities,
+                            int count, int sides, rt_graph *bonds) {
+    retino_status status;
+    rt_arena scratch = {0};
+    rt_graph all;
+    RT_TRY(average(context, &scratch, affinities, count, &all));
+    int32_t most = 2 * sides;
+    rt_ranked *strongest = RT_NEW(context, &scratch, rt_ranked, most);
+    rt_edge *edges = RT_NEW_2D(context, &scratch, rt_edge, all.vertices, most);
+    RT_TRY(scratch.status);
+    int64_t total = 0;
+    for (int32_t column = 0; column < all.vertices; column++) {
+        rt_shortlist_clear(strongest, most);
+        RT_EACH_LINK (link, &all, column) {
+            rt_shortlist_offer(strongest, most, (rt_ranked){-link->weight, link->to});
+        }
+        for (int i = 0; i < most && -strongest[i].cost > LEAST_AFFINITY; i++)
+            edges[total++] =
+                (rt_edge){column, strongest[i].index, powf((float)-strongest[i].cost, EXPONENT)};
+    }
+    RT_TRY(rt_graph_build(context, arena, all.vertices, edges, total, RT_KEEP_LEAST, bonds));
+    double sum = 0;
+    for (int64_t i = 0; i < bonds->start[all.vertices]; i++)
+        sum += bonds->links[i].weight;
+    for (int64_t i = 0; i < bonds->start[all.vertices]; i++)
+        bonds->links[i].weight *= (float)(all.vertices / sum);
+cleanup:
+    rt_arena_free(&scratch);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* Bonds say how much two columns want to be side by side. */
+#ifndef RT_LAYOUT_BONDS_H
+#define RT_LAYOUT_BONDS_H
+
+#include "stats/affinity.h"
+
+/* Regression coefficients: `per_column` edges from each column in turn. */
+typedef struct rt_affinity {
+    int32_t columns, per_column;
+    rt_edge *edges;
+} rt_affinity;
+
+/* From the columns' own correlations. */
+retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
+                                const rt_correlations *correlations, const rt_partners *partners,
+                                rt_affinity *affinity);
+
+/* Averages `count` affinities, and keeps each column's strongest bonds: about twice as many as a
+ * site has `sides`. The weights of a column add up to 1 on average. */
+retino_status rt_make_bonds(retino_context *context, rt_arena *arena, const rt_affinity *affinities,
+                            int count, int sides, rt_graph *bonds);
+
+#endif

@@ -1,0 +1,119 @@
+/* From a source or its moments to a layout model. */
+#include "core/shape.h"
+#include "core/source.h"
+#include "layout/alignment.h"
+#include "layout/methods.h"
+#include "layout/options.h"
+
+static retino_status check_shape(retino_context *context, const retino_layout_options *options,
+                                 const char *name, int64_t columns) {
+    const retino_shape *shape = &options->shape;
+    if (options->method != RETINO_LAYOUT_GRID || shape->axes == 0)
+        return RETINO_OK;
+    if (shape->axes > RT_MOST_ALIGNED_AXES)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--method grid takes a shape of at most %d axes",
+                       RT_MOST_ALIGNED_AXES);
+    retino_shape enough = rt_near_square(columns);
+    if (rt_shape_size(shape) < columns)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64 " columns, more than the %" PRId64 " cells of --shape %s; "
+                       "give a larger shape, such as %s, or use --method isomap, which blends "
+                       "columns into pixels",
+                       name, columns, rt_shape_size(shape), rt_shape_format(shape).text,
+                       rt_shape_format(&enough).text);
+    return RETINO_OK;
+}
+
+static retino_status correlate_varying_columns(retino_context *context, rt_fit *fit) {
+    const retino_moments *moments = fit->moments;
+    if (moments->rows < 2)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64 " row%s; columns are placed by how they vary from row to "
+                       "row, which takes at least 2 and works well from about 50",
+                       moments->name, moments->rows, rt_plural(moments->rows));
+    int32_t count, *columns = RT_NEW(context, &fit->arena, int32_t, moments->columns);
+    RT_CHECK(fit->arena.status);
+    RT_CHECK(rt_varying_columns(context, moments, columns, &count));
+    if (count == 0)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s: every column is constant, so nothing tells where they lie",
+                       moments->name);
+    RT_CHECK(rt_correlate(context, &fit->arena, moments, columns, count, &fit->correlations));
+    if (fit->correlations.rows < moments->rows)
+        rt_note(context, RETINO_NOTE,
+                "the memory budget holds a sample of %" PRId64 " of the %" PRId64
+                " rows; raise --memory to use more",
+                fit->correlations.rows, moments->rows);
+    return RETINO_OK;
+}
+
+/* The usual ranges of pictures are kept, so that a PNG shows the values as they are. */
+static void add_picture_range(retino_context *context, const rt_fit *fit) {
+    double black = INFINITY, white = -INFINITY;
+    for (int64_t column = 0; column < fit->moments->columns; column++) {
+        black = fmin(black, fit->moments->minimum[column]);
+        white = fmax(white, fit->moments->maximum[column]);
+    }
+    if (black >= 0 && white > 0.5 && white <= 1) {
+        black = 0;
+        white = 1;
+    } else if (black >= 0 && white >= 128 && white <= 255) {
+        black = 0;
+        white = 255;
+    }
+    rt_model_add_real(context, fit->model, "black", black);
+    rt_model_add_real(context, fit->model, "white", white);
+}
+
+static void add_facts(retino_context *context, const rt_fit *fit) {
+    retino_model *model = fit->model;
+    const retino_shape *shape = &fit->layout.shape;
+    rt_model_add_list(context, model, "shape", RETINO_INT64, shape->extent, shape->axes);
+    rt_model_add_integer(context, model, "rows", fit->moments->rows);
+    rt_model_add_integer(context, model, "columns", fit->moments->columns);
+    rt_model_add_integer(context, model, "seed", fit->options->seed);
+    rt_model_add_real(context, model, "gamma", fit->options->gamma);
+    rt_model_add_real(context, model, "radius", fit->options->radius);
+    add_picture_range(context, fit);
+    rt_model_add_names(context, model, fit->moments->column_names, fit->moments->columns);
+}
+
+retino_status retino_layout_fit_moments(retino_context *context, const retino_moments *moments,
+                                        const retino_layout_options *given, retino_model **model) {
+    retino_layout_options options;
+    *model = NULL;
+    RT_CHECK(rt_options_adopt(context, retino_layout_option_set(), given, &options));
+    rt_fit fit = {.options = &options, .moments = moments, .model = rt_model_new(context)};
+    if (!fit.model)
+        return RETINO_NO_MEMORY;
+
+    retino_status status;
+    RT_TRY(correlate_varying_columns(context, &fit));
+    RT_TRY(check_shape(context, &options, moments->name, moments->columns));
+    rt_model_add_text(context, fit.model, "kind", "layout");
+    rt_model_add_text(context, fit.model, "method", rt_layout_method_names[options.method]);
+    RT_TRY(rt_layout_create(context, fit.model, moments->columns,
+                            options.shape.axes ? (int)options.shape.axes : 2, &fit.layout));
+    RT_TRY(options.method == RETINO_LAYOUT_GRID ? rt_fit_grid(context, &fit)
+                                                : rt_fit_published(context, &fit));
+    add_facts(context, &fit);
+cleanup:
+    rt_arena_free(&fit.arena);
+    return rt_model_deliver(status, fit.model, model);
+}
+
+retino_status retino_layout_fit(retino_context *context, retino_source *source,
+                                const retino_layout_options *given, retino_model **model) {
+    retino_status status;
+    retino_layout_options options;
+    retino_moments *moments = NULL;
+    *model = NULL;
+    RT_TRY(rt_options_adopt(context, retino_layout_option_set(), given, &options));
+    RT_TRY(check_shape(context, &options, source->name, source->columns));
+    RT_TRY(retino_moments_new(context, options.seed, &moments));
+    RT_TRY(retino_moments_add(context, moments, source, source->position));
+    status = retino_layout_fit_moments(context, moments, &options, model);
+cleanup:
+    retino_moments_free(moments);
+    return status;
+}

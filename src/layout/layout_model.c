@@ -1,0 +1,85 @@
+#include "layout/layout_model.h"
+
+#include "core/shape.h"
+
+#include <math.h>
+
+const char *retino_column_status_name(retino_column_status status) {
+    static const char *const names[RT_STATUS_COUNT] = {"ok", "constant", "noise", "duplicate",
+                                                       "quiet"};
+    return (unsigned)status < RT_STATUS_COUNT ? names[status] : NULL;
+}
+
+retino_status rt_layout_create(retino_context *context, retino_model *model, int64_t columns,
+                               int axes, rt_layout *layout) {
+    retino_shape list = rt_shape_1d(columns), table = rt_shape_2d(columns, axes);
+    *layout = (rt_layout){.columns = columns, .axes = axes};
+    layout->status = rt_model_add(context, model, "status", RT_ENTRY_ARRAY, RETINO_UINT8, list);
+    layout->confidence =
+        rt_model_add(context, model, "confidence", RT_ENTRY_ARRAY, RETINO_FLOAT64, list);
+    layout->cells = rt_model_add(context, model, "cells", RT_ENTRY_ARRAY, RETINO_INT32, table);
+    layout->positions =
+        rt_model_add(context, model, "positions", RT_ENTRY_ARRAY, RETINO_FLOAT64, table);
+    layout->places = rt_model_add(context, model, "places", RT_ENTRY_ARRAY, RETINO_FLOAT64, table);
+    RT_CHECK(model->arena.status);
+    for (int64_t i = 0; i < columns * axes; i++) {
+        layout->status[i / axes] = RETINO_COLUMN_CONSTANT;
+        layout->cells[i] = -1;
+        layout->positions[i] = layout->places[i] = NAN;
+    }
+    return RETINO_OK;
+}
+
+static bool column_is_sound(const rt_layout *layout, int64_t column) {
+    int64_t first = column * layout->axes;
+    bool has_cell = layout->cells[first] >= 0, has_place = !isnan(layout->places[first]);
+    bool has_position = !isnan(layout->positions[first]);
+    for (int axis = 0; axis < layout->axes; axis++) {
+        double place = layout->places[first + axis];
+        if (has_place && !(place >= -1 && place <= (double)layout->shape.extent[axis]))
+            return false;
+        if (has_position && !(fabs(layout->positions[first + axis]) < 1e100))
+            return false;
+    }
+    return layout->status[column] < RT_STATUS_COUNT &&
+           (has_cell ? rt_shape_index(&layout->shape, layout->cells + first) >= 0
+                     : !layout->is_grid);
+}
+
+static bool find_entries(const retino_model *model, rt_layout *layout) {
+    double columns = retino_model_number(model, "columns");
+    if (!(columns >= 1 && columns <= RETINO_MAX_COLUMNS) ||
+        !rt_model_shape(model, "shape", &layout->shape))
+        return false;
+    layout->columns = (int64_t)columns;
+    layout->axes = (int)layout->shape.axes;
+    layout->is_grid = rt_model_text_is(model, "method", "grid");
+    layout->gamma = retino_model_number(model, "gamma");
+    layout->radius = retino_model_number(model, "radius");
+    retino_shape list = rt_shape_1d(layout->columns);
+    retino_shape table = rt_shape_2d(layout->columns, layout->axes);
+    layout->status = rt_model_find(model, "status", RETINO_UINT8, list);
+    layout->confidence = rt_model_find(model, "confidence", RETINO_FLOAT64, list);
+    layout->cells = rt_model_find(model, "cells", RETINO_INT32, table);
+    layout->positions = rt_model_find(model, "positions", RETINO_FLOAT64, table);
+    layout->places = rt_model_find(model, "places", RETINO_FLOAT64, table);
+    return layout->status && layout->confidence && layout->cells && layout->positions &&
+           layout->places && layout->gamma >= 0 && layout->radius > 0 &&
+           retino_model_text(model, "method") &&
+           (model->name_count == 0 || model->name_count == layout->columns);
+}
+
+retino_status rt_layout_open(retino_context *context, const retino_model *model,
+                             rt_layout *layout) {
+    *layout = (rt_layout){0};
+    if (!rt_model_text_is(model, "kind", "layout"))
+        return RT_FAIL(context, RETINO_BAD_INPUT, "the model is not a layout");
+    if (!find_entries(model, layout))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "the model is damaged: an entry is missing or has the wrong form");
+    for (int64_t column = 0; column < layout->columns; column++)
+        if (!column_is_sound(layout, column))
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "the model is damaged: column %" PRId64 " has no valid place", column);
+    return RETINO_OK;
+}

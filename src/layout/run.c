@@ -1,0 +1,114 @@
+#include "layout/run.h"
+
+#include "core/pool.h"
+#include "layout/repair.h"
+#include "layout/window.h"
+#include "stats/affinity.h"
+
+#include <string.h>
+
+#define CANVAS_HEAT 0.3
+#define FRAME_HEAT 0.2
+#define QUALITY_RIDGE 0.003
+#define WINDOW_SHARE 0.15 /* of the work in the frame, for trying each window */
+
+enum {
+    WINDOWS = 2
+};
+
+typedef struct run_job {
+    retino_context *context;
+    const rt_correlations *correlations;
+    rt_run *runs;
+    double passes;
+    rt_window (*windows)[WINDOWS];
+} run_job;
+
+retino_status rt_run_start(retino_context *context, const rt_geometry *canvas,
+                           const rt_graph *bonds, rt_random random, rt_run *run) {
+    rt_arena_free(&run->arena);
+    *run = (rt_run){.bonds = bonds, .quality = -INFINITY};
+    run->trial = RT_NEW_2D(context, &run->arena, int32_t, 2, bonds->vertices);
+    run->site_of = RT_NEW(context, &run->arena, int32_t, bonds->vertices);
+    RT_CHECK(rt_board_init(context, &run->arena, canvas, bonds->vertices, &run->canvas));
+    run->canvas.random = random;
+    rt_board_load(&run->canvas, bonds, NULL);
+    return RETINO_OK;
+}
+
+retino_status rt_run_set_frame(retino_context *context, const rt_geometry *frame, rt_run *run) {
+    RT_CHECK(rt_board_init(context, &run->arena, frame, run->bonds->vertices, &run->frame));
+    run->frame.random = rt_random_stream(run->canvas.random.state, 1);
+    run->quality = -INFINITY;
+    return RETINO_OK;
+}
+
+static void explore(void *argument, int64_t index, int worker) {
+    const run_job *job = argument;
+    rt_repair(job->context, worker, &job->runs[index].canvas, job->passes, CANVAS_HEAT);
+}
+
+retino_status rt_runs_explore(retino_context *context, rt_run *runs, int count, double passes) {
+    run_job job = {.context = context, .runs = runs, .passes = passes};
+    return rt_parallel_stage(context, "growing layouts", count, explore, &job);
+}
+
+static double measure_quality(const rt_board *board, const rt_correlations *correlations) {
+    const rt_geometry *geometry = board->geometry;
+    double sum = 0;
+    for (int32_t column = 0; column < board->columns; column++) {
+        const int32_t *sites = rt_neighbours(geometry, board->site_of[column]);
+        int32_t others[RT_MOST_PARTNERS];
+        int count = 0;
+        for (int i = 0; i < RT_MIN(geometry->ring, RT_MOST_PARTNERS); i++)
+            if (sites[i] != RT_NO_SITE && board->column_at[sites[i]] != RT_NO_COLUMN)
+                others[count++] = board->column_at[sites[i]];
+        sum -= log(rt_residual_variance(correlations, column, others, count, QUALITY_RIDGE));
+    }
+    return sum / board->columns;
+}
+
+static void settle(void *argument, int64_t index, int worker) {
+    const run_job *job = argument;
+    rt_run *run = &job->runs[index];
+    rt_board *frame = &run->frame;
+    size_t bytes = sizeof(int32_t) * (size_t)frame->columns;
+    int32_t *best = run->trial + frame->columns;
+    double best_score = -INFINITY;
+    /* Each window is a start, and so is the layout from the stage before. */
+    for (int start = 0; start < WINDOWS + (run->quality > -INFINITY); start++) {
+        if (start < WINDOWS)
+            rt_cut_window(&run->canvas, &frame->geometry->shape, &job->windows[index][start],
+                          run->trial);
+        rt_board_load(frame, run->bonds, start < WINDOWS ? run->trial : run->site_of);
+        rt_repair(job->context, worker, frame, WINDOW_SHARE * job->passes, 0);
+        if (frame->score > best_score) {
+            best_score = frame->score;
+            memcpy(best, frame->site_of, bytes);
+        }
+    }
+    rt_board_load(frame, run->bonds, best);
+    rt_repair(job->context, worker, frame, (1 - WINDOWS * WINDOW_SHARE) * job->passes, FRAME_HEAT);
+    double quality = measure_quality(frame, job->correlations);
+    if (quality > run->quality) {
+        run->quality = quality;
+        memcpy(run->site_of, frame->site_of, bytes);
+    }
+    rt_board_load(frame, run->bonds, run->site_of);
+}
+
+retino_status rt_runs_settle(retino_context *context, const rt_correlations *correlations,
+                             rt_run *runs, int count, double passes) {
+    retino_status status;
+    rt_arena arena = {0};
+    run_job job = {context, correlations, runs, passes,
+                   rt_allocate(context, &arena, count, WINDOWS, sizeof(rt_window))};
+    RT_TRY(arena.status);
+    for (int i = 0; i < count; i++)
+        RT_TRY(rt_fullest_windows(context, &runs[i].canvas, &runs[i].frame.geometry->shape,
+                                  job.windows[i], WINDOWS));
+    status = rt_parallel_stage(context, "fitting the frame", count, settle, &job);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* One independent search: it grows and repairs a layout on an open canvas, where a wrong start
+ * cannot block it, then fits that into the frame and repairs it there. */
+#ifndef RT_LAYOUT_RUN_H
+#define RT_LAYOUT_RUN_H
+
+#include "layout/board.h"
+#include "stats/correlations.h"
+
+typedef struct rt_run {
+    rt_arena arena;
+    const rt_graph *bonds;
+    rt_board canvas, frame;
+    int32_t *trial;
+
+    /* The best layout so far in the frame. Its quality is the mean of -ln(the variance that a
+     * column's neighbours leave unexplained), which can compare runs on different bonds. */
+    int32_t *site_of;
+    double quality;
+} rt_run;
+
+retino_status rt_run_start(retino_context *context, const rt_geometry *canvas,
+                           const rt_graph *bonds, rt_random random, rt_run *run);
+
+/* Forgets any layout in an earlier frame. */
+retino_status rt_run_set_frame(retino_context *context, const rt_geometry *frame, rt_run *run);
+
+/* Each gives all the runs, side by side, `passes` placements per column. */
+retino_status rt_runs_explore(retino_context *context, rt_run *runs, int count, double passes);
+retino_status rt_runs_settle(retino_context *context, const rt_correlations *correlations,
+                             rt_run *runs, int count, double passes);
+
+#endif

@@ -1,0 +1,25 @@
+/* From a layout on the open canvas to one inside the image's frame. */
+#ifndef RT_LAYOUT_WINDOW_H
+#define RT_LAYOUT_WINDOW_H
+
+#include "layout/board.h"
+
+typedef struct rt_window {
+    int order[RETINO_MAX_AXES];      /* the canvas axis for each of the frame's */
+    int32_t corner[RETINO_MAX_AXES]; /* on the canvas */
+    int32_t held;                    /* columns inside */
+} rt_window;
+
+/* Finds the `count` windows of the frame's shape that hold the most columns, fullest first. */
+retino_status rt_fullest_windows(retino_context *context, const rt_board *canvas,
+                                 const retino_shape *frame, rt_window *windows, int count);
+
+/* Each column's site in the frame, or RT_NO_SITE outside the window. Returns how many are in. */
+int32_t rt_cut_window(const rt_board *canvas, const retino_shape *frame, const rt_window *window,
+                      int32_t *site_of);
+
+/* The rectangle of at least `cells` cells that best suits a layout on a plane. */
+retino_status rt_infer_shape(retino_context *context, const rt_board *canvas, int64_t cells,
+                             retino_shape *shape);
+
+#endif

@@ -1,0 +1,83 @@
+#include "core/pool.h"
+#include "numeric/paths.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The bits of a non-negative float sort as it does, so a heap entry is one integer: the length
+ * above the vertex. */
+typedef struct heap {
+    uint64_t *entries; /* from 1, with room for a guard after the last */
+    int32_t *slot_of;
+    int32_t count;
+} heap;
+
+typedef struct path_job {
+    const rt_graph *graph;
+    const int32_t *sources;
+    float *lengths;
+    uint64_t *entries;
+    int32_t *slots;
+} path_job;
+
+static void sift_up(heap *queue, int32_t slot, uint64_t entry) {
+    for (; slot > 1 && queue->entries[slot / 2] > entry; slot /= 2) {
+        queue->entries[slot] = queue->entries[slot / 2];
+        queue->slot_of[(uint32_t)queue->entries[slot]] = slot;
+    }
+    queue->entries[slot] = entry;
+    queue->slot_of[(uint32_t)entry] = slot;
+}
+
+static int32_t pop(heap *queue) {
+    uint64_t *entries = queue->entries, top = entries[1], last = entries[queue->count];
+    entries[queue->count--] = UINT64_MAX;
+    int32_t slot = 1;
+    for (int32_t child; (child = 2 * slot) <= queue->count; slot = child) {
+        child += entries[child + 1] < entries[child];
+        entries[slot] = entries[child];
+        queue->slot_of[(uint32_t)entries[slot]] = slot;
+    }
+    if (queue->count > 0)
+        sift_up(queue, slot, last);
+    return (int32_t)(uint32_t)top;
+}
+
+static void search_from(void *argument, int64_t index, int worker) {
+    const path_job *job = argument;
+    int64_t vertices = job->graph->vertices;
+    heap queue = {job->entries + worker * (vertices + 2), job->slots + worker * vertices, 1};
+    float *lengths = job->lengths + index * vertices;
+    for (int64_t vertex = 0; vertex < vertices; vertex++)
+        lengths[vertex] = INFINITY;
+    int32_t source = job->sources ? job->sources[index] : (int32_t)index;
+    lengths[source] = 0;
+    queue.entries[1] = (uint32_t)source;
+    while (queue.count > 0) {
+        int32_t vertex = pop(&queue);
+        RT_EACH_LINK (link, job->graph, vertex) {
+            float length = lengths[vertex] + link->weight;
+            if (length >= lengths[link->to])
+                continue;
+            uint32_t bits;
+            memcpy(&bits, &length, sizeof bits);
+            sift_up(&queue, isinf(lengths[link->to]) ? ++queue.count : queue.slot_of[link->to],
+                    (uint64_t)bits << 32 | (uint32_t)link->to);
+            lengths[link->to] = length;
+        }
+    }
+}
+
+retino_status rt_paths_from(retino_context *context, const rt_graph *graph, const int32_t *sources,
+                            int32_t count, float *lengths) {
+    rt_arena arena = {0};
+    path_job job = {.graph = graph, .sources = sources};
+    job.lengths = lengths;
+    job.entries = RT_NEW_2D(context, &arena, uint64_t, context->threads, graph->vertices + 2);
+    job.slots = RT_NEW_2D(context, &arena, int32_t, context->threads, graph->vertices);
+    retino_status status = arena.status;
+    if (status == RETINO_OK)
+        status = rt_parallel_stage(context, "shortest paths", count, search_from, &job);
+    rt_arena_free(&arena);
+    return status;
+}

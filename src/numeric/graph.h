@@ -1,0 +1,60 @@
+/* Sparse undirected graphs with weighted edges. */
+#ifndef RT_NUMERIC_GRAPH_H
+#define RT_NUMERIC_GRAPH_H
+
+#include "core/arena.h"
+#include "kernels/kernels.h"
+
+typedef struct rt_edge {
+    int32_t from, to;
+    float weight;
+} rt_edge;
+
+/* Vertex v's links run from start[v] to start[v + 1], in the order of their far ends. */
+typedef struct rt_graph {
+    int32_t vertices;
+    int64_t *start;
+    rt_link *links;
+} rt_graph;
+
+typedef enum rt_repeat_rule {
+    RT_KEEP_LEAST,
+    RT_ADD_UP
+} rt_repeat_rule;
+
+/* Each edge is entered both ways. Loops are dropped. */
+retino_status rt_graph_build(retino_context *context, rt_arena *arena, int32_t vertices,
+                             const rt_edge *edges, int64_t count, rt_repeat_rule rule,
+                             rt_graph *graph);
+
+#define RT_EACH_LINK(link, graph, vertex)                                                          \
+    for (const rt_link *link = (graph)->links + (graph)->start[vertex],                            \
+                       *link##_end = (graph)->links + (graph)->start[(vertex) + 1];                \
+         (link) < link##_end; (link)++)
+
+/* 0 when the two are not joined. */
+static inline float rt_graph_weight(const rt_graph *graph, int32_t from, int32_t to) {
+    RT_EACH_LINK (link, graph, from) {
+        if (link->to == to)
+            return link->weight;
+    }
+    return 0;
+}
+
+/* The connected pieces, numbered from the largest down. */
+typedef struct rt_pieces {
+    int32_t count;
+    int32_t *piece_of;
+    int32_t *size;
+} rt_pieces;
+
+retino_status rt_graph_pieces(retino_context *context, rt_arena *arena, const rt_graph *graph,
+                              rt_pieces *pieces);
+
+/* As in "500, 200, 3 and 12 more". */
+typedef struct rt_sizes_text {
+    char text[160];
+} rt_sizes_text;
+rt_sizes_text rt_describe_pieces(const rt_pieces *pieces);
+
+#endif

@@ -1,0 +1,243 @@
+#include "stats/correlations.h"
+
+#include "core/pool.h"
+#include "core/random.h"
+#include "core/types.h"
+#include "numeric/ranking.h"
+
+#include <string.h>
+
+#define STRIP 64
+
+typedef struct correlation_job {
+    rt_correlations *out;
+    double *offset; /* tall route: from the moments' shift to the centre */
+    const void **rows;
+    double *scratch; /* wide route: STRIP x rows per worker */
+} correlation_job;
+
+/* Whole numbers stay whole, and every route and shift arrives at the same centre. */
+static double whole_offset(double sum, int64_t rows) {
+    return floor(sum / (double)rows + 0.5);
+}
+
+static double from_product(const rt_correlations *out, int32_t a, int32_t b, double product) {
+    double rho =
+        (product - out->sum[a] * out->sum[b] / (double)out->rows) * (out->scale[a] * out->scale[b]);
+    return a == b ? 1 : RT_MAX(-1, RT_MIN(rho, 1));
+}
+
+static void set_spread(rt_correlations *out, int32_t a, double squares, double unit) {
+    double spread = squares - out->sum[a] * out->sum[a] / (double)out->rows;
+    bool varies = spread > 1e-300;
+    out->scale[a] = varies ? 1 / sqrt(spread) : 0;
+    out->deviation[a] = varies ? unit * sqrt(spread / (double)out->rows) : 0;
+}
+
+static double centred_product(const correlation_job *job, int32_t a, int32_t b) {
+    const retino_moments *moments = job->out->moments;
+    int64_t i = job->out->column[a], j = job->out->column[b];
+    double d = job->offset[a], e = job->offset[b];
+    return moments->products[RT_MAX(i, j) * moments->columns + RT_MIN(i, j)] -
+           (d * moments->sum[j] + e * moments->sum[i]) + (double)moments->rows * (d * e);
+}
+
+static void fill_matrix_tile(void *argument, int64_t pair, int worker) {
+    (void)worker;
+    const correlation_job *job = argument;
+    rt_correlations *out = job->out;
+    int64_t down, across, count = out->count;
+    rt_triangle_pair(pair, &down, &across);
+    for (int32_t a = (int32_t)down * STRIP; a < RT_MIN((down + 1) * STRIP, count); a++)
+        for (int32_t b = (int32_t)across * STRIP; b < RT_MIN((across + 1) * STRIP, a + 1); b++)
+            out->matrix[a * count + b] = out->matrix[b * count + a] =
+                from_product(out, a, b, centred_product(job, a, b));
+}
+
+static retino_status correlate_tall(retino_context *context, rt_arena *arena,
+                                    rt_correlations *out) {
+    const retino_moments *moments = out->moments;
+    correlation_job job = {.out = out, .offset = RT_NEW(context, arena, double, out->count)};
+    if (!out->matrix)
+        out->matrix = RT_NEW_2D(context, arena, double, out->count, out->count);
+    RT_CHECK(arena->status);
+    for (int32_t a = 0; a < out->count; a++) {
+        int32_t column = out->column[a];
+        job.offset[a] = whole_offset(moments->sum[column], out->rows);
+        out->sum[a] = moments->sum[column] - (double)out->rows * job.offset[a];
+        out->mean[a] = (moments->shift[column] + job.offset[a]) + out->sum[a] / (double)out->rows;
+        set_spread(out, a, centred_product(&job, a, a), 1);
+    }
+    return rt_parallel(context, rt_triangle_size(rt_ceil_div(out->count, STRIP)), fill_matrix_tile,
+                       &job);
+}
+
+static double signal_product(const rt_correlations *out, int32_t a, int32_t b) {
+    enum {
+        LANES = 8
+    };
+    const float *left = out->signals + a * out->rows, *right = out->signals + b * out->rows;
+    double lanes[LANES] = {0}, total = 0;
+    int64_t row = 0;
+    for (; row + LANES <= out->rows; row += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += (double)left[row + lane] * right[row + lane];
+    for (; row < out->rows; row++)
+        total += (double)left[row] * right[row];
+    for (int lane = 0; lane < LANES; lane++)
+        total += lanes[lane];
+    return total;
+}
+
+double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b) {
+    return from_product(correlations, a, b, signal_product(correlations, a, b));
+}
+
+/* Scaling by a power of two is exact, and brings any column into the range of a float. */
+static void make_signal(rt_correlations *out, int32_t a, const double *values) {
+    double sum = 0, reach = 0;
+    bool whole = true;
+    for (int64_t row = 0; row < out->rows; row++) {
+        sum += values[row] - values[0];
+        reach = RT_MAX(reach, fabs(values[row] - values[0]));
+        whole = whole && fabs(values[row]) < 0x1p53 && values[row] == (double)(int64_t)values[row];
+    }
+    double centre = values[0] + (whole ? whole_offset(sum, out->rows) : sum / (double)out->rows);
+    double unit = reach > 1e-150 ? ldexp(1, ilogb(reach)) : 1, per_unit = 1 / unit;
+    float *signal = out->signals + a * out->rows;
+    for (int64_t row = 0; row < out->rows; row++) {
+        signal[row] = (float)((values[row] - centre) * per_unit);
+        out->sum[a] += signal[row];
+    }
+    out->mean[a] = centre + unit * (out->sum[a] / (double)out->rows);
+    set_spread(out, a, signal_product(out, a, a), unit);
+}
+
+static void make_signal_strip(void *argument, int64_t strip, int worker) {
+    const correlation_job *job = argument;
+    rt_correlations *out = job->out;
+    retino_type type = out->moments->type;
+    int32_t first = (int32_t)strip * STRIP, width = RT_MIN(STRIP, out->count - first);
+    double *values = job->scratch + (int64_t)worker * STRIP * out->rows;
+    for (int64_t row = 0; row < out->rows; row++) {
+        long double elements[STRIP];
+        double line[STRIP];
+        rt_gather(job->rows[row], out->column + first, width, retino_type_size(type), NULL,
+                  elements);
+        rt_to_doubles(type, elements, width, line);
+        for (int32_t i = 0; i < width; i++)
+            values[i * out->rows + row] = line[i];
+    }
+    for (int32_t i = 0; i < width; i++)
+        make_signal(out, first + i, values + i * out->rows);
+}
+
+static retino_status correlate_wide(retino_context *context, rt_arena *arena,
+                                    rt_correlations *out) {
+    correlation_job job = {
+        .out = out,
+        .rows = rt_row_sample_rows(context, arena, &out->moments->sample),
+        .scratch = RT_NEW_2D(context, arena, double, (int64_t)context->threads *STRIP, out->rows)};
+    out->signals = RT_NEW_2D(context, arena, float, out->count, out->rows);
+    RT_CHECK(arena->status);
+    return rt_parallel(context, rt_ceil_div(out->count, STRIP), make_signal_strip, &job);
+}
+
+/* The tall route fills `matrix` when there is one. */
+static retino_status correlate(retino_context *context, rt_arena *arena,
+                               const retino_moments *moments, const int32_t *columns, int32_t count,
+                               double *matrix, rt_correlations *out) {
+    *out = (rt_correlations){.moments = moments,
+                             .rows = moments->products ? moments->rows : moments->sample.count,
+                             .count = count,
+                             .column = columns,
+                             .mean = RT_NEW(context, arena, double, count),
+                             .deviation = RT_NEW(context, arena, double, count),
+                             .sum = RT_NEW(context, arena, double, count),
+                             .scale = RT_NEW(context, arena, double, count)};
+    RT_CHECK(arena->status);
+    if (!moments->products)
+        return correlate_wide(context, arena, out);
+    out->matrix = matrix;
+    return correlate_tall(context, arena, out);
+}
+
+retino_status rt_correlate(retino_context *context, rt_arena *arena, const retino_moments *moments,
+                           const int32_t *columns, int32_t count, rt_correlations *correlations) {
+    return correlate(context, arena, moments, columns, count, NULL, correlations);
+}
+
+static void fill_matrix_row(void *argument, int64_t a, int worker) {
+    (void)worker;
+    rt_correlations *out = argument;
+    for (int32_t b = 0; b <= a; b++)
+        out->matrix[a * out->count + b] = out->matrix[(int64_t)b * out->count + a] =
+            rt_signal_correlation(out, (int32_t)a, b);
+}
+
+retino_status retino_moments_correlations(retino_context *context, const retino_moments *moments,
+                                          double *matrix) {
+    if (moments->rows < 2)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64 " row%s; correlations need at least 2", moments->name,
+                       moments->rows, rt_plural(moments->rows));
+    retino_status status;
+    rt_arena arena = {0};
+    int32_t count = (int32_t)moments->columns, *columns = RT_NEW(context, &arena, int32_t, count);
+    RT_TRY(arena.status);
+    for (int32_t column = 0; column < count; column++)
+        columns[column] = column;
+    rt_correlations correlations;
+    RT_TRY(correlate(context, &arena, moments, columns, count, matrix, &correlations));
+    if (correlations.signals) {
+        correlations.matrix = matrix;
+        status = rt_parallel_stage(context, "correlating", count, fill_matrix_row, &correlations);
+    }
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+/* Mixes each value's bits by a multiplier of its row. Sums wrap, so their order is of no account.
+ */
+static void add_fingerprints(const double *values, int64_t count, uint64_t row_key,
+                             uint64_t *prints) {
+    uint64_t multiplier = rt_scramble(row_key) | 1;
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        prints[i] += (bits ^ (bits >> 32)) * multiplier;
+    }
+}
+
+retino_status rt_varying_columns(retino_context *context, const retino_moments *moments,
+                                 int32_t *columns, int32_t *count) {
+    retino_status status;
+    rt_arena arena = {0};
+    int64_t width = moments->columns;
+    const void **rows = rt_row_sample_rows(context, &arena, &moments->sample);
+    double *values = RT_NEW(context, &arena, double, width);
+    uint64_t *prints = RT_NEW(context, &arena, uint64_t, width);
+    rt_keyed *order = RT_NEW(context, &arena, rt_keyed, width);
+    RT_TRY(arena.status);
+
+    int64_t sampled = RT_MIN(moments->sample.count, RT_SAMPLE_ROWS);
+    for (int64_t row = 0; row < sampled; row++) {
+        rt_to_doubles(moments->type, rows[row], width, values);
+        add_fingerprints(values, width, (uint64_t)row, prints);
+    }
+    /* The range tells apart columns that are zero in nearly every row. */
+    add_fingerprints(moments->minimum, width, RT_SAMPLE_ROWS, prints);
+    add_fingerprints(moments->maximum, width, RT_SAMPLE_ROWS + 1, prints);
+
+    *count = 0;
+    for (int64_t column = 0; column < width; column++)
+        if (moments->minimum[column] < moments->maximum[column])
+            order[(*count)++] = (rt_keyed){rt_scramble(prints[column]), column};
+    rt_sort_keyed(order, *count);
+    for (int32_t i = 0; i < *count; i++)
+        columns[i] = (int32_t)order[i].index;
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,41 @@
+/* Correlations among chosen columns, which are renumbered from 0 in the order given.
+ * The tall and the wide route give the same bits on integer data. */
+#ifndef RT_STATS_CORRELATIONS_H
+#define RT_STATS_CORRELATIONS_H
+
+#include "stats/moments.h"
+
+#include <math.h>
+
+typedef struct rt_correlations {
+    const retino_moments *moments;
+    int64_t rows; /* fewer than the table's when the wide route could not keep them all */
+    int32_t count;
+    const int32_t *column; /* the table's index of each */
+    double *mean, *deviation;
+
+    /* Values are centred near their mean; `sum` is what that leaves, and `scale` is 1 over the
+     * root of the sum of squared deviations, or 0 for a column that does not vary. */
+    double *sum, *scale;
+    double *matrix; /* tall route: count x count */
+    float *signals; /* wide route: count x rows, centred */
+} rt_correlations;
+
+/* `columns` and `moments` are borrowed, and the arena owns the rest. */
+retino_status rt_correlate(retino_context *context, rt_arena *arena, const retino_moments *moments,
+                           const int32_t *columns, int32_t count, rt_correlations *correlations);
+
+double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b);
+
+static inline double rt_correlation(const rt_correlations *correlations, int32_t a, int32_t b) {
+    if (correlations->matrix)
+        return correlations->matrix[(int64_t)a * correlations->count + b];
+    return rt_signal_correlation(correlations, a, b);
+}
+
+/* The columns that vary, in an order set by their values alone, so that shuffling a table's
+ * columns changes nothing downstream. `columns` has room for all. */
+retino_status rt_varying_columns(retino_context *context, const retino_moments *moments,
+                                 int32_t *columns, int32_t *count);
+
+#endif

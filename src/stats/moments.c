@@ -1,0 +1,220 @@
+#include "stats/moments.h"
+
+#include "core/random.h"
+#include "core/source.h"
+#include "core/types.h"
+#include "stats/accumulate.h"
+
+#include <math.h>
+#include <string.h>
+
+#define ALWAYS_TALL_COLUMNS 2048
+
+retino_status retino_moments_new(retino_context *context, int64_t seed, retino_moments **moments) {
+    rt_arena arena = {0};
+    *moments = RT_NEW(context, &arena, retino_moments, 1);
+    if (!*moments)
+        return RETINO_NO_MEMORY;
+    **moments = (retino_moments){.arena = arena, .seed = seed, .name = "the table"};
+    return RETINO_OK;
+}
+
+void retino_moments_free(retino_moments *moments) {
+    if (!moments)
+        return;
+    rt_row_sample_free(&moments->sample);
+    rt_arena_free(&moments->arena);
+}
+
+int64_t retino_moments_rows(const retino_moments *moments) {
+    return moments->rows;
+}
+
+int64_t retino_moments_columns(const retino_moments *moments) {
+    return moments->columns;
+}
+
+/* The products, and later the correlations beside them. */
+static bool matrix_fits(const retino_context *context, int64_t columns) {
+    return 2 * columns * columns * (int64_t)sizeof(double) <= context->memory_budget;
+}
+
+retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
+                               retino_type type, int64_t columns, const char *const *column_names) {
+    if (columns > RETINO_MAX_COLUMNS)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " columns; the limit is %d",
+                       name, columns, RETINO_MAX_COLUMNS);
+    rt_arena *arena = &moments->arena;
+    moments->name = rt_copy_text(context, arena, name);
+    moments->column_names =
+        (const char *const *)rt_copy_texts(context, arena, column_names, columns);
+    moments->minimum = RT_NEW(context, arena, double, columns);
+    moments->maximum = RT_NEW(context, arena, double, columns);
+    moments->shift = RT_NEW(context, arena, double, columns);
+    moments->sum = RT_NEW(context, arena, double, columns);
+    RT_CHECK(arena->status);
+    moments->type = type;
+    moments->columns = columns;
+    for (int64_t column = 0; column < columns; column++) {
+        moments->minimum[column] = INFINITY;
+        moments->maximum[column] = -INFINITY;
+        moments->shift[column] = rt_is_bytes(type) ? rt_byte_flip(type) : 0;
+    }
+
+    /* A kept row is stored as it came, and later as floats and in a packed form. */
+    int64_t size = (int64_t)retino_type_size(type);
+    int64_t affordable = context->memory_budget / (columns * (size + size / 2 + 8));
+    rt_row_sample_init(&moments->sample, (size_t)(columns * size),
+                       matrix_fits(context, columns) ? INT32_MAX : RT_MAX(affordable, 64));
+    return RETINO_OK;
+}
+
+static retino_status match_columns(retino_context *context, retino_moments *moments,
+                                   const char *name, retino_type type, int64_t columns,
+                                   const char *const *names) {
+    if (moments->columns == 0)
+        return rt_moments_shape(context, moments, name, type, columns, names);
+    if (columns != moments->columns || type != moments->type)
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "%s has %" PRId64 " columns of %s, but the rows before it had %" PRId64 " of %s", name,
+            columns, retino_type_name(type), moments->columns, retino_type_name(moments->type));
+    for (int64_t i = 0; names && moments->column_names && i < columns; i++)
+        if (strcmp(names[i], moments->column_names[i]) != 0)
+            return RT_FAIL(context, RETINO_BAD_INPUT, "%s: %s was named '%s' in the rows before it",
+                           name, rt_describe_column(names, i).text, moments->column_names[i]);
+    return RETINO_OK;
+}
+
+static retino_status accumulate_kept_rows(retino_context *context, retino_moments *moments,
+                                          const rt_row_sample *kept) {
+    retino_status status = RETINO_OK;
+    rt_buffer scratch = {0};
+    int64_t step = rt_accumulate_rows(moments), bad_cell;
+    for (int64_t row = 0; row < kept->count; row += step)
+        RT_TRY(rt_accumulate(context, moments,
+                             (const char *)kept->rows.data + (size_t)row * kept->row_bytes,
+                             RT_MIN(step, kept->count - row), &scratch, &bad_cell));
+cleanup:
+    rt_buffer_free(&scratch);
+    return status;
+}
+
+static bool keeps_every_row(const retino_moments *moments) {
+    return moments->sample.count == moments->rows;
+}
+
+static retino_status become_tall(retino_context *context, retino_moments *moments) {
+    int64_t columns = moments->columns;
+    moments->products = RT_NEW_2D(context, &moments->arena, double, columns, columns);
+    RT_CHECK(moments->arena.status);
+    memset(moments->sum, 0, (size_t)columns * sizeof(double));
+    RT_CHECK(accumulate_kept_rows(context, moments, &moments->sample));
+    moments->sample.capacity = RT_SAMPLE_ROWS;
+    return rt_row_sample_trim(context, &moments->sample);
+}
+
+static retino_status choose_route(retino_context *context, retino_moments *moments, int64_t rows) {
+    bool cheaper = moments->columns <= ALWAYS_TALL_COLUMNS || 2 * rows > moments->columns;
+    if (!moments->products && cheaper && matrix_fits(context, moments->columns) &&
+        keeps_every_row(moments))
+        return become_tall(context, moments);
+    return RETINO_OK;
+}
+
+static retino_status add_block(retino_context *context, retino_moments *moments,
+                               const retino_source *source, const rt_block *block,
+                               int64_t first_row, rt_buffer *scratch) {
+    const char *data = block->data;
+    int64_t bad_cell;
+    RT_CHECK(rt_accumulate(context, moments, data, block->rows, scratch, &bad_cell));
+    if (bad_cell >= 0) {
+        double value;
+        rt_to_doubles(source->type, data + (size_t)bad_cell * retino_type_size(source->type), 1,
+                      &value);
+        return rt_refuse_value(context, source, first_row + bad_cell / source->columns,
+                               bad_cell % source->columns, value);
+    }
+    for (int64_t row = 0; row < block->rows; row++)
+        RT_CHECK(rt_row_sample_offer(context, &moments->sample,
+                                     rt_hash((uint64_t)moments->seed, (uint64_t)(first_row + row)),
+                                     data + (size_t)row * moments->sample.row_bytes));
+    moments->rows += block->rows;
+    return RETINO_OK;
+}
+
+retino_status retino_moments_add(retino_context *context, retino_moments *moments,
+                                 retino_source *source, int64_t first_row) {
+    retino_status status;
+    rt_buffer scratch = {0};
+    RT_TRY(match_columns(context, moments, source->name, source->type, source->columns,
+                         source->column_names));
+    for (;;) {
+        rt_block block;
+        int64_t rows_ahead = RT_MAX(source->rows - source->position, 0);
+        RT_TRY(choose_route(context, moments, moments->rows + rows_ahead));
+        RT_TRY(rt_progress(context, "reading", rt_source_fraction(source)));
+        RT_TRY(rt_source_next(context, source, rt_accumulate_rows(moments), &block));
+        if (block.rows == 0)
+            break;
+        RT_TRY(add_block(context, moments, source, &block, first_row, &scratch));
+        first_row += block.rows;
+    }
+    status = rt_row_sample_trim(context, &moments->sample);
+cleanup:
+    rt_buffer_free(&scratch);
+    return status;
+}
+
+/* With d = other shift - own shift, sum (x + d)(y + e) = sum xy + d sum y + e sum x + n d e. */
+static void merge_products(retino_moments *moments, const retino_moments *other) {
+    int64_t columns = moments->columns;
+    double rows = (double)other->rows;
+    for (int64_t i = 0; i < columns; i++) {
+        double d = other->shift[i] - moments->shift[i];
+        for (int64_t j = 0; j <= i; j++) {
+            double e = other->shift[j] - moments->shift[j];
+            moments->products[i * columns + j] += other->products[i * columns + j] +
+                                                  d * other->sum[j] + e * other->sum[i] +
+                                                  rows * d * e;
+        }
+        moments->sum[i] += other->sum[i] + rows * d;
+    }
+}
+
+retino_status retino_moments_merge(retino_context *context, retino_moments *moments,
+                                   const retino_moments *other) {
+    if (other->rows == 0)
+        return RETINO_OK;
+    if (other == moments || other->seed != moments->seed)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "moments to be merged must be two objects with the same seed");
+    RT_CHECK(match_columns(context, moments, other->name, other->type, other->columns,
+                           other->column_names));
+    if ((other->products && !moments->products && !keeps_every_row(moments)) ||
+        (moments->products && !other->products && !keeps_every_row(other)))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "moments to be merged must be gathered under the same memory budget");
+
+    if (moments->rows == 0)
+        memcpy(moments->shift, other->shift, (size_t)other->columns * sizeof(double));
+    for (int64_t column = 0; column < moments->columns; column++) {
+        moments->minimum[column] = fmin(moments->minimum[column], other->minimum[column]);
+        moments->maximum[column] = fmax(moments->maximum[column], other->maximum[column]);
+    }
+    if (other->products && !moments->products)
+        RT_CHECK(become_tall(context, moments));
+    if (other->products)
+        merge_products(moments, other);
+    else if (moments->products)
+        RT_CHECK(accumulate_kept_rows(context, moments, &other->sample));
+
+    const rt_row_sample *kept = &other->sample;
+    for (int64_t slot = 0; slot < kept->count; slot++)
+        RT_CHECK(rt_row_sample_offer(
+            context, &moments->sample, ((const uint64_t *)kept->keys.data)[slot],
+            (const char *)kept->rows.data + (size_t)slot * kept->row_bytes));
+    moments->rows += other->rows;
+    RT_CHECK(rt_row_sample_trim(context, &moments->sample));
+    return choose_route(context, moments, moments->rows);
+}

@@ -1,0 +1,40 @@
+/* Moments start on the wide route, which only keeps rows. They change to the tall route, sums of
+ * products and a small sample, once that is the cheaper one and its matrix fits the budget. */
+#ifndef RT_STATS_MOMENTS_H
+#define RT_STATS_MOMENTS_H
+
+#include "stats/row_sample.h"
+
+#include <retino/moments.h>
+
+#define RT_SAMPLE_ROWS 2000
+
+struct retino_moments {
+    rt_arena arena;
+    const char *name; /* of the first source, for messages */
+    const char *const *column_names;
+    retino_type type;
+    int64_t seed, rows, columns;
+    double *minimum, *maximum;
+
+    /* Sums are over value - shift. The shift is a value of the column, or 128 for unsigned bytes,
+     * so integer sums are exact and a large mean costs no accuracy. */
+    double *shift, *sum;
+    double *products; /* columns x columns, the lower triangle; NULL on the wide route */
+    rt_row_sample sample;
+};
+
+/* Gives empty moments their columns. */
+retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
+                               retino_type type, int64_t columns, const char *const *column_names);
+
+static inline bool rt_is_bytes(retino_type type) {
+    return retino_type_size(type) == 1;
+}
+
+/* What turns a byte into the kernels' signed value, by exclusive or. */
+static inline uint8_t rt_byte_flip(retino_type type) {
+    return type == RETINO_INT8 ? 0 : 0x80;
+}
+
+#endif
