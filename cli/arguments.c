@@ -1,0 +1,167 @@
+/* Not getopt_long(): it takes any unique prefix of a name, so each new option could break a
+ * user's script. */
+#include "command.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const flag common_flags[] = {
+    {FLAG(threads), "N", "threads to use (default: one per core); results do not depend on it", 0},
+    {FLAG(memory), "MIB", "budget for a fit's correlations or kept rows (default: 2048)", 0},
+    {FLAG(quiet), NULL, "print only results, warnings and errors", 0},
+    {0},
+};
+
+/* A flag, or an option of a group. */
+typedef struct target {
+    const flag *flag;
+    const option_group *group;
+    const retino_option *option;
+    bool takes_value;
+} target;
+
+static bool is_named(const char *name, const char *typed, size_t length) {
+    return strlen(name) == length && strncmp(name, typed, length) == 0;
+}
+
+static target find_target(const command *chosen, const char *name, size_t length) {
+    const flag *lists[] = {chosen->flags, common_flags};
+    for (int list = 0; list < 2; list++)
+        for (const flag *each = lists[list]; each->name; each++)
+            if (is_named(each->name, name, length))
+                return (target){.flag = each, .takes_value = each->value_name != NULL};
+    for (const option_group *group = chosen->groups; group->set; group++) {
+        const retino_option *option;
+        for (int64_t i = 0; (option = retino_option_at(group->set(), i)); i++)
+            if (is_named(option->name, name, length))
+                return (target){NULL, group, option, option->kind != RETINO_OPTION_FLAG};
+    }
+    return (target){0};
+}
+
+/* Takes the option at *index, and its value. */
+static bool parse_option(const command *chosen, int count, char **arguments, int *index,
+                         invocation *call) {
+    const char *typed = arguments[*index];
+    const char *name = strcmp(typed, "-o") == 0 ? "output" : typed + 2;
+    size_t length = strcspn(name, "=");
+    target found = find_target(chosen, name, length);
+    if ((!found.flag && !found.option) || (typed[1] != '-' && strcmp(typed, "-o") != 0)) {
+        terminal_error("%s has no option %s", chosen->name, typed);
+        return false;
+    }
+    const char *value = name[length] ? name + length + 1 : NULL;
+    if (found.takes_value && !value && *index + 1 < count)
+        value = arguments[++*index];
+    if (found.takes_value ? !value || !*value : value != NULL) {
+        terminal_error("--%.*s %s", (int)length, name,
+                       found.takes_value ? "needs a value" : "takes no value");
+        return false;
+    }
+    value = value ? value : "1";
+    if (found.flag) {
+        *(const char **)((char *)call + found.flag->offset) = value;
+    } else if (retino_option_parse(call->context, found.group->set(),
+                                   (char *)call + found.group->offset, found.option->name,
+                                   value) != RETINO_OK) {
+        terminal_error("%s", retino_context_message(call->context));
+        return false;
+    }
+    return true;
+}
+
+static bool parse_count(const char *name, const char *text, int64_t *count) {
+    char *end = "";
+    *count = text ? strtoll(text, &end, 10) : 0;
+    if (!*end && *count >= 0 && *count <= INT32_MAX)
+        return true;
+    terminal_error("--%s must be a whole number from 0 to %d, not '%s'", name, INT32_MAX, text);
+    return false;
+}
+
+static bool is_complete(const command *chosen, const invocation *call) {
+    if (call->operand_count < chosen->least_operands) {
+        terminal_error("%s needs more files: retino %s", chosen->name, chosen->synopsis);
+        return false;
+    }
+    if (call->operand_count > chosen->most_operands) {
+        terminal_error("%s has no use for '%s'", chosen->name,
+                       call->operands[chosen->most_operands]);
+        return false;
+    }
+    for (const flag *each = chosen->flags; each->name; each++) {
+        if (each->traits & IS_REQUIRED && !flag_value(call, each)) {
+            terminal_error("%s needs --%s: retino %s", chosen->name, each->name, chosen->synopsis);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool parse_arguments(const command *chosen, int count, char **arguments, invocation *call) {
+    retino_read_options_init(&call->read, sizeof call->read);
+    retino_layout_options_init(&call->layout, sizeof call->layout);
+    retino_apply_options_init(&call->apply, sizeof call->apply);
+    bool only_operands = false;
+    for (int i = 0; i < count; i++) {
+        if (only_operands || arguments[i][0] != '-' || !arguments[i][1])
+            call->operands[call->operand_count++] = arguments[i];
+        else if (strcmp(arguments[i], "--") == 0)
+            only_operands = true;
+        else if (!parse_option(chosen, count, arguments, &i, call))
+            return false;
+    }
+    int64_t threads, mebibytes;
+    if (!parse_count("threads", call->threads, &threads) ||
+        !parse_count("memory", call->memory, &mebibytes))
+        return false;
+    retino_context_set_threads(call->context, threads);
+    retino_context_set_memory(call->context, mebibytes << 20);
+    return is_complete(chosen, call);
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return strcmp(a, b) == 0 && strcmp(a, "-") != 0;
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool overwrites_another(const command *chosen, const invocation *call, const flag *output) {
+    const char *path = flag_value(call, output);
+    for (int i = 0; i < call->operand_count; i++)
+        if (same_file(path, call->operands[i]))
+            return true;
+    for (const flag *each = chosen->flags; each->name; each++)
+        if (each != output && each->traits & (IS_READ | IS_WRITTEN) && flag_value(call, each) &&
+            same_file(path, flag_value(call, each)))
+            return true;
+    return false;
+}
+
+/* So that a slip shows before the work, not after it. */
+bool check_outputs(const command *chosen, const invocation *call) {
+    for (const flag *each = chosen->flags; each->name; each++) {
+        const char *path = flag_value(call, each);
+        if (!(each->traits & IS_WRITTEN) || !path || strcmp(path, "-") == 0)
+            continue;
+        if (overwrites_another(chosen, call, each)) {
+            terminal_error("--%s would overwrite %s, which this command also uses", each->name,
+                           path);
+            return false;
+        }
+        char copy[PATH_MAX];
+        snprintf(copy, sizeof copy, "%s", path);
+        if (access(access(path, F_OK) == 0 ? path : dirname(copy), W_OK) != 0) {
+            terminal_error("cannot write %s: %s", path, strerror(errno));
+            return false;
+        }
+    }
+    return true;
+}

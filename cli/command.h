@@ -1,0 +1,88 @@
+/* A subcommand declares what it takes; parsing and help follow from that. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <retino/retino.h>
+
+#include <stdio.h>
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        status = (call);                                                                           \
+        if (status != RETINO_OK)                                                                   \
+            goto cleanup;                                                                          \
+    } while (0)
+
+/* Everything that a command line can say. */
+typedef struct invocation {
+    retino_context *context;
+    const char **operands;
+    int operand_count;
+
+    /* The command's own flags, as typed. NULL when absent. */
+    const char *output, *positions, *truth, *json;
+    const char *threads, *memory, *quiet;
+
+    retino_read_options read;
+    retino_layout_options layout;
+    retino_apply_options apply;
+} invocation;
+
+enum {
+    IS_REQUIRED = 1,
+    IS_READ = 2,   /* names a file to read */
+    IS_WRITTEN = 4 /* names a file to write */
+};
+
+typedef struct flag {
+    const char *name;
+    size_t offset;
+    const char *value_name; /* NULL for a switch */
+    const char *help;
+    int traits;
+} flag;
+
+#define FLAG(field) #field, offsetof(invocation, field)
+
+/* Options that the library describes. */
+typedef struct option_group {
+    const char *title;
+    const retino_option_set *(*set)(void);
+    size_t offset;
+} option_group;
+
+#define INPUT_OPTIONS                                                                              \
+    { "Input options", retino_read_option_set, offsetof(invocation, read) }
+
+enum {
+    MOST_FLAGS = 6,
+    MOST_GROUPS = 3
+};
+
+typedef struct command {
+    const char *name, *synopsis, *summary, *examples;
+    int least_operands, most_operands;
+    flag flags[MOST_FLAGS + 1];
+    option_group groups[MOST_GROUPS + 1];
+    retino_status (*run)(const invocation *call);
+} command;
+
+extern const command fit_command, apply_command, info_command, score_command, convert_command,
+    demo_command;
+
+extern const flag common_flags[];
+
+static inline const char *flag_value(const invocation *call, const flag *which) {
+    return *(const char *const *)((const char *)call + which->offset);
+}
+
+/* These say what is wrong themselves. `call` comes with its context and room for the operands. */
+bool parse_arguments(const command *chosen, int count, char **arguments, invocation *call);
+bool check_outputs(const command *chosen, const invocation *call);
+
+void print_help(const command *chosen);
+
+/* What a model is, in a few lines. */
+void print_summary(FILE *to, const retino_model *model);
+
+#endif

@@ -1,0 +1,95 @@
+#include "command.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_USAGE = 2
+};
+
+static const command *const commands[] = {
+    &fit_command,     &apply_command, &info_command, &score_command,
+    &convert_command, &demo_command,  NULL};
+
+static void print_overview(FILE *to) {
+    fprintf(to, "retino finds where each column of a table lies, and draws its rows as images.\n\n"
+                "Usage: retino COMMAND [OPTIONS]\n\nCommands:\n");
+    for (int i = 0; commands[i]; i++)
+        fprintf(to, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fprintf(to, "\nExamples:\n"
+                "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
+                "  retino apply model.retino shuffled.npy -o images.npy\n"
+                "  retino fit --help\n\n"
+                "Exit status: 0 done, 1 bad input or failure, 2 wrong usage.\n");
+}
+
+static bool asks_for(int count, char **arguments, const char *word) {
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++)
+        if (strcmp(arguments[i], word) == 0)
+            return true;
+    return false;
+}
+
+static int run(const command *chosen, int count, char **arguments, invocation *call) {
+    if (!parse_arguments(chosen, count, arguments, call)) {
+        fprintf(stderr, "Try 'retino %s --help'.\n", chosen->name);
+        return EXIT_USAGE;
+    }
+    if (!check_outputs(chosen, call))
+        return EXIT_FAILURE;
+    terminal_attach(call->context, call->quiet != NULL);
+    retino_status status = chosen->run(call);
+    terminal_clear();
+    if (status == RETINO_OK)
+        return EXIT_SUCCESS;
+    if (*retino_context_message(call->context))
+        terminal_error("%s", retino_context_message(call->context));
+    terminal_pass_on_signal();
+    return status == RETINO_BAD_OPTION ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+static int dispatch(int count, char **arguments) {
+    const command *chosen = NULL;
+    for (int i = 0; count > 1 && commands[i]; i++)
+        if (strcmp(arguments[1], commands[i]->name) == 0)
+            chosen = commands[i];
+    if (asks_for(count, arguments, "--version")) {
+        printf("retino %s\n", retino_version());
+        return EXIT_SUCCESS;
+    }
+    if (asks_for(count, arguments, "--help") || asks_for(count, arguments, "-h")) {
+        if (chosen)
+            print_help(chosen);
+        else
+            print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (!chosen) {
+        if (count > 1)
+            terminal_error("there is no command '%s'", arguments[1]);
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+
+    int outcome = EXIT_FAILURE;
+    invocation call = {.context = retino_context_new(),
+                       .operands = calloc((size_t)count, sizeof(char *))};
+    if (call.context && call.operands)
+        outcome = run(chosen, count - 2, arguments + 2, &call);
+    else
+        terminal_error("out of memory");
+    free(call.operands);
+    retino_context_free(call.context);
+    return outcome;
+}
+
+int main(int count, char **arguments) {
+    int outcome = dispatch(count, arguments);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        terminal_error("cannot write standard output: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return outcome;
+}

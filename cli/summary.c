@@ -1,0 +1,51 @@
+#include "command.h"
+
+#include <inttypes.h>
+
+#define LINE "%-13s"
+#define VALUES_SHOWN 6
+
+static void print_shape(FILE *to, const retino_model *model) {
+    retino_shape list;
+    const int64_t *extents = retino_model_array(model, "shape", NULL, &list);
+    for (int64_t axis = 0; axis < list.extent[0]; axis++)
+        fprintf(to, "%s%" PRId64, axis ? "x" : "", extents[axis]);
+}
+
+static void print_statuses(FILE *to, const retino_model *model) {
+    retino_shape list;
+    const uint8_t *statuses = retino_model_array(model, "status", NULL, &list);
+    fprintf(to, LINE "%" PRId64, "columns", list.extent[0]);
+    const char *name, *joint = ": ";
+    for (int status = 0; (name = retino_column_status_name(status)); status++) {
+        int64_t count = 0;
+        for (int64_t column = 0; column < list.extent[0]; column++)
+            count += statuses[column] == status;
+        if (count > 0) {
+            fprintf(to, "%s%" PRId64 " %s", joint, count, name);
+            joint = ", ";
+        }
+    }
+    fputc('\n', to);
+}
+
+static void print_list(FILE *to, const retino_model *model, const char *name, const char *title) {
+    retino_type type;
+    retino_shape list;
+    const double *values = retino_model_array(model, name, &type, &list);
+    if (!values || type != RETINO_FLOAT64 || list.axes != 1 || list.extent[0] == 0)
+        return;
+    fprintf(to, LINE, title);
+    for (int64_t i = 0; i < list.extent[0] && i < VALUES_SHOWN; i++)
+        fprintf(to, "%s%.4g", i ? "  " : "", values[i]);
+    fputc('\n', to);
+}
+
+void print_summary(FILE *to, const retino_model *model) {
+    fprintf(to, LINE, "layout");
+    print_shape(to, model);
+    fprintf(to, ", by the %s method, from %.0f rows\n", retino_model_text(model, "method"),
+            retino_model_number(model, "rows"));
+    print_statuses(to, model);
+    print_list(to, model, "eigenvalues", "eigenvalues");
+}

@@ -1,0 +1,19 @@
+/* Standard error: errors, notes and the progress bar. Also Ctrl-C. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <retino/retino.h>
+
+void terminal_attach(retino_context *context, bool quiet);
+
+/* Takes the progress bar away, before other output. */
+void terminal_clear(void);
+
+void terminal_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the process by the signal that cancelled the work, if one did, so that a shell sees it. */
+void terminal_pass_on_signal(void);
+
+double terminal_seconds(void);
+
+#endif

@@ -1,0 +1,16 @@
+/* The header of NumPy's .npy format, versions 1 to 3. */
+#ifndef RT_IO_NPY_H
+#define RT_IO_NPY_H
+
+#include "io/formats.h"
+
+/* What we write: room for any shape, and a multiple of 64 as the format asks. */
+#define RT_NPY_HEADER_BYTES 256
+
+void rt_npy_format_header(retino_type type, const retino_shape *shape, char *header);
+
+/* `bytes` begins with the header, whose length goes to `used`. */
+retino_status rt_npy_parse_header(retino_context *context, const char *name, const char *bytes,
+                                  size_t size, rt_array_form *form, size_t *used);
+
+#endif

@@ -1,0 +1,12 @@
+/* What a build with RETINO_WITH_FIGURES off answers. */
+#include "core/context.h"
+
+#include <retino/figures.h>
+
+retino_status retino_draw_strips(retino_context *context, const retino_strip *strips, int64_t count,
+                                 int64_t images, const char *path) {
+    (void)strips, (void)count, (void)images;
+    return RT_FAIL(context, RETINO_UNSUPPORTED,
+                   "cannot draw %s: this retino was built without cairo (RETINO_WITH_FIGURES)",
+                   path);
+}
