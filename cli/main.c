@@ -85,7 +85,19 @@ static int dispatch(int count, char **arguments) {
     return outcome;
 }
 
+/* OpenBLAS starts threads when it is loaded, and they spin for longer than a small fit takes. The
+ * library never uses them. Its fork handler calls the second function too; no header has it. */
+void openblas_set_num_threads(int count);
+int blas_thread_shutdown_(void) __attribute__((weak));
+
+static void stop_blas_threads(void) {
+    openblas_set_num_threads(1);
+    if (blas_thread_shutdown_)
+        blas_thread_shutdown_();
+}
+
 int main(int count, char **arguments) {
+    stop_blas_threads();
     int outcome = dispatch(count, arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         terminal_error("cannot write standard output: %s", strerror(errno));

@@ -12,7 +12,7 @@ typedef enum retino_note_level {
     RETINO_WARNING = 1
 } retino_note_level;
 
-/* Called on the caller's thread, at most 20 times a second. `fraction` is negative when the end
+/* Called on the caller's thread, about 20 times a second. `fraction` is negative when the end
  * is not known. Return false to cancel the work. */
 typedef bool (*retino_progress_callback)(void *user, const char *stage, double fraction);
 

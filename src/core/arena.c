@@ -11,6 +11,7 @@
 
 struct rt_arena_block {
     struct rt_arena_block *next;
+    size_t mapped; /* 0 for a block from calloc() */
 };
 
 static bool byte_count(int64_t rows, int64_t columns, size_t element_size, size_t *bytes) {
@@ -24,12 +25,16 @@ static retino_status out_of_memory(retino_context *context, int64_t rows, int64_
                    (double)rows * (double)columns * (double)element_size / GIB);
 }
 
-/* Faulting in small pages costs more than filling them. */
-static void prefer_huge_pages(char *data, size_t bytes) {
-    if (bytes >= 2 * HUGE_PAGE) {
-        char *start = rt_align_up(data, HUGE_PAGE);
-        madvise(start, (size_t)(data + bytes - start) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    }
+/* Faulting in small pages costs more than filling them, so large blocks ask for huge ones. */
+static struct rt_arena_block *map_block(size_t bytes) {
+    size_t used = (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE, size = bytes + 2 * HUGE_PAGE;
+    struct rt_arena_block *block =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    block->mapped = size;
+    madvise(rt_align_up(block + 1, HUGE_PAGE), used, MADV_HUGEPAGE);
+    return block;
 }
 
 void *rt_allocate(retino_context *context, rt_arena *arena, int64_t rows, int64_t columns,
@@ -39,16 +44,14 @@ void *rt_allocate(retino_context *context, rt_arena *arena, int64_t rows, int64_
     size_t bytes = 0;
     struct rt_arena_block *block = NULL;
     if (byte_count(rows, columns, element_size, &bytes))
-        block = calloc(1, bytes + CACHE_LINE);
+        block = bytes >= HUGE_PAGE / 2 ? map_block(bytes) : calloc(1, bytes + CACHE_LINE);
     if (!block) {
         arena->status = out_of_memory(context, rows, columns, element_size);
         return NULL;
     }
     block->next = arena->blocks;
     arena->blocks = block;
-    char *data = rt_align_up(block + 1, CACHE_LINE);
-    prefer_huge_pages(data, bytes);
-    return data;
+    return rt_align_up(block + 1, block->mapped ? HUGE_PAGE : CACHE_LINE);
 }
 
 char *rt_copy_text(retino_context *context, rt_arena *arena, const char *text) {
@@ -80,7 +83,10 @@ void rt_arena_free(rt_arena *arena) {
     *arena = (rt_arena){0};
     while (block) {
         struct rt_arena_block *next = block->next;
-        free(block);
+        if (block->mapped)
+            munmap(block, block->mapped);
+        else
+            free(block);
         block = next;
     }
 }

@@ -121,6 +121,11 @@ retino_status rt_poll(retino_context *context) {
     return RT_FAIL(context, RETINO_CANCELLED, "interrupted");
 }
 
+retino_status rt_poll_now(retino_context *context) {
+    context->last_report = 0;
+    return rt_poll(context);
+}
+
 retino_status rt_progress(retino_context *context, const char *stage, double fraction) {
     context->stage = stage;
     context->fraction = fraction;

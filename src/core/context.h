@@ -63,6 +63,9 @@ retino_status rt_progress(retino_context *context, const char *stage, double fra
 /* The same without news. */
 retino_status rt_poll(retino_context *context);
 
+/* The same, however recently the caller was asked: before a wait, or a step that is final. */
+retino_status rt_poll_now(retino_context *context);
+
 /* For long tasks inside rt_parallel(): true when the task should return early. */
 bool rt_task_cancelled(retino_context *context, int worker);
 

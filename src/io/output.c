@@ -77,6 +77,9 @@ retino_status rt_output_close(retino_context *context, rt_output *output, retino
         return status;
     if (fclose(output->file) != 0 && !output->error)
         output->error = errno;
+    /* Ctrl-C also ends the program that feeds a pipe, which looks like the end of the input. */
+    if (status == RETINO_OK)
+        status = rt_poll_now(context);
     if (status == RETINO_OK && !output->error && *output->temporary &&
         rename(output->temporary, output->target) != 0)
         output->error = errno;

@@ -17,6 +17,8 @@ static retino_status cannot_read(retino_context *context, const rt_stream *strea
 static retino_status read_more(retino_context *context, rt_stream *stream, char *bytes, size_t size,
                                size_t *got) {
     while (*got < size) {
+        if (stream->most_size == INT64_MAX)
+            RT_CHECK(rt_poll_now(context));
         int count =
             gzread(stream->file, bytes + *got, (unsigned)RT_MIN(size - *got, MOST_PER_READ));
         int cause = errno, error;

@@ -177,6 +177,8 @@ static verdict judge(const finder *self, int index) {
     profile seen = profile_of(self, index);
     if (seen.is_comment || (seen.texts > 0 && seen.texts >= seen.numbers))
         return NAMES;
+    if (seen.texts == 0 && seen.cells < self->fields - (self->body[0].texts > 0))
+        return DATA;
     verdict by_numbers = judge_numbers(self, index, &seen);
     if (seen.texts > 0)
         return by_numbers == DATA ? UNCLEAR : NAMES;

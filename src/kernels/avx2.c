@@ -6,7 +6,8 @@
 
 enum {
     STRIP = 16,
-    TILE_ROWS = 6
+    TILE_ROWS = 6,
+    DEPTH = 64 /* pairs of rows that stay in the L1 cache */
 };
 
 static __m128i load_strip(const uint8_t *bytes, int width, uint8_t flip) {
@@ -47,27 +48,35 @@ static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *p
 }
 
 static void multiply_block(const int32_t *left, const int32_t *right, int pairs, int32_t *tile) {
-    __m256i sums[TILE_ROWS][2];
-    for (int i = 0; i < TILE_ROWS; i++)
-        sums[i][0] = sums[i][1] = _mm256_setzero_si256();
+    typedef int32_t lanes __attribute__((vector_size(32)));
+    lanes sums[2 * TILE_ROWS] = {{0}};
     for (int pair = 0; pair < pairs; pair++, left += RT_PANEL_COLUMNS, right += RT_PANEL_COLUMNS) {
-        __m256i first = ((const __m256i *)right)[0], second = ((const __m256i *)right)[1];
-        for (int i = 0; i < TILE_ROWS; i++) {
-            __m256i value = _mm256_set1_epi32(left[i]);
-            sums[i][0] = _mm256_add_epi32(sums[i][0], _mm256_madd_epi16(value, first));
-            sums[i][1] = _mm256_add_epi32(sums[i][1], _mm256_madd_epi16(value, second));
+#pragma GCC unroll 12
+        for (int i = 0; i < 2 * TILE_ROWS; i++) {
+            sums[i] += (lanes)_mm256_madd_epi16(_mm256_set1_epi32(left[i / 2]),
+                                                ((const __m256i *)right)[i % 2]);
+            /* Stops gcc from forming all the products first, for which there are no registers. */
+            __asm__("" : "+x"(sums[i]));
         }
     }
-    for (int64_t i = 0; i < TILE_ROWS; i++)
-        for (int v = 0; v < 2; v++)
-            _mm256_storeu_si256((__m256i *)(tile + i * RT_PANEL_COLUMNS) + v, sums[i][v]);
+#pragma GCC unroll 12
+    for (int64_t i = 0; i < 2 * (int64_t)TILE_ROWS; i++) {
+        __m256i *total = (__m256i *)(tile + i / 2 * RT_PANEL_COLUMNS) + i % 2;
+        _mm256_storeu_si256(total, _mm256_add_epi32(_mm256_loadu_si256(total), (__m256i)sums[i]));
+    }
 }
 
 static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
-    for (int64_t j = 0; j < b->columns; j += STRIP)
-        for (int64_t i = 0; i < a->columns; i += TILE_ROWS)
-            multiply_block((const int32_t *)a->values + i, (const int32_t *)b->values + j,
-                           (a->rows + 1) / 2, tile + i * RT_PANEL_COLUMNS + j);
+    memset(tile, 0, sizeof *tile * RT_PANEL_COLUMNS * RT_PANEL_COLUMNS);
+    int64_t pairs = (a->rows + 1) / 2;
+    for (int64_t first = 0; first < pairs; first += DEPTH) {
+        const int32_t *left = (const int32_t *)a->values + first * RT_PANEL_COLUMNS;
+        const int32_t *right = (const int32_t *)b->values + first * RT_PANEL_COLUMNS;
+        for (int64_t j = 0; j < b->columns; j += STRIP)
+            for (int64_t i = 0; i < a->columns; i += TILE_ROWS)
+                multiply_block(left + i, right + j, (int)RT_MIN(DEPTH, pairs - first),
+                               tile + i * RT_PANEL_COLUMNS + j);
+    }
 }
 
 const rt_kernels rt_avx2_kernels = {

@@ -44,25 +44,26 @@ static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *p
     _mm512_mask_storeu_epi8(panel->maximum, present, high);
 }
 
-/* The right side is made unsigned by adding 128, and each sum starts that much lower. */
+/* The right side is made unsigned by adding 128, and each sum starts that much lower. Only with
+ * this type and early unrolling does gcc 12 keep all 24 sums in registers. */
 static void multiply_block(const int32_t *left, const int32_t *left_sum, const __m512i *right,
                            int quads, int32_t *tile) {
+    typedef int32_t lanes __attribute__((vector_size(64)));
     const __m512i offset = _mm512_set1_epi8(INT8_MIN);
-    __m512i sums[TILE_ROWS][VECTORS];
-    for (int i = 0; i < TILE_ROWS; i++)
-        for (int v = 0; v < VECTORS; v++)
-            sums[i][v] = _mm512_set1_epi32(-128 * left_sum[i]);
+    lanes sums[TILE_ROWS * VECTORS];
+#pragma GCC unroll 24
+    for (int i = 0; i < TILE_ROWS * VECTORS; i++)
+        sums[i] = (lanes)_mm512_set1_epi32(-128 * left_sum[i / VECTORS]);
     for (int quad = 0; quad < quads; quad++, left += RT_PANEL_COLUMNS, right += VECTORS) {
-        __m512i raised[VECTORS];
-        for (int v = 0; v < VECTORS; v++)
-            raised[v] = _mm512_xor_si512(right[v], offset);
-        for (int i = 0; i < TILE_ROWS; i++)
-            for (int v = 0; v < VECTORS; v++)
-                sums[i][v] = _mm512_dpbusd_epi32(sums[i][v], raised[v], _mm512_set1_epi32(left[i]));
+#pragma GCC unroll 24
+        for (int i = 0; i < TILE_ROWS * VECTORS; i++)
+            sums[i] = (lanes)_mm512_dpbusd_epi32((__m512i)sums[i],
+                                                 _mm512_xor_si512(right[i % VECTORS], offset),
+                                                 _mm512_set1_epi32(left[i / VECTORS]));
     }
-    for (int64_t i = 0; i < TILE_ROWS; i++)
-        for (int64_t v = 0; v < VECTORS; v++)
-            _mm512_storeu_si512(tile + i * RT_PANEL_COLUMNS + 16 * v, sums[i][v]);
+#pragma GCC unroll 24
+    for (int64_t i = 0; i < (int64_t)TILE_ROWS * VECTORS; i++)
+        _mm512_storeu_si512(tile + 16 * i, (__m512i)sums[i]);
 }
 
 static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {

@@ -69,6 +69,23 @@ static bool find_entries(const retino_model *model, rt_layout *layout) {
            (model->name_count == 0 || model->name_count == layout->columns);
 }
 
+static retino_status check_own_cells(retino_context *context, const rt_layout *layout) {
+    retino_status status;
+    rt_arena arena = {0};
+    bool *is_taken = RT_NEW(context, &arena, bool, rt_shape_size(&layout->shape));
+    RT_TRY(arena.status);
+    for (int64_t column = 0; column < layout->columns; column++) {
+        int64_t site = rt_shape_index(&layout->shape, layout->cells + column * layout->axes);
+        if (is_taken[site])
+            RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT,
+                           "the model is damaged: column %" PRId64 " has another's cell", column));
+        is_taken[site] = true;
+    }
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
 retino_status rt_layout_open(retino_context *context, const retino_model *model,
                              rt_layout *layout) {
     *layout = (rt_layout){0};
@@ -81,5 +98,5 @@ retino_status rt_layout_open(retino_context *context, const retino_model *model,
         if (!column_is_sound(layout, column))
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "the model is damaged: column %" PRId64 " has no valid place", column);
-    return RETINO_OK;
+    return layout->is_grid ? check_own_cells(context, layout) : RETINO_OK;
 }

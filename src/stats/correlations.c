@@ -156,6 +156,7 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
                              .sum = RT_NEW(context, arena, double, count),
                              .scale = RT_NEW(context, arena, double, count)};
     RT_CHECK(arena->status);
+    out->per_row = 1 / (double)out->rows;
     if (!moments->products)
         return correlate_wide(context, arena, out);
     out->matrix = matrix;

@@ -16,7 +16,7 @@ typedef struct rt_correlations {
 
     /* Values are centred near their mean; `sum` is what that leaves, and `scale` is 1 over the
      * root of the sum of squared deviations, or 0 for a column that does not vary. */
-    double *sum, *scale;
+    double *sum, *scale, per_row;
     double *matrix; /* tall route: count x count */
     float *signals; /* wide route: count x rows, centred */
 } rt_correlations;

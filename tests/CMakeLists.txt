@@ -1,0 +1,15 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test_support STATIC support/support.c)
+target_include_directories(test_support PUBLIC support ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_support SYSTEM PUBLIC ${RETINO_DEPENDENCY_INCLUDES})
+target_link_libraries(test_support PUBLIC retino_static PkgConfig::cmocka)
+
+file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+endforeach()

@@ -1,0 +1,84 @@
+#include "support.h"
+
+#include "layout/repair.h"
+
+#include <pthread.h>
+
+CASE(repair_keeps_the_board_whole_and_its_score_true) {
+    enum {
+        COLUMNS = 58,
+        EDGES = 150
+    };
+    const retino_shape shapes[] = {{1, {58}}, {2, {6, 10}}, {2, {30, 30}}, {3, {3, 4, 5}}};
+    rt_edge edges[EDGES];
+    for (int i = 0; i < EDGES; i++)
+        edges[i] = (rt_edge){rt_random_below(&dice, 50), rt_random_below(&dice, 50),
+                             (float)rt_random_between(&dice, 0.05, 0.3)};
+    rt_graph bonds;
+    assert_ok(rt_graph_build(context, &arena, COLUMNS, edges, EDGES, RT_ADD_UP, &bonds));
+    for (int i = 0; i < RT_COUNT_OF(shapes); i++) {
+        rt_geometry geometry;
+        rt_board board;
+        assert_ok(rt_lattice(context, &arena, &shapes[i], &geometry));
+        assert_ok(rt_board_init(context, &arena, &geometry, COLUMNS, &board));
+        rt_board_load(&board, &bonds, NULL);
+        rt_repair(context, 0, &board, 0, 0);
+        double grown = board.score, score = 0;
+        rt_repair(context, 0, &board, 100, 0);
+        assert_true(board.score > grown);
+        for (int32_t column = 0; column < COLUMNS; column++) {
+            assert_int_equal(board.column_at[board.site_of[column]], column);
+            score += rt_board_worth(&board, column, board.site_of[column]) / 2;
+        }
+        assert_close(board.score, score, 1e-3);
+    }
+}
+
+enum {
+    ROWS = 40, /* few enough to leave the search some doubt */
+    SIDE = 14,
+    PIXELS = SIDE * SIDE
+};
+
+typedef struct fit_job {
+    const uint8_t *table;
+    retino_model *model;
+} fit_job;
+
+static void *fit_in_own_context(void *argument) {
+    fit_job *job = argument;
+    retino_context *own = retino_context_new();
+    retino_source *source;
+    retino_context_set_threads(own, 3);
+    if (retino_source_from_memory(own, job->table, RETINO_UINT8, ROWS, PIXELS, &source) ==
+        RETINO_OK)
+        retino_layout_fit(own, source, NULL, &job->model);
+    retino_source_free(source);
+    retino_context_free(own);
+    return NULL;
+}
+
+CASE(fits_side_by_side_equal_one_on_a_single_thread) {
+    const uint8_t *table = smooth_pictures(ROWS, SIDE, SIDE);
+    retino_context_set_threads(context, 1);
+    retino_model *alone = layout_of(table, RETINO_UINT8, ROWS, PIXELS, NULL);
+    fit_job jobs[2] = {{table, NULL}, {table, NULL}};
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++)
+        pthread_create(&threads[i], NULL, fit_in_own_context, &jobs[i]);
+    for (int i = 0; i < 2; i++) {
+        pthread_join(threads[i], NULL);
+        assert_non_null(jobs[i].model);
+        assert_memory_equal(retino_model_array(jobs[i].model, "cells", NULL, NULL),
+                            retino_model_array(alone, "cells", NULL, NULL),
+                            sizeof(int32_t) * 2 * PIXELS);
+        retino_model_free(jobs[i].model);
+    }
+    retino_model_free(alone);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(repair_keeps_the_board_whole_and_its_score_true),
+                                       TEST(fits_side_by_side_equal_one_on_a_single_thread)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
