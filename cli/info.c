@@ -7,7 +7,9 @@ static retino_status run(const invocation *call) {
     retino_model *model = NULL;
     char *json = NULL;
     TRY(retino_model_load(call->context, call->operands[0], &model));
-    if (call->json) {
+    if (call->positions) {
+        status = retino_positions_write(call->context, model, call->positions);
+    } else if (call->json) {
         TRY(retino_model_json(call->context, model, &json));
         puts(json);
     } else {
@@ -27,6 +29,8 @@ const command info_command = {
                 "  retino info model.retino --json\n",
     .least_operands = 1,
     .most_operands = 1,
-    .flags = {{FLAG(json), NULL, "print every fact, as JSON", 0}},
+    .flags = {{FLAG(json), NULL, "print every fact, as JSON", 0},
+              {FLAG(positions), "FILE.csv",
+               "write each column's name and cell instead; - prints them", IS_WRITTEN}},
     .run = run,
 };

@@ -1,9 +1,12 @@
 #include "command.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 
 #define LINE "%-13s"
 #define VALUES_SHOWN 6
+#define SURE 0.9
 
 static void print_shape(FILE *to, const retino_model *model) {
     retino_shape list;
@@ -41,11 +44,47 @@ static void print_list(FILE *to, const retino_model *model, const char *name, co
     fputc('\n', to);
 }
 
+static void print_verdict(FILE *to, const retino_model *model) {
+    const char *structure = retino_model_text(model, "structure");
+    double dimension = retino_model_number(model, "dimension");
+    fprintf(to, LINE, "structure");
+    if (structure && strcmp(structure, "grid") == 0)
+        fprintf(to, "grid: a lattice of dimension %.0f was recovered, up to a mirror and a turn\n",
+                dimension);
+    else if (structure && strcmp(structure, "manifold") == 0)
+        fprintf(to,
+                "manifold: the columns lie in a space of dimension %.0f, but no lattice was\n" LINE
+                "recovered; the layout is an arrangement, not a recovered geometry\n",
+                dimension, "");
+    else
+        fprintf(
+            to,
+            "none: the layout is an arrangement of related columns, not a recovered geometry\n");
+}
+
+static void print_confidence(FILE *to, const retino_model *model) {
+    double agreement = retino_model_number(model, "agreement");
+    if (isnan(agreement))
+        return;
+    retino_shape list;
+    const double *confidence = retino_model_array(model, "confidence", NULL, &list);
+    int64_t sure = 0;
+    for (int64_t column = 0; column < list.extent[0]; column++)
+        sure += confidence[column] >= SURE;
+    fprintf(to, LINE "%" PRId64 " columns have %g or more; independent searches agree on %.1f%%\n",
+            "confidence", sure, SURE, 100 * agreement);
+}
+
 void print_summary(FILE *to, const retino_model *model) {
     fprintf(to, LINE, "layout");
     print_shape(to, model);
     fprintf(to, ", by the %s method, from %.0f rows\n", retino_model_text(model, "method"),
             retino_model_number(model, "rows"));
+    print_verdict(to, model);
     print_statuses(to, model);
+    print_confidence(to, model);
     print_list(to, model, "eigenvalues", "eigenvalues");
+    print_list(to, model, "eigenvalue_ratios", "their ratios");
+    if (retino_model_text(model, "advice"))
+        fprintf(to, LINE "%s\n", "advice", retino_model_text(model, "advice"));
 }

@@ -11,6 +11,18 @@ typedef enum retino_layout_method {
     RETINO_LAYOUT_ISOMAP = 1 /* Le Roux et al., 2007 */
 } retino_layout_method;
 
+typedef enum retino_effort {
+    RETINO_EFFORT_AUTO = 0, /* go on while independent searches disagree and more work helps */
+    RETINO_EFFORT_QUICK = 1,
+    RETINO_EFFORT_THOROUGH = 2
+} retino_effort;
+
+typedef enum retino_scale {
+    RETINO_SCALE_NONE = 0,
+    RETINO_SCALE_STANDARD = 1, /* mean 0, deviation 1 */
+    RETINO_SCALE_MINMAX = 2    /* from 0 to 1 */
+} retino_scale;
+
 typedef enum retino_column_status {
     RETINO_COLUMN_OK = 0,
     RETINO_COLUMN_CONSTANT = 1,
@@ -31,6 +43,10 @@ typedef struct retino_layout_options {
     double delta;
     double gamma;
     double radius;
+    int64_t effort; /* retino_effort */
+    int64_t scale;  /* retino_scale, which rendering applies to each column */
+    int64_t flip;   /* rendering negates columns that run against their partners */
+    int64_t share;  /* related columns share a cell where there are too few */
 } retino_layout_options;
 
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);

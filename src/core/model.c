@@ -40,8 +40,9 @@ void *rt_model_add(retino_context *context, retino_model *model, const char *nam
     return entry.data;
 }
 
-static void add_copy(retino_context *context, retino_model *model, const char *name,
-                     rt_entry_form form, retino_type type, retino_shape shape, const void *values) {
+void rt_model_add_copy(retino_context *context, retino_model *model, const char *name,
+                       rt_entry_form form, retino_type type, retino_shape shape,
+                       const void *values) {
     void *data = rt_model_add(context, model, name, form, type, shape);
     if (data && rt_shape_size(&shape) > 0)
         memcpy(data, values, (size_t)rt_shape_size(&shape) * retino_type_size(type));
@@ -49,23 +50,24 @@ static void add_copy(retino_context *context, retino_model *model, const char *n
 
 void rt_model_add_text(retino_context *context, retino_model *model, const char *name,
                        const char *text) {
-    add_copy(context, model, name, RT_ENTRY_TEXT, RETINO_UINT8,
-             rt_shape_1d((int64_t)strlen(text) + 1), text);
+    rt_model_add_copy(context, model, name, RT_ENTRY_TEXT, RETINO_UINT8,
+                      rt_shape_1d((int64_t)strlen(text) + 1), text);
 }
 
 void rt_model_add_integer(retino_context *context, retino_model *model, const char *name,
                           int64_t value) {
-    add_copy(context, model, name, RT_ENTRY_FACT, RETINO_INT64, (retino_shape){0}, &value);
+    rt_model_add_copy(context, model, name, RT_ENTRY_FACT, RETINO_INT64, (retino_shape){0}, &value);
 }
 
 void rt_model_add_real(retino_context *context, retino_model *model, const char *name,
                        double value) {
-    add_copy(context, model, name, RT_ENTRY_FACT, RETINO_FLOAT64, (retino_shape){0}, &value);
+    rt_model_add_copy(context, model, name, RT_ENTRY_FACT, RETINO_FLOAT64, (retino_shape){0},
+                      &value);
 }
 
 void rt_model_add_list(retino_context *context, retino_model *model, const char *name,
                        retino_type type, const void *values, int64_t count) {
-    add_copy(context, model, name, RT_ENTRY_FACT, type, rt_shape_1d(count), values);
+    rt_model_add_copy(context, model, name, RT_ENTRY_FACT, type, rt_shape_1d(count), values);
 }
 
 void rt_model_add_names(retino_context *context, retino_model *model, const char *const *names,

@@ -40,6 +40,9 @@ retino_status rt_model_deliver(retino_status status, retino_model *model, retino
 /* Returns the zeroed entry to fill, or NULL. */
 void *rt_model_add(retino_context *context, retino_model *model, const char *name,
                    rt_entry_form form, retino_type type, retino_shape shape);
+void rt_model_add_copy(retino_context *context, retino_model *model, const char *name,
+                       rt_entry_form form, retino_type type, retino_shape shape,
+                       const void *values);
 void rt_model_add_text(retino_context *context, retino_model *model, const char *name,
                        const char *text);
 void rt_model_add_integer(retino_context *context, retino_model *model, const char *name,

@@ -1,19 +1,42 @@
 #include "layout/bonds.h"
 
+#include "stats/signs.h"
+
 #define VALUE_RIDGE 0.003
+#define SIGN_RIDGE 0.01
 #define LEAST_AFFINITY 0.01
 
-/* Real grids are bonded far more strongly one way than the other; a small power evens that out. */
-#define EXPONENT 0.3F
-
-retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
-                                const rt_correlations *correlations, const rt_partners *partners,
-                                rt_affinity *affinity) {
+static retino_status regress(retino_context *context, rt_arena *arena,
+                             const rt_correlations *correlations, const rt_partners *partners,
+                             double ridge, rt_affinity *affinity) {
     *affinity =
         (rt_affinity){correlations->count, partners->length,
                       RT_NEW_2D(context, arena, rt_edge, correlations->count, partners->length)};
     RT_CHECK(arena->status);
-    return rt_regress_on_partners(context, correlations, partners, VALUE_RIDGE, affinity->edges);
+    return rt_regress_on_partners(context, correlations, partners, ridge, affinity->edges);
+}
+
+retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
+                                const rt_correlations *correlations, const rt_partners *partners,
+                                rt_affinity *affinity) {
+    return regress(context, arena, correlations, partners, VALUE_RIDGE, affinity);
+}
+
+retino_status rt_sign_affinity(retino_context *context, rt_arena *arena,
+                               const rt_correlations *correlations, rt_affinity *affinity) {
+    retino_status status;
+    rt_arena scratch = {0};
+    retino_moments *moments;
+    rt_correlations signs;
+    rt_partners partners;
+    RT_TRY(rt_sign_moments(context, correlations, &moments));
+    RT_TRY(rt_correlate(context, &scratch, moments, NULL, correlations->count, &signs));
+    RT_TRY(rt_find_partners(context, &scratch, &signs, RT_MOST_PARTNERS, &partners));
+    status = regress(context, arena, &signs, &partners, SIGN_RIDGE, affinity);
+cleanup:
+    rt_arena_free(&scratch);
+    retino_moments_free(moments);
+    return status;
 }
 
 static retino_status average(retino_context *context, rt_arena *arena,
@@ -49,8 +72,8 @@ retino_status rt_make_bonds(retino_context *context, rt_arena *arena, const rt_a
             rt_shortlist_offer(strongest, most, (rt_ranked){-link->weight, link->to});
         }
         for (int i = 0; i < most && -strongest[i].cost > LEAST_AFFINITY; i++)
-            edges[total++] =
-                (rt_edge){column, strongest[i].index, powf((float)-strongest[i].cost, EXPONENT)};
+            edges[total++] = (rt_edge){column, strongest[i].index,
+                                       powf((float)-strongest[i].cost, RT_BOND_EXPONENT)};
     }
     RT_TRY(rt_graph_build(context, arena, all.vertices, edges, total, RT_KEEP_LEAST, bonds));
     double sum = 0;

@@ -15,6 +15,18 @@ retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
                                 const rt_correlations *correlations, const rt_partners *partners,
                                 rt_affinity *affinity);
 
+/* From the correlations of signs; see stats/signs.h. */
+retino_status rt_sign_affinity(retino_context *context, rt_arena *arena,
+                               const rt_correlations *correlations, rt_affinity *affinity);
+
+/* Real grids are bonded far more strongly one way than the other; a small power evens that out. */
+#define RT_BOND_EXPONENT 0.3F
+
+/* In proportion to the affinity that a weight came from. */
+static inline double rt_bond_strength(float weight) {
+    return powf(weight, 1 / RT_BOND_EXPONENT);
+}
+
 /* Averages `count` affinities, and keeps each column's strongest bonds: about twice as many as a
  * site has `sides`. The weights of a column add up to 1 on average. */
 retino_status rt_make_bonds(retino_context *context, rt_arena *arena, const rt_affinity *affinities,

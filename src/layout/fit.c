@@ -2,6 +2,7 @@
 #include "core/shape.h"
 #include "core/source.h"
 #include "layout/alignment.h"
+#include "layout/groups.h"
 #include "layout/methods.h"
 #include "layout/options.h"
 
@@ -14,13 +15,13 @@ static retino_status check_shape(retino_context *context, const retino_layout_op
         return RT_FAIL(context, RETINO_BAD_OPTION, "--method grid takes a shape of at most %d axes",
                        RT_MOST_ALIGNED_AXES);
     retino_shape enough = rt_near_square(columns);
-    if (rt_shape_size(shape) < columns)
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s has %" PRId64 " columns, more than the %" PRId64 " cells of --shape %s; "
-                       "give a larger shape, such as %s, or use --method isomap, which blends "
-                       "columns into pixels",
-                       name, columns, rt_shape_size(shape), rt_shape_format(shape).text,
-                       rt_shape_format(&enough).text);
+    if (rt_shape_size(shape) < columns && !options->share)
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "%s has %" PRId64 " columns, more than the %" PRId64 " cells of --shape %s; "
+            "give a larger shape, such as %s, or --share, which lets related columns share a cell",
+            name, columns, rt_shape_size(shape), rt_shape_format(shape).text,
+            rt_shape_format(&enough).text);
     return RETINO_OK;
 }
 
@@ -47,22 +48,16 @@ static retino_status correlate_varying_columns(retino_context *context, rt_fit *
     return RETINO_OK;
 }
 
-/* The usual ranges of pictures are kept, so that a PNG shows the values as they are. */
-static void add_picture_range(retino_context *context, const rt_fit *fit) {
-    double black = INFINITY, white = -INFINITY;
-    for (int64_t column = 0; column < fit->moments->columns; column++) {
-        black = fmin(black, fit->moments->minimum[column]);
-        white = fmax(white, fit->moments->maximum[column]);
-    }
-    if (black >= 0 && white > 0.5 && white <= 1) {
-        black = 0;
-        white = 1;
-    } else if (black >= 0 && white >= 128 && white <= 255) {
-        black = 0;
-        white = 255;
-    }
-    rt_model_add_real(context, fit->model, "black", black);
-    rt_model_add_real(context, fit->model, "white", white);
+static retino_status place_columns(retino_context *context, rt_fit *fit) {
+    const retino_layout_options *options = fit->options;
+    fit->is_flipped = RT_NEW(context, &fit->arena, bool, fit->correlations.count);
+    RT_CHECK(fit->arena.status);
+    if (options->flip)
+        RT_CHECK(rt_choose_flips(context, &fit->correlations, fit->is_flipped));
+    if (options->method != RETINO_LAYOUT_GRID)
+        return rt_fit_published(context, fit);
+    bool is_crowded = options->shape.axes && rt_shape_size(&options->shape) < fit->layout.columns;
+    return is_crowded ? rt_fit_shared_cells(context, fit) : rt_fit_grid(context, fit);
 }
 
 static void add_facts(retino_context *context, const rt_fit *fit) {
@@ -74,7 +69,8 @@ static void add_facts(retino_context *context, const rt_fit *fit) {
     rt_model_add_integer(context, model, "seed", fit->options->seed);
     rt_model_add_real(context, model, "gamma", fit->options->gamma);
     rt_model_add_real(context, model, "radius", fit->options->radius);
-    add_picture_range(context, fit);
+    rt_model_add_text(context, model, "scale", rt_scale_names[fit->options->scale]);
+    rt_add_value_scale(context, fit);
     rt_model_add_names(context, model, fit->moments->column_names, fit->moments->columns);
 }
 
@@ -94,8 +90,7 @@ retino_status retino_layout_fit_moments(retino_context *context, const retino_mo
     rt_model_add_text(context, fit.model, "method", rt_layout_method_names[options.method]);
     RT_TRY(rt_layout_create(context, fit.model, moments->columns,
                             options.shape.axes ? (int)options.shape.axes : 2, &fit.layout));
-    RT_TRY(options.method == RETINO_LAYOUT_GRID ? rt_fit_grid(context, &fit)
-                                                : rt_fit_published(context, &fit));
+    RT_TRY(place_columns(context, &fit));
     add_facts(context, &fit);
 cleanup:
     rt_arena_free(&fit.arena);

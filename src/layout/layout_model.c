@@ -41,6 +41,9 @@ static bool column_is_sound(const rt_layout *layout, int64_t column) {
         if (has_position && !(fabs(layout->positions[first + axis]) < 1e100))
             return false;
     }
+    if (layout->factor &&
+        !isfinite(layout->offset[column] + layout->factor[column] + 1 / layout->factor[column]))
+        return false;
     return layout->status[column] < RT_STATUS_COUNT &&
            (has_cell ? rt_shape_index(&layout->shape, layout->cells + first) >= 0
                      : !layout->is_grid);
@@ -63,9 +66,12 @@ static bool find_entries(const retino_model *model, rt_layout *layout) {
     layout->cells = rt_model_find(model, "cells", RETINO_INT32, table);
     layout->positions = rt_model_find(model, "positions", RETINO_FLOAT64, table);
     layout->places = rt_model_find(model, "places", RETINO_FLOAT64, table);
-    return layout->status && layout->confidence && layout->cells && layout->positions &&
-           layout->places && layout->gamma >= 0 && layout->radius > 0 &&
-           retino_model_text(model, "method") &&
+    layout->shares_cells = retino_model_number(model, "shares_cells") == 1;
+    layout->offset = rt_model_find(model, "offset", RETINO_FLOAT64, list);
+    layout->factor = rt_model_find(model, "factor", RETINO_FLOAT64, list);
+    return !layout->offset == !layout->factor && layout->status && layout->confidence &&
+           layout->cells && layout->positions && layout->places && layout->gamma >= 0 &&
+           layout->radius > 0 && retino_model_text(model, "method") &&
            (model->name_count == 0 || model->name_count == layout->columns);
 }
 
@@ -98,5 +104,5 @@ retino_status rt_layout_open(retino_context *context, const retino_model *model,
         if (!column_is_sound(layout, column))
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "the model is damaged: column %" PRId64 " has no valid place", column);
-    return layout->is_grid ? check_own_cells(context, layout) : RETINO_OK;
+    return layout->is_grid && !layout->shares_cells ? check_own_cells(context, layout) : RETINO_OK;
 }

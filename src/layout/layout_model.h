@@ -13,7 +13,9 @@ typedef struct rt_layout {
     int64_t columns;
     int axes;
     retino_shape shape;
-    bool is_grid;
+    bool is_grid; /* every column has a cell */
+    bool shares_cells;
+    const double *offset, *factor; /* NULL when values are rendered as they are */
     double gamma, radius;
     uint8_t *status;
     double *confidence;

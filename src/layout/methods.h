@@ -9,12 +9,16 @@ typedef struct rt_fit {
     const retino_layout_options *options;
     const retino_moments *moments;
     rt_correlations correlations; /* of the columns that vary */
+    bool *is_flipped;             /* for each of those */
     rt_arena arena;               /* lasts as long as the fit */
     retino_model *model;
     rt_layout layout;
 } rt_fit;
 
 retino_status rt_fit_grid(retino_context *context, rt_fit *fit);
+retino_status rt_fit_shared_cells(retino_context *context, rt_fit *fit);
 retino_status rt_fit_published(retino_context *context, rt_fit *fit);
+
+void rt_add_value_scale(retino_context *context, const rt_fit *fit);
 
 #endif

@@ -4,10 +4,22 @@
 
 const char *const rt_layout_method_names[] = {"grid", "isomap", NULL};
 
+const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
+
+const char *const rt_scale_names[] = {"none", "standard", "minmax", NULL};
+
 static const retino_option layout_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_layout_method_names,
      .help = "grid gives each column a cell of its own; isomap is the published algorithm"},
     {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW", .help = "the size of the images"},
+    {"effort", RETINO_OPTION_CHOICE, FIELD(effort), .choices = rt_effort_names,
+     .help = "auto goes on while independent searches disagree and more work helps"},
+    {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_scale_names,
+     .help = "learn a scale for each column, which apply then uses"},
+    {"flip", RETINO_OPTION_FLAG, FIELD(flip),
+     .help = "have apply mirror the values of columns that run against their partners"},
+    {"share", RETINO_OPTION_FLAG, FIELD(share),
+     .help = "let related columns share a cell when --shape has too few"},
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
      .maximum = RT_OPTION_LIMIT},
     {"neighbors", RETINO_OPTION_INTEGER, FIELD(neighbors), "K",

@@ -3,7 +3,7 @@
 #include "layout/axes.h"
 #include "layout/column_space.h"
 #include "layout/methods.h"
-#include "manifold/scaling.h"
+#include "layout/structure.h"
 
 static retino_status set_aside_quiet_columns(retino_context *context, rt_fit *fit,
                                              rt_correlations *loud) {
@@ -66,7 +66,6 @@ retino_status rt_fit_published(retino_context *context, rt_fit *fit) {
     store_places(&fit->layout, loud.column, &embedding);
     rt_model_add_integer(context, fit->model, "neighbors", fit->options->neighbors);
     rt_model_add_real(context, fit->model, "delta", fit->options->delta);
-    rt_model_add_list(context, fit->model, "eigenvalues", RETINO_FLOAT64, embedding.spectrum,
-                      embedding.spectrum_length);
+    rt_add_structure(context, fit, &embedding, 0);
     return RETINO_OK;
 }

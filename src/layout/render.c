@@ -15,6 +15,8 @@ typedef struct renderer {
     retino_source *input;
     rt_blend blend;
     int32_t *picks;
+    bool is_inverse;
+    const double *offset, *factor; /* per input column; for the inverse, per output column */
     double empty;
     long double empty_element;
 
@@ -54,8 +56,14 @@ static void render_rows(void *argument, int64_t task, int worker) {
             continue;
         }
         rt_to_doubles(input->type, from, input->columns, values);
-        for (int64_t i = 0; i < output->columns; i++, to += size)
-            rt_from_double(output->type, blend_value(self, values, i), to);
+        for (int64_t i = 0; self->factor && !self->is_inverse && i < input->columns; i++)
+            values[i] = (values[i] - self->offset[i]) * self->factor[i];
+        for (int64_t i = 0; i < output->columns; i++, to += size) {
+            double value = blend_value(self, values, i);
+            if (self->is_inverse)
+                value = value / self->factor[i] + self->offset[i];
+            rt_from_double(output->type, value, to);
+        }
     }
 }
 
@@ -129,7 +137,28 @@ static retino_status plan_inverse(retino_context *context, renderer *self,
     }
     self->base.column_names = model->column_names;
     retino_shape shape = rt_shape_1d(layout->columns);
-    return describe(context, self, &shape, true);
+    if (layout->shares_cells)
+        rt_note(context, RETINO_NOTE, "columns that share a cell all get its value");
+    return describe(context, self, &shape, !layout->factor);
+}
+
+/* Renumbers from the model's columns to the input's. */
+static retino_status follow_order(retino_context *context, renderer *self, const int32_t *order,
+                                  int64_t columns, int64_t pixels) {
+    for (int64_t i = 0; i < self->blend.start[pixels]; i++)
+        self->blend.terms[i].index = order[self->blend.terms[i].index];
+    if (!self->factor)
+        return RETINO_OK;
+    double *offset = RT_NEW(context, &self->base.arena, double, self->input->columns);
+    double *factor = RT_NEW(context, &self->base.arena, double, self->input->columns);
+    RT_CHECK(self->base.arena.status);
+    for (int64_t column = 0; column < columns; column++) {
+        offset[order[column]] = self->offset[column];
+        factor[order[column]] = self->factor[column];
+    }
+    self->offset = offset;
+    self->factor = factor;
+    return RETINO_OK;
 }
 
 static retino_status plan_images(retino_context *context, renderer *self, const retino_model *model,
@@ -150,11 +179,12 @@ static retino_status plan_images(retino_context *context, renderer *self, const 
             isnan(options->radius) ? layout->radius : options->radius, &self->blend));
     else
         RT_CHECK(rt_cell_blend(context, arena, layout, &self->blend));
-    for (int64_t i = 0; order && i < self->blend.start[rt_shape_size(shape)]; i++)
-        self->blend.terms[i].index = order[self->blend.terms[i].index];
+    if (order)
+        RT_CHECK(follow_order(context, self, order, layout->columns, rt_shape_size(shape)));
     self->base.black = retino_model_number(model, "black");
     self->base.white = retino_model_number(model, "white");
-    return describe(context, self, shape, !is_smooth && layout->is_grid);
+    return describe(context, self, shape,
+                    !is_smooth && layout->is_grid && !layout->shares_cells && !layout->factor);
 }
 
 retino_status rt_render(retino_context *context, const retino_model *model, retino_source *input,
@@ -173,6 +203,9 @@ retino_status rt_render(retino_context *context, const retino_model *model, reti
         return RETINO_NO_MEMORY;
     self->input = input;
     self->empty = options->empty;
+    self->is_inverse = options->inverse;
+    self->offset = layout.offset;
+    self->factor = layout.factor;
     retino_status status = options->inverse
                                ? plan_inverse(context, self, model, &layout)
                                : plan_images(context, self, model, &layout, options, is_smooth);

@@ -1,6 +1,7 @@
 #include "layout/run.h"
 
 #include "core/pool.h"
+#include "core/shape.h"
 #include "layout/repair.h"
 #include "layout/window.h"
 #include "stats/affinity.h"
@@ -10,7 +11,8 @@
 #define CANVAS_HEAT 0.3
 #define FRAME_HEAT 0.2
 #define QUALITY_RIDGE 0.003
-#define WINDOW_SHARE 0.15 /* of the work in the frame, for trying each window */
+#define SPARE_CELLS_COST 0.04 /* in quality: any layout gains a little from room to move */
+#define WINDOW_SHARE 0.15     /* of the work in the frame, for trying each window */
 
 enum {
     WINDOWS = 2
@@ -28,8 +30,7 @@ retino_status rt_run_start(retino_context *context, const rt_geometry *canvas,
                            const rt_graph *bonds, rt_random random, rt_run *run) {
     rt_arena_free(&run->arena);
     *run = (rt_run){.bonds = bonds, .quality = -INFINITY};
-    run->trial = RT_NEW_2D(context, &run->arena, int32_t, 2, bonds->vertices);
-    run->site_of = RT_NEW(context, &run->arena, int32_t, bonds->vertices);
+
     RT_CHECK(rt_board_init(context, &run->arena, canvas, bonds->vertices, &run->canvas));
     run->canvas.random = random;
     rt_board_load(&run->canvas, bonds, NULL);
@@ -37,6 +38,8 @@ retino_status rt_run_start(retino_context *context, const rt_geometry *canvas,
 }
 
 retino_status rt_run_set_frame(retino_context *context, const rt_geometry *frame, rt_run *run) {
+    run->trial = RT_NEW_2D(context, &run->arena, int32_t, 2, run->bonds->vertices);
+    run->site_of = RT_NEW(context, &run->arena, int32_t, run->bonds->vertices);
     RT_CHECK(rt_board_init(context, &run->arena, frame, run->bonds->vertices, &run->frame));
     run->frame.random = rt_random_stream(run->canvas.random.state, 1);
     run->quality = -INFINITY;
@@ -110,5 +113,37 @@ retino_status rt_runs_settle(retino_context *context, const rt_correlations *cor
     status = rt_parallel_stage(context, "fitting the frame", count, settle, &job);
 cleanup:
     rt_arena_free(&arena);
+    return status;
+}
+
+retino_status rt_run_infer_shape(retino_context *context, const rt_correlations *correlations,
+                                 const rt_run *run, int64_t cells, double passes,
+                                 retino_shape *shape) {
+    retino_shape guesses[RT_SHAPE_GUESSES];
+    int count;
+    RT_CHECK(rt_guess_shapes(context, &run->canvas, cells, guesses, &count));
+    *shape = guesses[0];
+    if (count == 1)
+        return RETINO_OK;
+
+    retino_status status;
+    rt_geometry frames[RT_SHAPE_GUESSES];
+    rt_run trials[RT_SHAPE_GUESSES] = {{{0}}};
+    for (int i = 0; i < count; i++) {
+        trials[i] = (rt_run){.bonds = run->bonds, .canvas = run->canvas};
+        RT_TRY(rt_lattice(context, &trials[i].arena, &guesses[i], &frames[i]));
+        RT_TRY(rt_run_set_frame(context, &frames[i], &trials[i]));
+    }
+    RT_TRY(rt_runs_settle(context, correlations, trials, count, passes));
+    double best = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        double merit =
+            trials[i].quality - (rt_shape_size(&guesses[i]) > cells ? SPARE_CELLS_COST : 0);
+        *shape = merit > best ? guesses[i] : *shape;
+        best = fmax(best, merit);
+    }
+cleanup:
+    for (int i = 0; i < count; i++)
+        rt_arena_free(&trials[i].arena);
     return status;
 }

@@ -29,4 +29,10 @@ retino_status rt_runs_explore(retino_context *context, rt_run *runs, int count, 
 retino_status rt_runs_settle(retino_context *context, const rt_correlations *correlations,
                              rt_run *runs, int count, double passes);
 
+/* Tries the run's layout on a plane in the frames of at least `cells` cells that might suit it,
+ * and gives the shape of the best. */
+retino_status rt_run_infer_shape(retino_context *context, const rt_correlations *correlations,
+                                 const rt_run *run, int64_t cells, double passes,
+                                 retino_shape *shape);
+
 #endif

@@ -2,11 +2,11 @@
 
 #include "core/shape.h"
 #include "layout/alignment.h"
+#include "numeric/ranking.h"
 
 #include <math.h>
 
-/* A shape that uses every cell is taken even when it holds this share fewer of the columns. */
-#define FULL_SHAPE_BONUS 0.08
+#define NEARLY_ALL 0.98
 
 /* How many columns lie before each coordinate, along one axis of the canvas. */
 typedef struct census {
@@ -109,26 +109,42 @@ cleanup:
     return status;
 }
 
-retino_status rt_infer_shape(retino_context *context, const rt_board *canvas, int64_t cells,
-                             retino_shape *shape) {
+/* About the share of the columns that a rectangle holds, whichever way it is turned. */
+static double share_held(const census *by_axis, int64_t height, int64_t width, double columns) {
+    double best = 0;
+    for (int turn = 0; turn < 2; turn++) {
+        int32_t down, across;
+        fullest_stretch(&by_axis[turn], height, &down);
+        fullest_stretch(&by_axis[1 - turn], width, &across);
+        best = fmax(best, down / columns * across / columns);
+    }
+    return best;
+}
+
+retino_status rt_guess_shapes(retino_context *context, const rt_board *canvas, int64_t cells,
+                              retino_shape *shapes, int *count) {
     retino_status status;
     rt_arena arena = {0};
     census by_axis[RETINO_MAX_AXES] = {{0}};
     RT_TRY(take_census(context, &arena, canvas, by_axis));
-    double best = -INFINITY, columns = canvas->columns;
-    for (int64_t height = rt_near_square(cells).extent[0]; height >= 1; height--) {
-        int64_t width = rt_ceil_div(cells, height);
-        for (int turn = 0; turn < 2; turn++) {
-            int32_t down, across;
-            fullest_stretch(&by_axis[turn], height, &down);
-            fullest_stretch(&by_axis[1 - turn], width, &across);
-            double merit = down / columns * across / columns +
-                           (height * width == cells ? FULL_SHAPE_BONUS : 0);
-            if (merit > best) {
-                best = merit;
-                *shape = rt_shape_2d(height, width);
-            }
-        }
+
+    /* Tables from a grid mostly fill it, so only one guess has cells to spare. */
+    rt_ranked full[RT_SHAPE_GUESSES - 1], roomy;
+    rt_shortlist_clear(full, RT_SHAPE_GUESSES - 1);
+    rt_shortlist_clear(&roomy, 1);
+    for (int32_t height = (int32_t)rt_near_square(cells).extent[0]; height >= 1; height--) {
+        rt_ranked guess = {
+            -share_held(by_axis, height, rt_ceil_div(cells, height), canvas->columns), -height};
+        if (cells % height == 0)
+            rt_shortlist_offer(full, RT_SHAPE_GUESSES - 1, guess);
+        else
+            rt_shortlist_offer(&roomy, 1, guess);
+    }
+    *count = 0;
+    for (int i = 0; i < (-full[0].cost >= NEARLY_ALL ? 1 : RT_SHAPE_GUESSES); i++) {
+        rt_ranked guess = i < RT_SHAPE_GUESSES - 1 ? full[i] : roomy;
+        if (guess.index < 0)
+            shapes[(*count)++] = rt_shape_2d(-guess.index, rt_ceil_div(cells, -guess.index));
     }
 cleanup:
     rt_arena_free(&arena);

@@ -18,8 +18,11 @@ retino_status rt_fullest_windows(retino_context *context, const rt_board *canvas
 int32_t rt_cut_window(const rt_board *canvas, const retino_shape *frame, const rt_window *window,
                       int32_t *site_of);
 
-/* The rectangle of at least `cells` cells that best suits a layout on a plane. */
-retino_status rt_infer_shape(retino_context *context, const rt_board *canvas, int64_t cells,
-                             retino_shape *shape);
+#define RT_SHAPE_GUESSES 4
+
+/* The rectangles of at least `cells` cells that best suit a layout on a plane, best first. Where
+ * one holds the layout with no cell to spare, it is the only guess. */
+retino_status rt_guess_shapes(retino_context *context, const rt_board *canvas, int64_t cells,
+                              retino_shape *shapes, int *count);
 
 #endif

@@ -147,6 +147,12 @@ static retino_status correlate_wide(retino_context *context, rt_arena *arena,
 static retino_status correlate(retino_context *context, rt_arena *arena,
                                const retino_moments *moments, const int32_t *columns, int32_t count,
                                double *matrix, rt_correlations *out) {
+    if (!columns) {
+        int32_t *all = RT_NEW(context, arena, int32_t, count);
+        for (int32_t column = 0; all && column < count; column++)
+            all[column] = column;
+        columns = all;
+    }
     *out = (rt_correlations){.moments = moments,
                              .rows = moments->products ? moments->rows : moments->sample.count,
                              .count = count,
@@ -184,12 +190,9 @@ retino_status retino_moments_correlations(retino_context *context, const retino_
                        moments->rows, rt_plural(moments->rows));
     retino_status status;
     rt_arena arena = {0};
-    int32_t count = (int32_t)moments->columns, *columns = RT_NEW(context, &arena, int32_t, count);
-    RT_TRY(arena.status);
-    for (int32_t column = 0; column < count; column++)
-        columns[column] = column;
+    int32_t count = (int32_t)moments->columns;
     rt_correlations correlations;
-    RT_TRY(correlate(context, &arena, moments, columns, count, matrix, &correlations));
+    RT_TRY(correlate(context, &arena, moments, NULL, count, matrix, &correlations));
     if (correlations.signals) {
         correlations.matrix = matrix;
         status = rt_parallel_stage(context, "correlating", count, fill_matrix_row, &correlations);

@@ -21,7 +21,7 @@ typedef struct rt_correlations {
     float *signals; /* wide route: count x rows, centred */
 } rt_correlations;
 
-/* `columns` and `moments` are borrowed, and the arena owns the rest. */
+/* `columns`, which may be NULL for all in turn, and `moments` are borrowed. */
 retino_status rt_correlate(retino_context *context, rt_arena *arena, const retino_moments *moments,
                            const int32_t *columns, int32_t count, rt_correlations *correlations);
 
@@ -31,6 +31,22 @@ static inline double rt_correlation(const rt_correlations *correlations, int32_t
     if (correlations->matrix)
         return correlations->matrix[(int64_t)a * correlations->count + b];
     return rt_signal_correlation(correlations, a, b);
+}
+
+/* A correlation that chance seldom reaches. Fisher's z of the strongest of N chance correlations is
+ * about sqrt(2 ln N). */
+static inline double rt_chance_level(const rt_correlations *correlations) {
+    double z = sqrt(2 * log(correlations->count)) + 1;
+    return correlations->rows > 3 ? tanh(z / sqrt((double)correlations->rows - 3)) : 1;
+}
+
+/* Column `a` of one of the table's rows, in deviations from its mean. */
+static inline float rt_standardise(const rt_correlations *correlations, int32_t a,
+                                   const double *row) {
+    double deviation = correlations->deviation[a];
+    return deviation > 0
+               ? (float)((row[correlations->column[a]] - correlations->mean[a]) / deviation)
+               : 0;
 }
 
 /* The columns that vary, in an order set by their values alone, so that shuffling a table's

@@ -72,9 +72,9 @@ CASE(every_half_float_survives_a_round_trip) {
 
 CASE(a_struct_from_an_older_release_gets_defaults) {
     size_t old_size = offsetof(retino_layout_options, seed);
-    retino_layout_options *old = malloc(old_size);
+    void *old = malloc(old_size);
     retino_layout_options_init(old, old_size);
-    old->method = RETINO_LAYOUT_ISOMAP;
+    assert_ok(retino_option_parse(context, retino_layout_option_set(), old, "method", "isomap"));
     retino_model *model = layout_of(smooth_pictures(100, 4, 4), RETINO_UINT8, 100, 16, old);
     assert_close(retino_model_number(model, "neighbors"), 4, 0);
     retino_model_free(model);

@@ -1,0 +1,11 @@
+/* Where there is no grid to recover, what counts is that related columns lie side by side. */
+#ifndef RT_LAYOUT_ARRANGE_H
+#define RT_LAYOUT_ARRANGE_H
+
+#include "stats/partners.h"
+
+/* Swaps columns while that raises the sum of |correlation| over side-by-side cells. */
+retino_status rt_arrange(retino_context *context, const rt_correlations *correlations,
+                         const rt_partners *partners, const retino_shape *shape, int32_t *site_of);
+
+#endif
