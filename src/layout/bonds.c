@@ -30,7 +30,7 @@ retino_status rt_sign_affinity(retino_context *context, rt_arena *arena,
     rt_correlations signs;
     rt_partners partners;
     RT_TRY(rt_sign_moments(context, correlations, &moments));
-    RT_TRY(rt_correlate(context, &scratch, moments, NULL, correlations->count, &signs));
+    RT_TRY(rt_correlate_in_place(context, &scratch, moments, &signs));
     RT_TRY(rt_find_partners(context, &scratch, &signs, RT_MOST_PARTNERS, &partners));
     status = regress(context, arena, &signs, &partners, SIGN_RIDGE, affinity);
 cleanup:

@@ -74,12 +74,16 @@ static void add_facts(retino_context *context, const rt_fit *fit) {
     rt_model_add_names(context, model, fit->moments->column_names, fit->moments->columns);
 }
 
-retino_status retino_layout_fit_moments(retino_context *context, const retino_moments *moments,
-                                        const retino_layout_options *given, retino_model **model) {
+static retino_status fit_moments(retino_context *context, const retino_moments *moments,
+                                 retino_moments *own_moments, const retino_layout_options *given,
+                                 retino_model **model) {
     retino_layout_options options;
     *model = NULL;
     RT_CHECK(rt_options_adopt(context, retino_layout_option_set(), given, &options));
-    rt_fit fit = {.options = &options, .moments = moments, .model = rt_model_new(context)};
+    rt_fit fit = {.options = &options,
+                  .moments = moments,
+                  .own_moments = own_moments,
+                  .model = rt_model_new(context)};
     if (!fit.model)
         return RETINO_NO_MEMORY;
 
@@ -97,6 +101,12 @@ cleanup:
     return rt_model_deliver(status, fit.model, model);
 }
 
+retino_status retino_layout_fit_moments(retino_context *context, const retino_moments *moments,
+                                        const retino_layout_options *options,
+                                        retino_model **model) {
+    return fit_moments(context, moments, NULL, options, model);
+}
+
 retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                 const retino_layout_options *given, retino_model **model) {
     retino_status status;
@@ -107,7 +117,7 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
     RT_TRY(check_shape(context, &options, source->name, source->columns));
     RT_TRY(retino_moments_new(context, options.seed, &moments));
     RT_TRY(retino_moments_add(context, moments, source, source->position));
-    status = retino_layout_fit_moments(context, moments, &options, model);
+    status = fit_moments(context, moments, moments, &options, model);
 cleanup:
     retino_moments_free(moments);
     return status;

@@ -131,6 +131,8 @@ static retino_status add_verdict(retino_context *context, const grid_fit *self) 
 retino_status rt_fit_grid(retino_context *context, rt_fit *fit) {
     grid_fit self = {.fit = fit};
     RT_CHECK(set_aside_noise(context, &self));
+    if (fit->own_moments)
+        rt_moments_drop_products(fit->own_moments);
     rt_search_problem problem = {.correlations = &self.searched,
                                  .partners = &self.partners,
                                  .shape = fit->options->shape,

@@ -1,10 +1,12 @@
 #include "layout/holes.h"
 
-#define SWEEPS 3
-#define PARTNERS_HEARD 20
-#define CLEARLY 0.5 /* of the misfit that may remain */
+#include "layout/column_space.h"
 
-/* 1 - r^2, between the logarithms of the distance and of 1 - |correlation|. */
+#define SWEEPS 3
+#define PARTNERS_HEARD 10
+#define CLEARLY 0.7 /* of the misfit that may remain */
+
+/* 1 - r^2, between the logarithms of the distance on the board and of that by correlation. */
 static double misfit(const rt_board *board, const rt_partners *partners, int32_t column,
                      int32_t site) {
     int count = RT_MIN(PARTNERS_HEARD, partners->length);
@@ -12,7 +14,7 @@ static double misfit(const rt_board *board, const rt_partners *partners, int32_t
     for (int i = 0; i < count; i++) {
         rt_ranked partner = rt_partners_of(partners, column)[i];
         double distance = log(rt_board_reach(board, site, board->site_of[partner.index]));
-        double unlikeness = log(fmax(1 + partner.cost, 1e-9));
+        double unlikeness = log(rt_correlation_distance(partner.cost) + 1e-6);
         x += distance;
         y += unlikeness;
         xx += distance * distance;
@@ -36,8 +38,8 @@ void rt_reopen_holes(rt_board *board, const rt_partners *partners) {
     const rt_geometry *geometry = board->geometry;
     for (int32_t step = 0; step < SWEEPS * board->columns; step++) {
         int32_t column = step % board->columns, site = board->site_of[column];
-        for (int side = 0; side < geometry->sides; side++) {
-            int32_t hole = rt_neighbours(geometry, site)[side];
+        for (int i = 0; i < geometry->ring; i++) {
+            int32_t hole = rt_neighbours(geometry, site)[i];
             if (hole != RT_NO_SITE && board->column_at[hole] == RT_NO_COLUMN &&
                 is_enclosed(board, hole) &&
                 misfit(board, partners, column, hole) <

@@ -8,6 +8,7 @@
 typedef struct rt_fit {
     const retino_layout_options *options;
     const retino_moments *moments;
+    retino_moments *own_moments;  /* the same, when nobody needs them after the fit */
     rt_correlations correlations; /* of the columns that vary */
     bool *is_flipped;             /* for each of those */
     rt_arena arena;               /* lasts as long as the fit */

@@ -174,6 +174,12 @@ retino_status rt_correlate(retino_context *context, rt_arena *arena, const retin
     return correlate(context, arena, moments, columns, count, NULL, correlations);
 }
 
+retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
+                                    retino_moments *moments, rt_correlations *correlations) {
+    return correlate(context, arena, moments, NULL, (int32_t)moments->columns, moments->products,
+                     correlations);
+}
+
 static void fill_matrix_row(void *argument, int64_t a, int worker) {
     (void)worker;
     rt_correlations *out = argument;

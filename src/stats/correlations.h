@@ -25,6 +25,11 @@ typedef struct rt_correlations {
 retino_status rt_correlate(retino_context *context, rt_arena *arena, const retino_moments *moments,
                            const int32_t *columns, int32_t count, rt_correlations *correlations);
 
+/* Correlates all the columns. On the tall route the matrix takes the place of the products, after
+ * which the moments can only be freed. */
+retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
+                                    retino_moments *moments, rt_correlations *correlations);
+
 double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b);
 
 static inline double rt_correlation(const rt_correlations *correlations, int32_t a, int32_t b) {

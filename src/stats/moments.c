@@ -15,13 +15,20 @@ retino_status retino_moments_new(retino_context *context, int64_t seed, retino_m
     *moments = RT_NEW(context, &arena, retino_moments, 1);
     if (!*moments)
         return RETINO_NO_MEMORY;
-    **moments = (retino_moments){.arena = arena, .seed = seed, .name = "the table"};
+    **moments = (retino_moments){
+        .arena = arena, .seed = seed, .sample_rows = RT_SAMPLE_ROWS, .name = "the table"};
     return RETINO_OK;
+}
+
+void rt_moments_drop_products(retino_moments *moments) {
+    rt_arena_free(&moments->products_arena);
+    moments->products = NULL;
 }
 
 void retino_moments_free(retino_moments *moments) {
     if (!moments)
         return;
+    rt_moments_drop_products(moments);
     rt_row_sample_free(&moments->sample);
     rt_arena_free(&moments->arena);
 }
@@ -106,11 +113,11 @@ static bool keeps_every_row(const retino_moments *moments) {
 
 static retino_status become_tall(retino_context *context, retino_moments *moments) {
     int64_t columns = moments->columns;
-    moments->products = RT_NEW_2D(context, &moments->arena, double, columns, columns);
-    RT_CHECK(moments->arena.status);
+    moments->products = RT_NEW_2D(context, &moments->products_arena, double, columns, columns);
+    RT_CHECK(moments->products_arena.status);
     memset(moments->sum, 0, (size_t)columns * sizeof(double));
     RT_CHECK(accumulate_kept_rows(context, moments, &moments->sample));
-    moments->sample.capacity = RT_SAMPLE_ROWS;
+    moments->sample.capacity = moments->sample_rows;
     return rt_row_sample_trim(context, &moments->sample);
 }
 

@@ -21,12 +21,17 @@ struct retino_moments {
      * so integer sums are exact and a large mean costs no accuracy. */
     double *shift, *sum;
     double *products; /* columns x columns, the lower triangle; NULL on the wide route */
+    rt_arena products_arena;
     rt_row_sample sample;
+    int64_t sample_rows; /* to keep on the tall route */
 };
 
 /* Gives empty moments their columns. */
 retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
                                retino_type type, int64_t columns, const char *const *column_names);
+
+/* Frees the largest part, after which the moments can no longer be added to or correlated. */
+void rt_moments_drop_products(retino_moments *moments);
 
 static inline bool rt_is_bytes(retino_type type) {
     return retino_type_size(type) == 1;

@@ -105,8 +105,8 @@ static retino_status unpack_parts(retino_context *context, const header *head, c
     RT_CHECK(rt_buffer_reserve(context, &sample->rows, head->kept_rows, 1, sample->row_bytes));
     if (head->is_tall)
         moments->products =
-            RT_NEW_2D(context, &moments->arena, double, head->columns, head->columns);
-    RT_CHECK(moments->arena.status);
+            RT_NEW_2D(context, &moments->products_arena, double, head->columns, head->columns);
+    RT_CHECK(moments->products_arena.status);
     moments->rows = head->rows;
     sample->count = head->kept_rows;
     sample->capacity = head->capacity;

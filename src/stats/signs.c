@@ -1,58 +1,97 @@
 #include "stats/signs.h"
 
+#include "core/shape.h"
+#include "core/source.h"
 #include "core/types.h"
 #include "numeric/nearest.h"
 
 #define NEAR_ROWS 10
 #define MOST_SIGNS (INT64_C(1) << 27) /* which bounds the work on very wide tables */
 #define LEAST_ROWS 16
+#define BLOCK_ROWS 512
 
-static retino_status standardise(retino_context *context, rt_arena *arena,
-                                 const rt_correlations *correlations, rt_float_rows *rows) {
-    const retino_moments *moments = correlations->moments;
-    int64_t columns = correlations->count;
-    int64_t affordable = RT_MAX(MOST_SIGNS / NEAR_ROWS / columns, LEAST_ROWS);
-    int64_t count = RT_MIN(RT_MIN(moments->sample.count, RT_SAMPLE_ROWS), affordable);
-    const void **sample = rt_row_sample_rows(context, arena, &moments->sample);
-    double *line = RT_NEW(context, arena, double, moments->columns);
-    float *values = RT_NEW_2D(context, arena, float, count, columns);
-    RT_CHECK(arena->status);
-    for (int64_t row = 0; row < count; row++) {
-        rt_to_doubles(moments->type, sample[row], moments->columns, line);
-        for (int32_t i = 0; i < columns; i++)
-            values[row * columns + i] = rt_standardise(correlations, i, line);
+/* One row of signs for each sampled row and each of its k near rows. */
+typedef struct sign_source {
+    retino_source base;
+    const rt_correlations *correlations;
+    const void **sample;
+    int32_t k;
+    rt_ranked *near;
+    double *row, *other;
+    int8_t *signs; /* for all the table's columns */
+} sign_source;
+
+static retino_status read_signs(retino_context *context, retino_source *source, int64_t rows,
+                                rt_block *block) {
+    sign_source *self = (sign_source *)source;
+    const retino_moments *moments = self->correlations->moments;
+    int64_t columns = moments->columns;
+    rows = RT_MIN(rows, BLOCK_ROWS);
+    RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, source->columns, 1));
+    for (int64_t i = 0, pair = source->position; i < rows; i++, pair++) {
+        if (pair % self->k == 0)
+            rt_to_doubles(moments->type, self->sample[pair / self->k], columns, self->row);
+        rt_to_doubles(moments->type, self->sample[self->near[pair].index], columns, self->other);
+        const double *row = self->row, *other = self->other;
+        int8_t *signs = self->signs;
+        for (int64_t column = 0; column < columns; column++)
+            signs[column] = (int8_t)((row[column] > other[column]) - (row[column] < other[column]));
+        rt_gather(signs, self->correlations->column, source->columns, 1, NULL,
+                  (char *)source->buffer.data + i * source->columns);
     }
-    *rows = (rt_float_rows){values, (int32_t)count, columns};
+    *block = (rt_block){.data = source->buffer.data, .rows = rows};
     return RETINO_OK;
 }
 
-static void take_signs(const float *row, const float *near, int64_t count, int8_t *restrict signs) {
-    for (int64_t i = 0; i < count; i++)
-        signs[i] = (int8_t)((row[i] > near[i]) - (row[i] < near[i]));
+static const rt_source_kind sign_kind = {.read = read_signs};
+
+static retino_status find_near_rows(retino_context *context, sign_source *self, int32_t count) {
+    retino_status status;
+    rt_arena arena = {0};
+    const rt_correlations *correlations = self->correlations;
+    const retino_moments *moments = correlations->moments;
+    int64_t columns = correlations->count;
+    float *values = RT_NEW_2D(context, &arena, float, count, columns);
+    RT_TRY(arena.status);
+    for (int64_t row = 0; row < count; row++) {
+        rt_to_doubles(moments->type, self->sample[row], moments->columns, self->row);
+        for (int32_t i = 0; i < columns; i++)
+            values[row * columns + i] = rt_standardise(correlations, i, self->row);
+    }
+    status = rt_nearest_by_products(context, &(rt_float_rows){values, count, columns}, NULL,
+                                    self->k, self->near);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }
 
 retino_status rt_sign_moments(retino_context *context, const rt_correlations *correlations,
                               retino_moments **moments) {
-    retino_status status;
-    rt_arena arena = {0};
-    retino_source *source = NULL;
-    rt_float_rows rows;
     *moments = NULL;
-    RT_TRY(standardise(context, &arena, correlations, &rows));
-    int32_t k = RT_MIN(NEAR_ROWS, rows.count - 1);
-    int64_t pairs = (int64_t)rows.count * k;
-    rt_ranked *near = RT_NEW(context, &arena, rt_ranked, pairs);
-    int8_t *signs = RT_NEW_2D(context, &arena, int8_t, pairs, rows.dims);
-    RT_TRY(arena.status);
-    RT_TRY(rt_nearest_by_products(context, &rows, NULL, k, near));
-    for (int64_t pair = 0; pair < pairs; pair++)
-        take_signs(rows.values + pair / k * rows.dims, rows.values + near[pair].index * rows.dims,
-                   rows.dims, signs + pair * rows.dims);
-    RT_TRY(retino_source_from_memory(context, signs, RETINO_INT8, pairs, rows.dims, &source));
+    sign_source *self = rt_source_new(context, &sign_kind, sizeof *self, "the signs");
+    if (!self)
+        return RETINO_NO_MEMORY;
+    retino_status status;
+    rt_arena *arena = &self->base.arena;
+    const retino_moments *table = correlations->moments;
+    int64_t affordable = RT_MAX(MOST_SIGNS / NEAR_ROWS / correlations->count, LEAST_ROWS);
+    int32_t count = (int32_t)RT_MIN(RT_MIN(table->sample.count, RT_SAMPLE_ROWS), affordable);
+    self->correlations = correlations;
+    self->sample = rt_row_sample_rows(context, arena, &table->sample);
+    self->k = RT_MIN(NEAR_ROWS, count - 1);
+    self->near = RT_NEW_2D(context, arena, rt_ranked, count, self->k);
+    self->row = RT_NEW(context, arena, double, table->columns);
+    self->other = RT_NEW(context, arena, double, table->columns);
+    self->signs = RT_NEW(context, arena, int8_t, table->columns);
+    RT_TRY(arena->status);
+    RT_TRY(find_near_rows(context, self, count));
+    retino_shape row_shape = rt_shape_1d(correlations->count);
+    RT_TRY(rt_source_describe(context, &self->base, RETINO_INT8, (int64_t)count * self->k,
+                              &row_shape));
     RT_TRY(retino_moments_new(context, 0, moments));
-    status = retino_moments_add(context, *moments, source, 0);
+    (*moments)->sample_rows = 1;
+    status = retino_moments_add(context, *moments, &self->base, 0);
 cleanup:
-    retino_source_free(source);
-    rt_arena_free(&arena);
+    retino_source_free(&self->base);
     return status;
 }

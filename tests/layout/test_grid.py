@@ -82,6 +82,13 @@ def test_constant_and_noise_columns_take_the_cells_left_over():
     assert exact_columns(model["cells"][good], truth[good]).all()
 
 
+@pytest.mark.parametrize("dead", [9, 11, 27, 46, 51])
+def test_a_dead_sensor_near_the_edge_keeps_its_hole(dead):
+    table = smooth_fields(600, 8, 8)
+    table[:, dead] = 0
+    assert exact_columns(fit(table)["cells"], np.argwhere(np.ones((8, 8)))).all()
+
+
 def test_identical_columns_are_marked_and_harm_no_other():
     table, truth = shuffled(smooth_fields(600, 8, 8), (8, 8))
     table[:, 10] = table[:, 20]
