@@ -143,6 +143,12 @@ static bool is_title(const finder *self, int index) {
            (seen.cells < used - 1 || seen.numbers <= seen.texts);
 }
 
+static bool is_units(const finder *self, int index) {
+    profile seen = profile_of(self, index);
+    return seen.numbers == 0 &&
+           (seen.has_blank_corner || (seen.texts >= 2 && 2 * seen.texts >= seen.filled));
+}
+
 static bool counts_up(const profile *seen) {
     if (seen->numbers >= LEAST_RISING)
         return 10 * seen->rises >= 9 * (seen->numbers - 1);
@@ -217,6 +223,10 @@ retino_status rt_find_header(retino_context *context, rt_arena *arena, const cha
         top->is_short =
             seen.cells == self.fields - 1 && last->numbers + last->texts + last->missing;
     }
+    if (found == NAMES && top->first_record + 1 < sample->count &&
+        is_units(&self, top->first_record))
+        rt_note(context, RETINO_NOTE, "%s: passed over line %" PRId64 ", which looks like units",
+                name, sample->records[top->first_record++].line);
     if (first > 0)
         rt_note(context, RETINO_NOTE, "%s: the table begins on line %" PRId64, name,
                 sample->records[first].line);

@@ -104,6 +104,9 @@ static retino_status refuse_wordy_table(retino_context *context, rt_text_window 
                                         const rt_text_sample *sample) {
     rt_record record = sample->records[sample->count - 1];
     RT_CHECK(rt_text_check(context, window, record.begin, record.end, record.line));
+    if (sample->count == 1)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has a line of text but no rows of numbers",
+                       window->stream->name);
     rt_cell cell = {0};
     rt_next_cell(&record, sample->dialect.separator, &cell);
     bool is_requoted = cell.quoted && !record.begin;

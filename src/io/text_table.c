@@ -115,6 +115,13 @@ static retino_status check_block(retino_context *context, text_table *self) {
     for (int64_t i = 0; i < self->rows * self->base.label_count; i++)
         RT_CHECK(rt_text_check(context, &self->window, labels[i], strchr(labels[i], 0),
                                records[i / self->base.label_count].line));
+    const char *last =
+        self->base.label_count > 0 ? labels[(self->rows - 1) * self->base.label_count] : "";
+    if (strcasecmp(last, "total") == 0 || strcasecmp(last, "sum") == 0)
+        rt_note(context, RETINO_WARNING,
+                "%s, line %" PRId64
+                ": the row '%s' was read as an example; delete it if it adds up the others",
+                self->base.name, records[self->rows - 1].line, last);
     return RETINO_OK;
 }
 

@@ -35,6 +35,7 @@ def header_of(*arguments):
         "Readings\nMade on 3 May, by hand\n\na,b,c\n1.5,-2,30\n4.25,5,60\n7,8.5,-90\n",
         "Readings,,\n,,\na,b,c\n1.5,-2,30\n4.25,5,60\n7,8.5,-90\n",
         "sep=;\na;b;c\n1.5;-2;30\n4.25;5;60\n7;8.5;-90\n",
+        "a,b,c\n(m),kg,s\n1.5,-2,30\n4.25,5,60\n7,8.5,-90\n",
         "# a b c\n1.5 -2 30\n4.25 5 60\n7 8.5 -90\n",
         ",a,b,c\n,1.5,-2,30\n,4.25,5,60\n,7,8.5,-90\n",
     ],
@@ -90,6 +91,11 @@ def test_a_long_table_without_header_plain_gzipped_and_piped():
     np.testing.assert_array_equal(convert("-", input=Path("t.csv").read_text()), values)
 
 
+def test_a_row_of_totals_gets_a_warning():
+    save("who,a\nx,1.5\ny,2\nTotal,3.5\n")
+    assert "line 4: the row 'Total'" in retino("convert", "t.csv", "-o", "-", "--quiet").stderr
+
+
 def test_spellings_of_a_missing_value():
     spellings = ["", "NA", "n/a", "NaN", "null", "None", "#N/A", "?", "-", "..", '""']
     table = convert(save("a,b\n2,3\n" + "".join(f"5,{word}\n" for word in spellings)))
@@ -116,7 +122,8 @@ ROWS = "3,1,4\n" * 3000
     [
         ("", "is empty"),
         ("\n \n", "no rows"),
-        ("a,b,c\n", "no column of numbers"),
+        ("a,b,c\n", "no rows of numbers"),
+        ("a,b\nx,y\n", "no column of numbers"),
         ("a,b,c\n1,oops,3\n4,5,6\n", "line 2, column 1 ('b'): 'oops'"),
         (f"a,b,c\n{ROWS}4,oops,6\n", "line 3002, column 1 ('b'): 'oops'"),
         (f"9,oops,3\n{ROWS}", "--header"),
