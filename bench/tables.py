@@ -11,14 +11,13 @@ from harness import Array, peer, retino
 SEEDS = range(5)
 
 
-def deep_insight(shape: tuple[int, int], seed: int) -> Callable[[], Array]:
+def deep_insight(shape: tuple[int, int]) -> Callable[[], Array]:
     """t-SNE and a linear sum assignment, on columns scaled as its documentation advises."""
     from pyDeepInsight import ImageTransformer
 
     table = np.load("table.npy")
     scaled = (table - table.min(0)) / np.maximum(np.ptp(table, axis=0), 1e-12)
     transformer = ImageTransformer("tsne", "lsa", shape)
-    transformer.fe.set_params(random_state=seed)
     return lambda: np.asarray(transformer.fit(scaled).coords())
 
 
@@ -42,7 +41,7 @@ def compare(name: str, table: Array) -> None:
         np.save("table.npy", np.ascontiguousarray(fitted))
         ours = retino("fit", "table.npy", "-o", "model.retino", "--seed", seed)
         model = harness.read_model()
-        theirs = peer(deep_insight, tuple(model["shape"]), seed)
+        theirs = peer(deep_insight, tuple(model["shape"]))
         figures.append(
             [
                 [side_by_side_correlation(held_out, cells), run.seconds, run.mebibytes]

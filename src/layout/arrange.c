@@ -4,13 +4,20 @@
 
 #include <string.h>
 
-#define SWEEPS 3
-#define PARTNERS_TRIED 12
+#define SWEEPS 600
+#define LEAST_SWEEPS 30
+#define MOST_TRIALS 2000000
+#define PARTNERS_TRIED 10
+#define HEAT 0.9 /* of the squared correlation with a fourth partner */
+
+/* Counting diagonal cells favours clusters over chance pairs, which holds up better on new rows. */
+#define DIAGONAL 0.5
 
 typedef struct arrangement {
     const rt_correlations *correlations;
     rt_geometry frame;
     int32_t *site_of, *column_at;
+    rt_random random;
     double *worth; /* per site, of the column that is there */
 } arrangement;
 
@@ -18,9 +25,10 @@ static double worth_at(const arrangement *self, int32_t site) {
     int32_t column = self->column_at[site];
     const int32_t *sites = rt_neighbours(&self->frame, site);
     double sum = 0;
-    for (int side = 0; column != RT_NO_COLUMN && side < self->frame.sides; side++)
-        if (sites[side] != RT_NO_SITE && self->column_at[sites[side]] != RT_NO_COLUMN)
-            sum += fabs(rt_correlation(self->correlations, column, self->column_at[sites[side]]));
+    for (int i = 0; column != RT_NO_COLUMN && i < self->frame.ring; i++)
+        if (sites[i] != RT_NO_SITE && self->column_at[sites[i]] != RT_NO_COLUMN)
+            sum += (i < self->frame.sides ? 1 : DIAGONAL) *
+                   pow(rt_correlation(self->correlations, column, self->column_at[sites[i]]), 2);
     return sum;
 }
 
@@ -30,23 +38,28 @@ static void exchange(arrangement *self, int32_t a, int32_t b) {
     self->column_at[b] = kept;
 }
 
+/* A worth is found again only when it is next needed. */
 static void note_change(arrangement *self, int32_t site) {
     if (self->column_at[site] != RT_NO_COLUMN)
         self->site_of[self->column_at[site]] = site;
-    self->worth[site] = worth_at(self, site);
-    for (int side = 0; side < self->frame.sides; side++) {
-        int32_t other = rt_neighbours(&self->frame, site)[side];
-        if (other != RT_NO_SITE)
-            self->worth[other] = worth_at(self, other);
-    }
+    self->worth[site] = -1;
+    for (int i = 0; i < self->frame.ring; i++)
+        if (rt_neighbours(&self->frame, site)[i] != RT_NO_SITE)
+            self->worth[rt_neighbours(&self->frame, site)[i]] = -1;
 }
 
-static void try_swap(arrangement *self, int32_t from, int32_t to) {
-    double before = self->worth[from] + self->worth[to];
+static double known_worth(arrangement *self, int32_t site) {
+    if (self->worth[site] < 0)
+        self->worth[site] = worth_at(self, site);
+    return self->worth[site];
+}
+
+static void try_swap(arrangement *self, int32_t from, int32_t to, double allowance) {
+    double own = known_worth(self, from), other = known_worth(self, to);
     exchange(self, from, to);
-    /* A swap that the column itself loses by is tried, if at all, from the other side. */
-    double moved = worth_at(self, to);
-    if (moved > self->worth[from] && moved + worth_at(self, from) > before + 1e-12) {
+    /* A swap that the column itself loses much by is tried, if at all, from the other side. */
+    double gain = worth_at(self, to) - own;
+    if (gain > -allowance / 2 && gain + worth_at(self, from) - other > 1e-12 - allowance) {
         note_change(self, from);
         note_change(self, to);
     } else {
@@ -54,22 +67,23 @@ static void try_swap(arrangement *self, int32_t from, int32_t to) {
     }
 }
 
-static void seek_partners(arrangement *self, int32_t column, const rt_partners *partners) {
-    for (int i = 0; i < RT_MIN(PARTNERS_TRIED, partners->length); i++) {
-        int32_t partner = rt_partners_of(partners, column)[i].index;
-        for (int side = 0; side < self->frame.sides; side++) {
-            int32_t site = rt_neighbours(&self->frame, self->site_of[partner])[side];
-            if (site != RT_NO_SITE && site != self->site_of[column])
-                try_swap(self, self->site_of[column], site);
-        }
-    }
+static void seek_partner(arrangement *self, int32_t column, const rt_partners *partners,
+                         double temperature) {
+    int32_t rank = rt_random_below(&self->random, RT_MIN(PARTNERS_TRIED, partners->length));
+    int32_t partner = rt_partners_of(partners, column)[rank].index;
+    int32_t site = rt_neighbours(
+        &self->frame, self->site_of[partner])[rt_random_below(&self->random, self->frame.ring)];
+    if (site != RT_NO_SITE && site != self->site_of[column])
+        try_swap(self, self->site_of[column], site,
+                 temperature * rt_random_between(&self->random, 0, 2));
 }
 
 retino_status rt_arrange(retino_context *context, const rt_correlations *correlations,
-                         const rt_partners *partners, const retino_shape *shape, int32_t *site_of) {
+                         const rt_partners *partners, const retino_shape *shape, uint64_t seed,
+                         int32_t *site_of) {
     retino_status status;
     rt_arena arena = {0};
-    arrangement self = {.correlations = correlations};
+    arrangement self = {.correlations = correlations, .random = rt_random_stream(seed, 0)};
     RT_TRY(rt_lattice(context, &arena, shape, &self.frame));
     self.site_of = site_of;
     self.column_at = RT_NEW(context, &arena, int32_t, self.frame.sites);
@@ -81,9 +95,16 @@ retino_status rt_arrange(retino_context *context, const rt_correlations *correla
         self.column_at[site_of[column]] = column;
     for (int32_t site = 0; site < self.frame.sites; site++)
         self.worth[site] = worth_at(&self, site);
-    for (int32_t step = 0; step < SWEEPS * columns; step++) {
-        RT_TRY(rt_progress(context, "arranging", (double)step / (SWEEPS * columns)));
-        seek_partners(&self, step % columns, partners);
+    /* A very wide table gets fewer sweeps, and so less heat, as it has less time to settle. */
+    int sweeps = RT_MIN(SWEEPS, RT_MAX(MOST_TRIALS / columns, LEAST_SWEEPS));
+    double heat = 0;
+    for (int32_t column = 0; column < columns; column++)
+        heat += pow(rt_partners_of(partners, column)[RT_MIN(3, partners->length - 1)].cost, 2);
+    heat *= HEAT / columns * sweeps / SWEEPS;
+    for (int sweep = 1; sweep <= sweeps; sweep++) {
+        RT_TRY(rt_progress(context, "arranging", (double)sweep / sweeps));
+        for (int32_t column = 0; column < columns; column++)
+            seek_partner(&self, column, partners, heat * (sweeps - sweep) / sweeps);
     }
 cleanup:
     rt_arena_free(&arena);

@@ -4,8 +4,9 @@
 
 #include "stats/partners.h"
 
-/* Swaps columns while that raises the sum of |correlation| over side-by-side cells. */
+/* Anneals, by swaps, the sum of squared correlations over neighbouring cells. */
 retino_status rt_arrange(retino_context *context, const rt_correlations *correlations,
-                         const rt_partners *partners, const retino_shape *shape, int32_t *site_of);
+                         const rt_partners *partners, const retino_shape *shape, uint64_t seed,
+                         int32_t *site_of);
 
 #endif

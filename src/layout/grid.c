@@ -77,9 +77,10 @@ static retino_status store_cells(retino_context *context, grid_fit *self) {
         site_of[i] = layout->status[all->column[i]] == RETINO_COLUMN_NOISE
                          ? take_free_site(is_taken, &next)
                          : self->found.site_of[searched++];
-    if (self->searched.count > 0 && !self->found.is_grid &&
-        self->found.agreement < RT_GRID_AGREEMENT)
-        RT_CHECK(rt_arrange(context, all, &self->all_partners, &layout->shape, site_of));
+    if (self->searched.count > 0 && self->found.agreement < RT_GRID_AGREEMENT &&
+        rt_model_text_is(fit->model, "structure", "none"))
+        RT_CHECK(rt_arrange(context, all, &self->all_partners, &layout->shape,
+                            (uint64_t)fit->options->seed, site_of));
 
     memset(is_taken, 0, (size_t)cells);
     next = 0;
@@ -143,6 +144,6 @@ retino_status rt_fit_grid(retino_context *context, rt_fit *fit) {
     if (self.searched.count > 0)
         RT_CHECK(rt_search(context, &fit->arena, &problem, &self.found));
     fit->layout.shape = self.found.shape;
-    RT_CHECK(store_cells(context, &self));
-    return add_verdict(context, &self);
+    RT_CHECK(add_verdict(context, &self));
+    return store_cells(context, &self);
 }
