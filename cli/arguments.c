@@ -108,6 +108,7 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
     retino_read_options_init(&call->read, sizeof call->read);
     retino_layout_options_init(&call->layout, sizeof call->layout);
     retino_apply_options_init(&call->apply, sizeof call->apply);
+    retino_embed_options_init(&call->embed, sizeof call->embed);
     bool only_operands = false;
     for (int i = 0; i < count; i++) {
         if (only_operands || arguments[i][0] != '-' || !arguments[i][1])

@@ -20,12 +20,13 @@ typedef struct invocation {
     int operand_count;
 
     /* The command's own flags, as typed. NULL when absent. */
-    const char *output, *positions, *truth, *json;
+    const char *output, *positions, *truth, *json, *model, *start, *weights;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
     retino_layout_options layout;
     retino_apply_options apply;
+    retino_embed_options embed;
 } invocation;
 
 enum {
@@ -67,8 +68,8 @@ typedef struct command {
     retino_status (*run)(const invocation *call);
 } command;
 
-extern const command fit_command, apply_command, info_command, score_command, convert_command,
-    demo_command;
+extern const command fit_command, embed_command, apply_command, info_command, score_command,
+    convert_command, demo_command;
 
 extern const flag common_flags[];
 

@@ -10,8 +10,8 @@ enum {
 };
 
 static const command *const commands[] = {
-    &fit_command,     &apply_command, &info_command, &score_command,
-    &convert_command, &demo_command,  NULL};
+    &fit_command,   &embed_command,   &apply_command, &info_command,
+    &score_command, &convert_command, &demo_command,  NULL};
 
 static void print_overview(FILE *to) {
     fprintf(to, "retino finds where each column of a table lies, and draws its rows as images.\n\n"

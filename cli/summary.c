@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#define LINE "%-13s"
+#define LINE "%-19s"
 #define VALUES_SHOWN 6
 #define SURE 0.9
 
@@ -75,7 +75,13 @@ static void print_confidence(FILE *to, const retino_model *model) {
             "confidence", sure, SURE, 100 * agreement);
 }
 
-void print_summary(FILE *to, const retino_model *model) {
+static void print_number(FILE *to, const retino_model *model, const char *name, const char *title) {
+    double value = retino_model_number(model, name);
+    if (!isnan(value))
+        fprintf(to, LINE "%.6g\n", title, value);
+}
+
+static void print_layout(FILE *to, const retino_model *model) {
     fprintf(to, LINE, "layout");
     print_shape(to, model);
     fprintf(to, ", by the %s method, from %.0f rows\n", retino_model_text(model, "method"),
@@ -83,6 +89,34 @@ void print_summary(FILE *to, const retino_model *model) {
     print_verdict(to, model);
     print_statuses(to, model);
     print_confidence(to, model);
+}
+
+static void print_embedding(FILE *to, const retino_model *model) {
+    retino_shape shape;
+    retino_model_array(model, "points", NULL, &shape);
+    fprintf(to, LINE "%" PRId64 " rows in %" PRId64 " dimension%s, by the %s method\n", "embedding",
+            shape.extent[0], shape.extent[1], shape.extent[1] == 1 ? "" : "s",
+            retino_model_text(model, "method"));
+    double judged = retino_model_number(model, "quality_points");
+    fprintf(to, LINE "%.4f", "trustworthiness", retino_model_number(model, "trustworthiness"));
+    fprintf(to, judged < (double)shape.extent[0] ? ", from %.0f rows\n" : "\n", judged);
+    print_number(to, model, "dimension", "likely dimension");
+    print_number(to, model, "pruned_edges", "edges pruned");
+}
+
+void print_summary(FILE *to, const retino_model *model) {
+    if (strcmp(retino_model_text(model, "kind"), "layout") == 0)
+        print_layout(to, model);
+    else
+        print_embedding(to, model);
+    print_number(to, model, "stress", "stress");
+    print_number(to, model, "residual_variance", "residual variance");
+    print_number(to, model, "objective", "objective");
+    print_number(to, model, "constraint_violation", "worst violation");
+    if (retino_model_text(model, "stopped"))
+        fprintf(to, LINE "%.0f, %s\n", "iterations", retino_model_number(model, "iterations"),
+                strcmp(retino_model_text(model, "stopped"), "converged") == 0 ? "converged"
+                                                                              : "not converged");
     print_list(to, model, "eigenvalues", "eigenvalues");
     print_list(to, model, "eigenvalue_ratios", "their ratios");
     if (retino_model_text(model, "advice"))

@@ -14,6 +14,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers
 # No fused multiply-add, so that every kernel rounds alike. The other two let loops vectorise and
 # change no value.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+# gcc 12 would fuse outer iterations of the kernels' loops, and then fail to vectorise them.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 add_link_options(-Wl,--as-needed)
 
 if(RETINO_WERROR)

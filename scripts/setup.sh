@@ -3,10 +3,10 @@
 
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread-dev liblapacke-dev
     libsuitesparse-dev libfast-float-dev zlib1g-dev libzip-dev libjansson-dev libpng-dev
-    libcairo2-dev)
+    libcairo2-dev liblbfgs-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
-TEST_PACKAGES=(libcmocka-dev python3-venv time)
-BENCH_PACKAGES=(python3-venv time)
+TEST_PACKAGES=(libcmocka-dev python3-venv time dsdp)
+BENCH_PACKAGES=(python3-venv time dsdp)
 
 need_packages() {
     # Elsewhere than on Debian and its kin, CMake names what is missing.

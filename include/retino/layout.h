@@ -7,8 +7,13 @@
 #include "options.h"
 
 typedef enum retino_layout_method {
-    RETINO_LAYOUT_GRID = 0,  /* exact recovery: a cell for each column */
-    RETINO_LAYOUT_ISOMAP = 1 /* Le Roux et al., 2007 */
+    RETINO_LAYOUT_GRID = 0, /* exact recovery: a cell for each column */
+    /* The algorithm of Le Roux et al., 2007, with each embedding. */
+    RETINO_LAYOUT_ISOMAP = 1,
+    RETINO_LAYOUT_LLE = 2,
+    RETINO_LAYOUT_MVU = 3,
+    RETINO_LAYOUT_MDS = 4,
+    RETINO_LAYOUT_STRESS = 5
 } retino_layout_method;
 
 typedef enum retino_effort {

@@ -5,6 +5,7 @@
 #include "apply.h"
 #include "base.h"
 #include "context.h"
+#include "embed.h"
 #include "figures.h"
 #include "files.h"
 #include "layout.h"

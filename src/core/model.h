@@ -61,6 +61,11 @@ void *rt_model_find(const retino_model *model, const char *name, retino_type typ
 /* False unless the fact is a list of extents within the limits. */
 bool rt_model_shape(const retino_model *model, const char *name, retino_shape *shape);
 
+static inline retino_status rt_refuse_model(retino_context *context) {
+    return RT_FAIL(context, RETINO_BAD_INPUT,
+                   "the model is damaged: an entry is missing or has the wrong form");
+}
+
 bool rt_model_text_is(const retino_model *model, const char *name, const char *text);
 
 #endif

@@ -5,19 +5,71 @@
 
 #include "kernels/kernels.h"
 
+#include <math.h>
+#include <string.h>
+
 static void relax(const float *lanes, const rt_link *links, int64_t count, float *out) {
     float best[RT_PATH_LANES];
-    for (int lane = 0; lane < RT_PATH_LANES; lane++)
-        best[lane] = out[lane];
+    memcpy(best, out, sizeof best);
     for (int64_t i = 0; i < count; i++) {
         const float *from = lanes + (int64_t)links[i].to * RT_PATH_LANES;
         for (int lane = 0; lane < RT_PATH_LANES; lane++)
             best[lane] = RT_MIN(best[lane], from[lane] + links[i].weight);
     }
-    for (int lane = 0; lane < RT_PATH_LANES; lane++)
-        out[lane] = best[lane];
+    memcpy(out, best, sizeof best);
 }
 
-#define RT_GENERIC_KERNELS .relax = relax
+enum {
+    SUM_LANES = 16,
+    PAIR_CHUNK = 256
+};
+
+/* A fixed number of separate sums vectorises, and rounds alike at every vector width. */
+static inline double lane_sum(const double *values) {
+    double lanes[SUM_LANES] = {0};
+    for (int i = 0; i < PAIR_CHUNK; i += SUM_LANES)
+        for (int lane = 0; lane < SUM_LANES; lane++)
+            lanes[lane] += values[i + lane];
+    for (int half = SUM_LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            lanes[lane] += lanes[lane + half];
+    return lanes[0];
+}
+
+static double majorise(const double *by_axis, int64_t count, int dims, int64_t point,
+                       const double *targets, const double *weights, double *pull) {
+    double stress = 0, ratios[PAIR_CHUNK], terms[PAIR_CHUNK];
+    for (int axis = 0; axis < dims; axis++)
+        pull[axis] = 0;
+    for (int64_t first = 0; first < count; first += PAIR_CHUNK) {
+        int64_t width = RT_MIN(PAIR_CHUNK, count - first);
+        for (int64_t i = width; i < PAIR_CHUNK; i++)
+            terms[i] = 0;
+        for (int axis = 0; axis < dims; axis++) {
+            const double *line = by_axis + axis * count;
+            for (int64_t i = 0; i < width; i++) {
+                double gap = line[point] - line[first + i];
+                ratios[i] = (axis ? ratios[i] : 0) + gap * gap;
+            }
+        }
+        for (int64_t i = 0; dims > 0 && i < width; i++) {
+            double distance = sqrt(ratios[i]), target = targets[first + i],
+                   weight = weights ? weights[first + i] : 1;
+            terms[i] = weight * (distance - target) * (distance - target);
+            /* Points that coincide have no gap for the ratio to multiply. */
+            ratios[i] = weight * target / (distance + 1e-150);
+        }
+        stress += lane_sum(terms);
+        for (int axis = 0; axis < dims; axis++) {
+            const double *line = by_axis + axis * count;
+            for (int64_t i = 0; i < width; i++)
+                terms[i] = ratios[i] * (line[point] - line[first + i]);
+            pull[axis] += lane_sum(terms);
+        }
+    }
+    return stress;
+}
+
+#define RT_GENERIC_KERNELS .relax = relax, .majorise = majorise
 
 #endif

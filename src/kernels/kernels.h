@@ -37,6 +37,12 @@ typedef struct rt_kernels {
     /* Lowers each of RT_PATH_LANES values in `out` to that of a linked row of `lanes` plus the
      * link's weight, where that is less. */
     void (*relax)(const float *lanes, const rt_link *links, int64_t count, float *out);
+
+    /* One point's part of a step of stress majorisation, for points laid out dims x count. Sets
+     * pull = sum of weight x target / distance x (the point - the other), and returns the sum of
+     * weight x (distance - target)^2. NULL weights are all 1. */
+    double (*majorise)(const double *by_axis, int64_t count, int dims, int64_t point,
+                       const double *targets, const double *weights, double *pull);
 } rt_kernels;
 
 extern const rt_kernels rt_portable_kernels, rt_avx2_kernels, rt_avx512_kernels;

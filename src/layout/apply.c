@@ -1,5 +1,6 @@
 #include "core/options.h"
 #include "layout/render.h"
+#include "manifold/placement.h"
 
 #include <float.h>
 #include <math.h>
@@ -39,5 +40,11 @@ retino_status retino_model_apply(retino_context *context, const retino_model *mo
     retino_apply_options options;
     *output = NULL;
     RT_CHECK(rt_options_adopt(context, &apply_option_set, given, &options));
-    return rt_render(context, model, input, &options, output);
+    if (!rt_model_text_is(model, "kind", "embedding"))
+        return rt_render(context, model, input, &options, output);
+    if (options.inverse || options.render || options.shape.axes)
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "--inverse, --render and --shape go with a layout, and the model is an embedding");
+    return rt_place_rows(context, model, input, output);
 }

@@ -98,8 +98,7 @@ retino_status rt_layout_open(retino_context *context, const retino_model *model,
     if (!rt_model_text_is(model, "kind", "layout"))
         return RT_FAIL(context, RETINO_BAD_INPUT, "the model is not a layout");
     if (!find_entries(model, layout))
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "the model is damaged: an entry is missing or has the wrong form");
+        return rt_refuse_model(context);
     for (int64_t column = 0; column < layout->columns; column++)
         if (!column_is_sound(layout, column))
             return RT_FAIL(context, RETINO_BAD_INPUT,

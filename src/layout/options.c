@@ -2,7 +2,8 @@
 
 #define FIELD(name) offsetof(retino_layout_options, name)
 
-const char *const rt_layout_method_names[] = {"grid", "isomap", NULL};
+const char *const rt_layout_method_names[] = {"grid", "isomap", "lle", "mvu",
+                                              "mds",  "stress", NULL};
 
 const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
 
@@ -10,7 +11,8 @@ const char *const rt_scale_names[] = {"none", "standard", "minmax", NULL};
 
 static const retino_option layout_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_layout_method_names,
-     .help = "grid gives each column a cell of its own; isomap is the published algorithm"},
+     .help = "grid gives each column a cell of its own; the others are the published algorithm "
+             "with that embedding"},
     {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW", .help = "the size of the images"},
     {"effort", RETINO_OPTION_CHOICE, FIELD(effort), .choices = rt_effort_names,
      .help = "auto goes on while independent searches disagree and more work helps"},

@@ -4,6 +4,7 @@
 #include "layout/column_space.h"
 #include "layout/methods.h"
 #include "layout/structure.h"
+#include "manifold/methods.h"
 
 static retino_status set_aside_quiet_columns(retino_context *context, rt_fit *fit,
                                              rt_correlations *loud) {
@@ -27,16 +28,35 @@ static retino_status set_aside_quiet_columns(retino_context *context, rt_fit *fi
 
 static retino_status embed_columns(retino_context *context, rt_fit *fit,
                                    const rt_correlations *correlations, rt_embedding *embedding) {
+    static const retino_embed_method methods[] = {[RETINO_LAYOUT_ISOMAP] = RETINO_EMBED_ISOMAP,
+                                                  [RETINO_LAYOUT_LLE] = RETINO_EMBED_LLE,
+                                                  [RETINO_LAYOUT_MVU] = RETINO_EMBED_MVU,
+                                                  [RETINO_LAYOUT_MDS] = RETINO_EMBED_MDS,
+                                                  [RETINO_LAYOUT_STRESS] = RETINO_EMBED_STRESS};
     rt_space space = rt_column_space(correlations);
-    int32_t k = (int32_t)RT_MIN(fit->options->neighbors, space.count - 1);
-    if (k < fit->options->neighbors)
-        rt_note(context, RETINO_NOTE, "with %d column%s to place, each has %d neighbour%s, not %d",
-                space.count, rt_plural(space.count), k, rt_plural(k), (int)fit->options->neighbors);
-    RT_CHECK(rt_require_memory(context, 4.0 * space.count * space.count, "--method isomap",
-                               "--method grid needs no matrix of all the columns"));
-    rt_graph graph;
-    RT_CHECK(rt_neighbour_graph(context, &fit->arena, &space, k, &graph));
-    return rt_isomap(context, &fit->arena, &graph, fit->layout.axes, embedding);
+    rt_embed_job job = {.space = &space, .arena = &fit->arena, .model = fit->model, .unit = 1};
+    retino_embed_options_init(&job.options, sizeof job.options);
+    job.options.method = methods[fit->options->method];
+    job.options.dims = fit->layout.axes;
+    job.options.neighbors = fit->options->neighbors;
+    job.options.seed = fit->options->seed;
+    RT_CHECK(rt_check_job_size(context, &job.options, space.count, "--method grid needs far less"));
+    RT_CHECK(rt_run_embedding(context, &job));
+    *embedding = job.embedding;
+    return RETINO_OK;
+}
+
+/* The verdict rests on Isomap's eigenvalues, whichever embedding placed the columns. */
+static retino_status add_verdict(retino_context *context, rt_fit *fit,
+                                 const rt_correlations *correlations, rt_embedding embedding) {
+    if (fit->options->method != RETINO_LAYOUT_ISOMAP) {
+        rt_partners partners;
+        RT_CHECK(rt_find_partners(context, &fit->arena, correlations, RT_SPECTRUM_NEIGHBOURS,
+                                  &partners));
+        RT_CHECK(rt_column_spectrum(context, &fit->arena, correlations, &partners, &embedding));
+    }
+    rt_add_structure(context, fit, &embedding, 0);
+    return RETINO_OK;
 }
 
 /* The leading axis of the embedding is x, which comes last. */
@@ -66,6 +86,5 @@ retino_status rt_fit_published(retino_context *context, rt_fit *fit) {
     store_places(&fit->layout, loud.column, &embedding);
     rt_model_add_integer(context, fit->model, "neighbors", fit->options->neighbors);
     rt_model_add_real(context, fit->model, "delta", fit->options->delta);
-    rt_add_structure(context, fit, &embedding, 0);
-    return RETINO_OK;
+    return add_verdict(context, fit, &loud, embedding);
 }

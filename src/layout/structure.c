@@ -4,14 +4,13 @@
 #include "manifold/spectrum.h"
 #include "numeric/paths.h"
 
-#define NEIGHBOURS 6
 #define LANDMARKS 96
 #define MOST_DIMENSIONS 3
 #define LEAST_COLUMNS 12 /* any few points lie in a few dimensions */
 
 static retino_status neighbour_graph(retino_context *context, rt_arena *arena, int32_t columns,
                                      const rt_partners *partners, rt_graph *graph) {
-    int32_t k = RT_MIN(NEIGHBOURS, partners->length);
+    int32_t k = RT_MIN(RT_SPECTRUM_NEIGHBOURS, partners->length);
     rt_edge *edges = RT_NEW_2D(context, arena, rt_edge, columns, k);
     RT_CHECK(arena->status);
     for (int64_t i = 0; i < (int64_t)columns * k; i++) {

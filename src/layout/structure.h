@@ -6,6 +6,8 @@
 #include "manifold/scaling.h"
 #include "stats/partners.h"
 
+#define RT_SPECTRUM_NEIGHBOURS 6
+
 /* Isomap's eigenvalues for the largest piece of the columns' neighbour graph, from the paths among
  * a sample of them. Only the spectrum of `embedding` is of use. */
 retino_status rt_column_spectrum(retino_context *context, rt_arena *arena,

@@ -1,7 +1,11 @@
-#include "core/pool.h"
-#include "manifold/space.h"
+#include "manifold/neighbour_graph.h"
 
+#include "core/pool.h"
+
+#include <stdio.h>
 #include <string.h>
+
+#define FIRST_LIST_LENGTH 24
 
 /* Up to here every two pieces get a bridge, as in scikit-learn. Beyond, each piece gets one. */
 #define FEW_PIECES 64
@@ -57,30 +61,76 @@ static retino_status add_bridges(retino_context *context, rt_arena *arena, const
     return RETINO_OK;
 }
 
-retino_status rt_neighbour_graph(retino_context *context, rt_arena *arena, const rt_space *space,
-                                 int32_t k, rt_graph *graph) {
+static retino_status list_nearest(retino_context *context, rt_arena *arena, const rt_space *space,
+                                  int64_t k, rt_neighbourhood *found) {
+    found->k = (int32_t)RT_MIN(k, space->count - 1);
+    RT_CHECK(rt_require_memory(context, 64.0 * space->count * found->k, "the neighbour graph",
+                               "give fewer --neighbors or a smaller --radius"));
+    found->lists = RT_NEW_2D(context, arena, rt_ranked, space->count, found->k);
+    RT_CHECK(arena->status);
+    return found->k > 0 ? space->nearest(context, space, found->k, found->lists) : RETINO_OK;
+}
+
+/* Lists more and more of the nearest, until each list reaches past the radius. */
+static retino_status list_within(retino_context *context, rt_arena *arena, const rt_space *space,
+                                 double radius, rt_neighbourhood *found) {
+    for (int64_t k = FIRST_LIST_LENGTH;; k *= 3) {
+        rt_arena_free(arena);
+        RT_CHECK(list_nearest(context, arena, space, k, found));
+        bool is_enough = true;
+        for (int64_t point = 1; found->k == k && point <= space->count; point++)
+            is_enough = is_enough && found->lists[point * k - 1].cost > radius;
+        if (is_enough)
+            return RETINO_OK;
+    }
+}
+
+static retino_status report_pieces(retino_context *context, const rt_space *space,
+                                   const retino_embed_options *options, const rt_pieces *pieces) {
+    char text[RT_MESSAGE_SIZE / 2];
+    const char *option = options->radius > 0 ? "radius" : "neighbors";
+    snprintf(text, sizeof text, "the neighbour graph falls into %d pieces, of %s %s", pieces->count,
+             rt_describe_pieces(pieces).text, space->noun);
+    if (options->pieces == RETINO_PIECES_FAIL)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s; give a larger --%s, or --pieces bridge",
+                       text, option);
+    rt_note(context, RETINO_WARNING,
+            "%s, which were bridged at their closest points; distances between pieces mean little, "
+            "and a larger --%s may join them",
+            text, option);
+    return RETINO_OK;
+}
+
+retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, const rt_space *space,
+                                    const retino_embed_options *options, rt_neighbourhood *found) {
     retino_status status;
     rt_arena scratch = {0};
-    int64_t count = (int64_t)space->count * k;
-    rt_ranked *lists = RT_NEW(context, &scratch, rt_ranked, count);
-    rt_edge *edges = RT_NEW(context, &scratch, rt_edge, count);
+    bool by_radius = options->radius > 0;
+    if (by_radius)
+        RT_TRY(list_within(context, &scratch, space, options->radius, found));
+    else
+        RT_TRY(list_nearest(context, arena, space, options->neighbors, found));
+    if (!by_radius && found->k < options->neighbors)
+        rt_note(context, RETINO_NOTE, "among %d %s, each has %d neighbour%s, not %" PRId64,
+                space->count, space->noun, found->k, rt_plural(found->k), options->neighbors);
+    int64_t listed = (int64_t)space->count * found->k, count = 0;
+    rt_edge *edges = RT_NEW(context, &scratch, rt_edge, listed);
     RT_TRY(scratch.status);
-    if (k > 0)
-        RT_TRY(space->nearest(context, space, k, lists));
-    for (int64_t i = 0; i < count; i++)
-        edges[i] = (rt_edge){(int32_t)(i / k), lists[i].index, (float)lists[i].cost};
+    for (int64_t i = 0; i < listed; i++)
+        if (!by_radius || found->lists[i].cost <= options->radius)
+            edges[count++] = (rt_edge){(int32_t)(i / found->k), found->lists[i].index,
+                                       (float)found->lists[i].cost};
+    if (by_radius)
+        *found = (rt_neighbourhood){0};
 
-    rt_pieces pieces;
-    RT_TRY(rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST, graph));
-    RT_TRY(rt_graph_pieces(context, &scratch, graph, &pieces));
-    if (pieces.count > 1) {
-        rt_note(context, RETINO_WARNING,
-                "the neighbour graph falls into %d pieces, of %s %s, which were bridged at their "
-                "closest points; distances between pieces mean little, and a larger --neighbors "
-                "may join them",
-                pieces.count, rt_describe_pieces(&pieces).text, space->noun);
-        RT_TRY(add_bridges(context, &scratch, space, &pieces, &edges, &count));
-        status = rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST, graph);
+    RT_TRY(
+        rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST, &found->graph));
+    RT_TRY(rt_graph_pieces(context, arena, &found->graph, &found->pieces));
+    if (found->pieces.count > 1) {
+        RT_TRY(report_pieces(context, space, options, &found->pieces));
+        RT_TRY(add_bridges(context, &scratch, space, &found->pieces, &edges, &count));
+        status = rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST,
+                                &found->graph);
     }
 cleanup:
     rt_arena_free(&scratch);

@@ -3,43 +3,60 @@
 #include "core/blas.h"
 #include "core/pool.h"
 #include "numeric/eigen.h"
-#include "numeric/paths.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Distances are floats, so smaller residuals and eigenvalues than these are only rounding. */
 #define TOLERANCE 1e-7
 #define LEAST_EIGENVALUE 1e-6
 
 enum {
-    BAND = 96,  /* rows per task */
-    DEPTH = 256 /* columns squared at a time, which stay in the cache */
+    TILE = 128,
+    PARTS = 16 /* of the tiles; fixed, so that the sums do not depend on the threads */
 };
 
-/* B = -J D^2 J / 2, where J subtracts the mean. */
+/* B = -J D^2 J / 2, where J subtracts the mean. Only the lower triangle of D is read, which halves
+ * the traffic and makes B symmetric whatever the rounding of the paths was. */
 typedef struct gram {
     const float *distances;
     int64_t size;
-    double *squares; /* BAND x DEPTH per worker */
-    rt_buffer centred;
+    double *squares;         /* TILE x TILE per worker */
+    rt_buffer centred, sums; /* count x size, and that per part */
     int count;
-    double *out;
+    double *offsets;
 } gram;
 
-static void multiply_band(void *argument, int64_t band, int worker) {
+static void square_tile(const gram *self, int64_t top, int64_t left, int64_t height, int64_t width,
+                        double *squares) {
+    for (int64_t i = 0; i < height; i++) {
+        const float *row = self->distances + (top + i) * self->size + left;
+        for (int64_t ahead = TILE; ahead < (int64_t)2 * TILE && left < top; ahead += 16)
+            __builtin_prefetch(row + ahead);
+        for (int64_t j = 0; j < width; j++)
+            squares[i * TILE + j] = (double)row[j] * row[j];
+        if (left == top)
+            memset(squares + i * TILE + i, 0, sizeof(double) * (size_t)(width - i));
+    }
+}
+
+static void multiply_part(void *argument, int64_t part, int worker) {
     const gram *self = argument;
-    int64_t top = band * BAND, height = RT_MIN(BAND, self->size - top);
-    double *squares = self->squares + (int64_t)worker * BAND * DEPTH;
-    for (int64_t left = 0; left < self->size; left += DEPTH) {
-        int64_t width = RT_MIN(DEPTH, self->size - left);
-        for (int64_t i = 0; i < height; i++) {
-            const float *row = self->distances + (top + i) * self->size + left;
-            for (int64_t j = 0; j < width; j++)
-                squares[i * DEPTH + j] = (double)row[j] * row[j];
+    int count = self->count;
+    const double *in = self->centred.data;
+    double *squares = self->squares + (int64_t)worker * TILE * TILE;
+    double *sums = (double *)self->sums.data + part * self->size * count;
+    memset(sums, 0, sizeof(double) * (size_t)(self->size * count));
+    for (int64_t top = part * TILE; top < self->size; top += (int64_t)PARTS * TILE) {
+        for (int64_t left = 0; left <= top; left += TILE) {
+            int height = (int)RT_MIN(TILE, self->size - top),
+                width = (int)RT_MIN(TILE, self->size - left);
+            square_tile(self, top, left, height, width, squares);
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, count, height, width, -0.5,
+                        in + left, (int)self->size, squares, TILE, 1, sums + top, (int)self->size);
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, width, height, -0.5,
+                        in + top, (int)self->size, squares, TILE, 1, sums + left, (int)self->size);
         }
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, self->count, (int)height, (int)width,
-                    -0.5, (const double *)self->centred.data + left, (int)self->size, squares,
-                    DEPTH, left ? 1 : 0, self->out + top, (int)self->size);
     }
 }
 
@@ -59,52 +76,69 @@ static retino_status apply_gram(retino_context *context, void *argument, const d
     RT_CHECK(rt_buffer_reserve(context, &self->centred, count, self->size, sizeof(double)));
     centre_rows(in, count, self->size, self->centred.data);
     self->count = count;
-    self->out = out;
-    RT_CHECK(rt_parallel(context, rt_ceil_div(self->size, BAND), multiply_band, self));
+    int64_t parts = RT_MIN(PARTS, rt_ceil_div(self->size, TILE)), length = count * self->size;
+    RT_CHECK(rt_buffer_reserve(context, &self->sums, parts, length, sizeof(double)));
+    RT_CHECK(rt_parallel(context, parts, multiply_part, self));
+    memset(out, 0, sizeof(double) * (size_t)length);
+    for (int64_t part = 0; part < parts; part++)
+        cblas_daxpy((int)length, 1, (double *)self->sums.data + part * length, 1, out, 1);
     centre_rows(out, count, self->size, out);
     return RETINO_OK;
 }
 
+retino_status rt_new_embedding(retino_context *context, rt_arena *arena, int32_t count, int dims,
+                               int32_t anchors, rt_embedding *embedding) {
+    int pairs = RT_MIN(RT_MAX(dims + 1, RT_SPECTRUM_LENGTH), anchors);
+    *embedding = (rt_embedding){.count = count,
+                                .dims = dims,
+                                .points = RT_NEW_2D(context, arena, double, count, dims),
+                                .spectrum_length = pairs,
+                                .spectrum = RT_NEW(context, arena, double, pairs),
+                                .anchors = anchors,
+                                .offsets = RT_NEW(context, arena, double, anchors),
+                                .pulls = RT_NEW_2D(context, arena, double, anchors, dims)};
+    return arena->status;
+}
+
+static void average_squares(void *argument, int64_t row, int worker) {
+    (void)worker;
+    const gram *self = argument;
+    const float *distances = self->distances + row * self->size;
+    self->offsets[row] =
+        cblas_dsdot((int)self->size, distances, 1, distances, 1) / (double)self->size;
+}
+
 retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, const float *distances,
                                    int32_t count, int dims, rt_embedding *embedding) {
+    RT_CHECK(rt_new_embedding(context, arena, count, dims, count, embedding));
     retino_status status;
     rt_arena scratch = {0};
-    int pairs = RT_MIN(RT_MAX(dims, RT_SPECTRUM_LENGTH), count), axes = RT_MIN(dims, pairs);
-    *embedding = (rt_embedding){count, dims, RT_NEW_2D(context, arena, double, count, dims), pairs,
-                                RT_NEW(context, arena, double, pairs)};
+    int pairs = embedding->spectrum_length, axes = RT_MIN(dims, pairs);
     gram self = {.distances = distances,
                  .size = count,
                  .squares =
-                     RT_NEW_2D(context, &scratch, double, context->threads, (int64_t)BAND *DEPTH)};
+                     RT_NEW_2D(context, &scratch, double, context->threads, (int64_t)TILE *TILE),
+                 .offsets = embedding->offsets};
     double *vectors = RT_NEW_2D(context, &scratch, double, pairs, count);
-    RT_TRY(arena->status);
     RT_TRY(scratch.status);
     RT_TRY(rt_progress(context, "eigenvectors", -1));
+    RT_TRY(rt_parallel(context, count, average_squares, &self));
     RT_TRY(rt_leading_eigenpairs(context, &(rt_operator){count, apply_gram, &self},
                                  (rt_eigen_request){pairs, axes, TOLERANCE}, embedding->spectrum,
                                  vectors));
+    centre_rows(vectors, pairs, count, vectors);
     for (int64_t axis = 0; axis < axes; axis++) {
         double value = embedding->spectrum[axis];
         if (value <= LEAST_EIGENVALUE * embedding->spectrum[0])
             break;
-        for (int64_t i = 0; i < count; i++)
+        for (int64_t i = 0; i < count; i++) {
             embedding->points[i * dims + axis] = sqrt(value) * vectors[axis * count + i];
+            embedding->pulls[i * dims + axis] = -0.5 * vectors[axis * count + i] / sqrt(value);
+        }
     }
 cleanup:
     rt_buffer_free(&self.centred);
-    rt_arena_free(&scratch);
-    return status;
-}
-
-retino_status rt_isomap(retino_context *context, rt_arena *arena, const rt_graph *graph, int dims,
-                        rt_embedding *embedding) {
-    retino_status status;
-    rt_arena scratch = {0};
-    float *lengths = RT_NEW_2D(context, &scratch, float, graph->vertices, graph->vertices);
-    RT_TRY(scratch.status);
-    RT_TRY(rt_all_paths(context, graph, lengths));
-    status = rt_classical_scaling(context, arena, lengths, graph->vertices, dims, embedding);
-cleanup:
+    rt_buffer_free(&self.sums);
     rt_arena_free(&scratch);
     return status;
 }

@@ -20,8 +20,18 @@ struct rt_space {
                              rt_ranked *lists);
 };
 
-/* Joins two points when either is among the other's k nearest, and bridges any pieces. */
-retino_status rt_neighbour_graph(retino_context *context, rt_arena *arena, const rt_space *space,
-                                 int32_t k, rt_graph *graph);
+/* Fill count x count, with either `doubles` or `floats`. */
+retino_status rt_all_distances(retino_context *context, const rt_space *space, double *doubles,
+                               float *floats);
+
+static inline double rt_squared_gap(const double *a, const double *b, int64_t dims) {
+    double sum = 0;
+    for (int64_t axis = 0; axis < dims; axis++)
+        sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
+    return sum;
+}
+
+/* Subtracts the mean of count x dims points, which is added to `mean` unless that is NULL. */
+void rt_centre_points(double *points, int64_t count, int64_t dims, double *mean);
 
 #endif

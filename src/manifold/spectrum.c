@@ -1,11 +1,13 @@
 #include "manifold/spectrum.h"
 
 #include "core/shape.h"
+#include "manifold/scaling.h"
 
 #include <math.h>
 
 #define NEGLIGIBLE 1e-6 /* of the largest: only rounding */
-#define SMALL 0.01      /* of the largest: drops below here say nothing */
+#define SMALL 0.01      /* of the largest: an axis under this does not count */
+#define STEEP_DROP 4.0
 #define CLEAR_DROP 2.5
 #define CLEAR_SHARE 0.75
 
@@ -16,13 +18,16 @@ rt_dimension rt_estimate_dimension(const double *spectrum, int length) {
     double steepest = 0, total = 0, before = 0;
     for (int i = 0; i < length; i++)
         total += fmax(spectrum[i], 0);
-    for (int i = 0; i + 1 < length; i++) {
-        double drop = spectrum[i] / fmax(spectrum[i + 1], SMALL * spectrum[0]);
+    /* A long sheet drops steeply twice, and the later drop counts. */
+    for (int i = 0; i < length && spectrum[i] >= SMALL * spectrum[0]; i++) {
+        bool is_last = i + 1 == length;
+        if (is_last && length >= RT_SPECTRUM_LENGTH)
+            break;
+        double drop = spectrum[i] / fmax(is_last ? 0 : spectrum[i + 1], NEGLIGIBLE * spectrum[0]);
         before += spectrum[i];
-        if (drop > steepest) {
-            steepest = drop;
+        if (drop >= fmin(steepest, STEEP_DROP))
             estimate = (rt_dimension){i + 1, drop >= CLEAR_DROP && before >= CLEAR_SHARE * total};
-        }
+        steepest = fmax(steepest, drop);
     }
     return estimate;
 }

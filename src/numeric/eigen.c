@@ -26,14 +26,15 @@ typedef struct krylov {
     rt_random random;
 } krylov;
 
-void rt_fix_sign(double *vector, int64_t size) {
+double rt_fix_sign(double *vector, int64_t size) {
     int64_t largest = 0;
     for (int64_t i = 1; i < size; i++)
         if (fabs(vector[i]) > fabs(vector[largest]))
             largest = i;
-    if (vector[largest] < 0)
-        for (int64_t i = 0; i < size; i++)
-            vector[i] = -vector[i];
+    double sign = vector[largest] < 0 ? -1 : 1;
+    for (int64_t i = 0; i < size; i++)
+        vector[i] *= sign;
+    return sign;
 }
 
 retino_status rt_dense_eigenpairs(retino_context *context, int size, double *matrix,
@@ -144,7 +145,8 @@ static void restart(krylov *space) {
 
 static retino_status iterate(retino_context *context, const rt_operator *matrix,
                              rt_eigen_request request, krylov *space) {
-    for (int step = 0; step < MOST_STEPS; step++) {
+    int most_steps = request.most_steps ? request.most_steps : MOST_STEPS;
+    for (int step = 0; step < most_steps; step++) {
         RT_CHECK(rt_poll(context));
         RT_CHECK(extend(context, matrix, space, RT_MIN(space->block, space->size - space->used)));
         RT_CHECK(extract(context, space));
@@ -156,7 +158,7 @@ static retino_status iterate(retino_context *context, const rt_operator *matrix,
             restart(space);
     }
     return RT_FAIL(context, RETINO_NOT_CONVERGED,
-                   "the eigenvectors did not settle in %d steps (residual %.1e)", MOST_STEPS,
+                   "the eigenvectors did not settle in %d steps (residual %.1e)", most_steps,
                    worst_residual(space, request.count));
 }
 

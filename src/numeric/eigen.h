@@ -16,6 +16,7 @@ typedef struct rt_eigen_request {
     int count;        /* pairs wanted, at most the operator's size */
     int precise;      /* how many of them need accurate vectors; the rest need good values only */
     double tolerance; /* of their residuals, relative to the operator's norm */
+    int most_steps;   /* 0 for the usual limit */
 } rt_eigen_request;
 
 /* Finds the algebraically largest values, in falling order. `vectors` is count x size; each has
@@ -27,7 +28,7 @@ retino_status rt_leading_eigenpairs(retino_context *context, const rt_operator *
 retino_status rt_dense_eigenpairs(retino_context *context, int size, double *matrix,
                                   double *values);
 
-/* Negates a vector whose entry of largest size is negative. */
-void rt_fix_sign(double *vector, int64_t size);
+/* Negates a vector whose entry of largest size is negative. Returns what it was multiplied by. */
+double rt_fix_sign(double *vector, int64_t size);
 
 #endif

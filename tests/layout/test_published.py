@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import apply, fashion, fit, shuffled, smooth_fields
+from helpers import apply, assert_same_axes, embed, fashion, fit, shuffled, smooth_fields
 from scipy.spatial.distance import cdist
 from sklearn.manifold import Isomap
 
@@ -12,11 +12,6 @@ def reference_embedding(table, neighbors=4, delta=0.15):
     distances = np.sqrt(np.abs(np.log(np.abs(np.corrcoef(table[:, kept].T)))))
     isomap = Isomap(n_neighbors=neighbors, metric="precomputed", eigen_solver="dense")
     return kept, isomap.fit_transform(distances)
-
-
-def assert_same_axes(points, expected):
-    signs = np.sign((points * expected).sum(0))
-    np.testing.assert_allclose(points * signs, expected, atol=1e-4 * np.abs(expected).max())
 
 
 @pytest.mark.parametrize(("neighbors", "delta"), [(4, 0.15), (9, 0.5)])
@@ -43,6 +38,15 @@ def test_many_pieces_are_bridged_too():
     model = fit(table, "--method", "isomap", "--neighbors", 1)
     assert "80 pieces" in model["stderr"]
     assert np.isfinite(model["positions"]).all()
+
+
+@pytest.mark.parametrize("method", ["lle", "mvu", "mds", "stress"])
+def test_other_embeddings_equal_embed_on_the_same_distances(method):
+    table = smooth_fields(2000, 7, 10, sigma=2)
+    model = fit(table, "--method", method, "--neighbors", 8)
+    distances = np.sqrt(np.abs(np.log(np.abs(np.corrcoef(table.T)))))
+    expected = embed(distances, "--distances", "--method", method, "--neighbors", 8)["points"]
+    assert_same_axes(model["positions"][:, ::-1], expected, 0.01)
 
 
 def test_fewer_columns_than_neighbours_gets_a_note():

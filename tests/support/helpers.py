@@ -91,3 +91,18 @@ def convert(*arguments, **options):
 def peak_kib(*arguments):
     measure = ["/usr/bin/time", "-f", "%M", COMMAND, *map(str, arguments), "--quiet"]
     return int(subprocess.run(measure, capture_output=True, check=True).stderr.split()[-1])
+
+
+def embed(table, *options):
+    """Saves the table as table.npy and embeds it, with the model in model.retino."""
+    np.save("table.npy", table)
+    done = retino("embed", "table.npy", "-o", "points.npy", "--model", "model.retino", *options)
+    model = read_model("model.retino")
+    np.testing.assert_array_equal(np.load("points.npy"), model["points"])
+    assert np.isfinite(model["points"]).all()
+    return model | {"stdout": done.stdout, "stderr": done.stderr}
+
+
+def assert_same_axes(points, expected, tolerance=1e-4):
+    signs = np.sign((points * expected).sum(0))
+    np.testing.assert_allclose(points * signs, expected, atol=tolerance * np.abs(expected).max())

@@ -1,0 +1,64 @@
+#include "command.h"
+#include "terminal.h"
+
+#include <limits.h>
+#include <string.h>
+
+static retino_status open_extra(const invocation *call, const char *path, retino_source **source) {
+    retino_read_options options;
+    retino_read_options_init(&options, sizeof options);
+    options.encoding = call->read.encoding;
+    return path ? retino_source_open(call->context, &path, 1, &options, source) : RETINO_OK;
+}
+
+static retino_status run(const invocation *call) {
+    retino_status status;
+    retino_context *context = call->context;
+    retino_embed_options options = call->embed;
+    retino_source *input = NULL, *points = NULL;
+    retino_model *model = NULL;
+    const char *extension = strrchr(call->output, '.');
+    bool to_stdout = strcmp(call->output, "-") == 0;
+    if (!to_stdout && (!extension || (strcasecmp(extension, ".csv") != 0 &&
+                                      strcasecmp(extension, ".npy") != 0))) {
+        terminal_error("embed writes FILE.csv or FILE.npy, not '%s'", call->output);
+        return RETINO_BAD_OPTION;
+    }
+    TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
+    TRY(open_extra(call, call->start, &options.start));
+    TRY(open_extra(call, call->weights, &options.weights));
+    TRY(retino_embed(context, input, &options, &model));
+    TRY(retino_embedding_points(context, model, &points));
+    TRY(retino_source_write(context, points, call->output));
+    if (call->model)
+        TRY(retino_model_save(context, model, call->model));
+    terminal_clear();
+    if (!call->quiet)
+        print_summary(to_stdout ? stderr : stdout, model);
+cleanup:
+    retino_source_free(points);
+    retino_model_free(model);
+    retino_source_free(options.weights);
+    retino_source_free(options.start);
+    retino_source_free(input);
+    return status;
+}
+
+const command embed_command = {
+    .name = "embed",
+    .synopsis = "embed INPUT... -o FILE.csv|FILE.npy [--method NAME] [OPTIONS]",
+    .summary = "Give each row a few coordinates: Isomap, LLE, MVU or MDS",
+    .examples = "  retino embed faces.npy -o faces.csv --method lle --neighbors 12\n"
+                "  retino embed roads.csv -o map.csv --distances --method stress\n"
+                "  retino embed million.npy -o points.npy --landmarks 100 --model model.retino\n",
+    .least_operands = 1,
+    .most_operands = INT_MAX,
+    .flags =
+        {{FLAG(output), "PATH", "the coordinates: a .csv file, with the rows' names, or a .npy",
+          IS_REQUIRED | IS_WRITTEN},
+         {FLAG(model), "MODEL", "also save a model, with which apply places new rows", IS_WRITTEN},
+         {FLAG(start), "FILE", "stress: the points to start from", IS_READ},
+         {FLAG(weights), "FILE", "stress: a square matrix with a weight for each pair", IS_READ}},
+    .groups = {{NULL, retino_embed_option_set, offsetof(invocation, embed)}, INPUT_OPTIONS},
+    .run = run,
+};

@@ -1,0 +1,90 @@
+/* Manifold learning: coordinates for the rows of a table, or for the points of a distance matrix.
+ * retino_model_apply() places new rows. */
+#ifndef RETINO_EMBED_H
+#define RETINO_EMBED_H
+
+#include "model.h"
+#include "options.h"
+#include "source.h"
+
+typedef enum retino_embed_method {
+    RETINO_EMBED_ISOMAP = 0,
+    RETINO_EMBED_LLE = 1,
+    RETINO_EMBED_MVU = 2,
+    RETINO_EMBED_MDS = 3, /* classical */
+    RETINO_EMBED_STRESS = 4
+} retino_embed_method;
+
+typedef enum retino_metric {
+    RETINO_METRIC_EUCLIDEAN = 0,
+    RETINO_METRIC_COSINE = 1,
+    RETINO_METRIC_CORRELATION = 2,
+    RETINO_METRIC_MANHATTAN = 3
+} retino_metric;
+
+typedef enum retino_pieces {
+    RETINO_PIECES_BRIDGE = 0,
+    RETINO_PIECES_FAIL = 1
+} retino_pieces;
+
+typedef enum retino_lle_variant {
+    RETINO_LLE_STANDARD = 0,
+    RETINO_LLE_MODIFIED = 1,
+    RETINO_LLE_LTSA = 2
+} retino_lle_variant;
+
+typedef enum retino_constraints {
+    RETINO_CONSTRAINTS_AT_MOST = 0,
+    RETINO_CONSTRAINTS_EQUAL = 1
+} retino_constraints;
+
+typedef enum retino_stress {
+    RETINO_STRESS_METRIC = 0,
+    RETINO_STRESS_SAMMON = 1,   /* pairs weigh 1 / distance */
+    RETINO_STRESS_RELATIVE = 2, /* pairs weigh 1 / distance^2 */
+    RETINO_STRESS_NONMETRIC = 3
+} retino_stress;
+
+typedef enum retino_init {
+    RETINO_INIT_CLASSICAL = 0,
+    RETINO_INIT_VARIANCE = 1, /* the columns of largest variance */
+    RETINO_INIT_RANDOM = 2
+} retino_init;
+
+typedef struct retino_embed_options {
+    size_t size;
+    int64_t method; /* retino_embed_method */
+    int64_t dims;
+    int64_t distances; /* the source is a square matrix of distances */
+    int64_t metric;    /* retino_metric */
+    int64_t seed;
+    int64_t neighbors;
+    double radius;  /* above 0, it takes the place of `neighbors` for Isomap and MVU */
+    int64_t pieces; /* retino_pieces */
+    int64_t landmarks;
+    int64_t prune;
+    int64_t variant; /* retino_lle_variant */
+    double regularization;
+    int64_t constraints; /* retino_constraints */
+    int64_t stress;      /* retino_stress */
+    int64_t init;        /* retino_init */
+    int64_t iterations;
+    double tolerance;
+    /* For stress; borrowed and read to their end. May be NULL. */
+    retino_source *start;   /* points x dims, in place of `init` */
+    retino_source *weights; /* points x points */
+} retino_embed_options;
+
+RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);
+RETINO_API const retino_option_set *retino_embed_option_set(void);
+
+/* Reads the rest of the source into memory. The model's array "points" has the coordinates.
+ * `options` may be NULL. */
+RETINO_API retino_status retino_embed(retino_context *context, retino_source *source,
+                                      const retino_embed_options *options, retino_model **model);
+
+/* The fitted coordinates with the rows' labels. The model must outlive the source. */
+RETINO_API retino_status retino_embedding_points(retino_context *context, const retino_model *model,
+                                                 retino_source **points);
+
+#endif

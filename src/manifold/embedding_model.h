@@ -1,0 +1,50 @@
+/* The entries of an embedding model. */
+#ifndef RT_MANIFOLD_EMBEDDING_MODEL_H
+#define RT_MANIFOLD_EMBEDDING_MODEL_H
+
+#include "manifold/methods.h"
+#include "manifold/points.h"
+
+/* How a new row gets its coordinates. */
+typedef enum rt_placement {
+    RT_PLACE_BY_COMPONENTS,
+    RT_PLACE_BY_DISTANCES, /* classical scaling of its distances to the anchors */
+    RT_PLACE_BY_PATHS,     /* the same, of its paths through the graph */
+    RT_PLACE_BY_STRESS,
+    RT_PLACE_BY_NEIGHBOURS /* as the same mixture of them as in the input */
+} rt_placement;
+
+/* Borrows from the model. Lengths inside are divided by `unit`, all but the coordinates. */
+typedef struct rt_embedding_model {
+    int64_t rows, columns;
+    double unit, radius, regularization;
+    int32_t k;
+    bool are_distances, is_pruned;
+    retino_metric metric;
+    retino_stress stress;
+    rt_placement placement;
+    rt_embedding embedding; /* one point per row */
+
+    const void *training;
+    retino_type training_type;
+    int32_t kept_count;
+    const int32_t *kept_rows; /* those that the method saw; graphs and anchors count among them */
+    int64_t edge_count;
+    const int32_t *edges;
+    const float *edge_lengths;
+} rt_embedding_model;
+
+/* `point_of` gives each row of the table its point in the job. */
+retino_status rt_store_embedding(retino_context *context, const rt_embed_job *job,
+                                 const retino_source *source, const rt_table *table,
+                                 const int32_t *point_of, bool is_pca);
+
+/* Fails unless the model is a sound embedding. */
+retino_status rt_open_embedding(retino_context *context, const retino_model *model,
+                                rt_embedding_model *view);
+
+/* Makes a source one of coordinates named x, y and z, or x1, x2 and so on. */
+retino_status rt_describe_coordinates(retino_context *context, retino_source *source, int64_t rows,
+                                      int dims);
+
+#endif

@@ -1,0 +1,103 @@
+#include "manifold/isomap.h"
+
+#include "core/pool.h"
+#include "core/random.h"
+#include "manifold/methods.h"
+#include "manifold/quality.h"
+#include "numeric/paths.h"
+
+#define BAND 1024
+#define MOST_RESIDUAL_PAIRS 1000000
+
+static void place_band(void *argument, int64_t band, int worker) {
+    (void)worker;
+    const rt_geodesic_embedding *self = argument;
+    const rt_embedding *embedding = &self->embedding;
+    int64_t count = embedding->count, first = band * BAND;
+    for (int32_t anchor = 0; anchor < embedding->anchors; anchor++)
+        for (int64_t point = first; point < RT_MIN(first + BAND, count); point++)
+            rt_add_anchor_pull(embedding, anchor, self->lengths[anchor * count + point],
+                               embedding->points + point * embedding->dims);
+}
+
+static retino_status embed_by_landmarks(retino_context *context, rt_arena *arena, rt_arena *scratch,
+                                        const rt_graph *graph, int dims, int32_t anchors,
+                                        rt_geodesic_embedding *result) {
+    int64_t count = graph->vertices;
+    float *among = RT_NEW_2D(context, scratch, float, anchors, anchors);
+    RT_CHECK(scratch->status);
+    RT_CHECK(rt_paths_from(context, graph, result->landmarks, anchors, result->lengths));
+    for (int64_t a = 0; a < anchors; a++)
+        for (int64_t b = 0; b < anchors; b++)
+            among[a * anchors + b] = result->lengths[a * count + result->landmarks[b]];
+    rt_embedding *embedding = &result->embedding;
+    RT_CHECK(rt_classical_scaling(context, arena, among, anchors, dims, embedding));
+    embedding->count = graph->vertices;
+    embedding->points = RT_NEW_2D(context, arena, double, count, dims);
+    RT_CHECK(arena->status);
+    for (int i = 0; i < embedding->spectrum_length; i++)
+        embedding->spectrum[i] *= (double)count / anchors;
+    return rt_parallel(context, rt_ceil_div(count, BAND), place_band, result);
+}
+
+static double residual_variance(const rt_geodesic_embedding *self) {
+    const rt_embedding *embedding = &self->embedding;
+    int64_t count = embedding->count, dims = embedding->dims;
+    int64_t step = rt_ceil_div(embedding->anchors, RT_MAX(MOST_RESIDUAL_PAIRS / count, 8));
+    rt_pair_sums sums = {0};
+    for (int64_t anchor = 0; anchor < embedding->anchors; anchor += step) {
+        int64_t from = self->landmarks ? self->landmarks[anchor] : anchor;
+        for (int64_t to = 0; to < count; to++)
+            if (to != from)
+                rt_add_pair(&sums, self->lengths[anchor * count + to],
+                            sqrt(rt_squared_gap(embedding->points + from * dims,
+                                                embedding->points + to * dims, dims)));
+    }
+    return rt_unexplained_share(&sums);
+}
+
+retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scratch,
+                        const rt_graph *graph, int dims, int64_t landmarks, uint64_t seed,
+                        rt_geodesic_embedding *result) {
+    int32_t count = graph->vertices, anchors = landmarks > 0 ? RT_MIN(landmarks, count) : count;
+    *result =
+        (rt_geodesic_embedding){.lengths = RT_NEW_2D(context, scratch, float, anchors, count)};
+    RT_CHECK(scratch->status);
+    if (anchors < count) {
+        int32_t *order = RT_NEW(context, arena, int32_t, count);
+        RT_CHECK(arena->status);
+        rt_random random = rt_random_stream(seed, 0);
+        rt_random_order(&random, order, count);
+        result->landmarks = order;
+        RT_CHECK(embed_by_landmarks(context, arena, scratch, graph, dims, anchors, result));
+    } else {
+        RT_CHECK(rt_all_paths(context, graph, result->lengths));
+        RT_CHECK(
+            rt_classical_scaling(context, arena, result->lengths, count, dims, &result->embedding));
+    }
+    result->embedding.anchor_points = result->landmarks;
+    result->residual_variance = residual_variance(result);
+    return RETINO_OK;
+}
+
+retino_status rt_run_isomap(retino_context *context, rt_embed_job *job) {
+    const retino_embed_options *options = &job->options;
+    if (options->landmarks > 0 && options->landmarks <= options->dims)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--landmarks must be more than --dims");
+    if (options->prune) {
+        int64_t removed;
+        RT_CHECK(rt_prune_short_circuits(context, job->arena, (int)options->dims,
+                                         (uint64_t)options->seed, &job->near.graph, &removed));
+        rt_model_add_integer(context, job->model, "pruned_edges", removed);
+    }
+    rt_arena scratch = {0};
+    rt_geodesic_embedding result;
+    retino_status status =
+        rt_isomap(context, job->arena, &scratch, &job->near.graph, (int)options->dims,
+                  options->landmarks, (uint64_t)options->seed, &result);
+    rt_arena_free(&scratch);
+    RT_CHECK(status);
+    job->embedding = result.embedding;
+    rt_model_add_real(context, job->model, "residual_variance", result.residual_variance);
+    return RETINO_OK;
+}

@@ -1,0 +1,23 @@
+/* Isomap (Tenenbaum et al., 2000), and its landmark form (de Silva and Tenenbaum, 2003). */
+#ifndef RT_MANIFOLD_ISOMAP_H
+#define RT_MANIFOLD_ISOMAP_H
+
+#include "manifold/scaling.h"
+
+typedef struct rt_geodesic_embedding {
+    rt_embedding embedding;
+    const int32_t *landmarks; /* the embedding's anchors; NULL when every point is one */
+    float *lengths;           /* anchors x points, owned by `scratch` */
+    double residual_variance; /* 1 - r^2 between path lengths and embedded distances */
+} rt_geodesic_embedding;
+
+/* The graph is connected. 0 landmarks, or as many as there are points, gives exact Isomap. */
+retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scratch,
+                        const rt_graph *graph, int dims, int64_t landmarks, uint64_t seed,
+                        rt_geodesic_embedding *result);
+
+/* Rebuilds the graph without the edges that jump between far parts of the manifold. */
+retino_status rt_prune_short_circuits(retino_context *context, rt_arena *arena, int dims,
+                                      uint64_t seed, rt_graph *graph, int64_t *removed);
+
+#endif

@@ -1,0 +1,154 @@
+/* Locally linear embedding: the bottom eigenvectors of M, the sum of the patches' squares, by
+ * Lanczos on the inverse of M. */
+#include "core/types.h"
+
+#include "manifold/patches.h"
+#include "numeric/cholesky.h"
+#include "numeric/eigen.h"
+
+#include <string.h>
+
+#define SHIFT 1e-13 /* of M's largest diagonal entry, which makes it invertible */
+#define MOST_STEPS 100
+
+typedef struct alignment {
+    const rt_ranked *lists;
+    const rt_patches *patches;
+    int32_t size;
+
+    rt_buffer indices, values;
+    rt_sparse matrix;
+    double shift;
+    rt_cholesky factor;
+    rt_buffer solved;
+} alignment;
+
+/* Slot 0 of a patch is its own point. */
+static int32_t member_in_slot(const alignment *self, int32_t owner, int64_t slot) {
+    return slot == 0 ? owner : self->lists[(int64_t)owner * self->patches->k + slot - 1].index;
+}
+
+/* Lists, for each point, the patch slots that it fills, as owner x (k + 1) + slot. */
+static retino_status list_slots(retino_context *context, rt_arena *arena, const alignment *self,
+                                int64_t **start, int64_t **slots) {
+    int64_t width = self->patches->k + 1, total = self->size * width;
+    *start = RT_NEW(context, arena, int64_t, self->size + 1);
+    *slots = RT_NEW(context, arena, int64_t, total);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < total; i++)
+        (*start)[member_in_slot(self, (int32_t)(i / width), i % width)]++;
+    for (int32_t row = 0; row < self->size; row++)
+        (*start)[row + 1] += (*start)[row];
+    for (int64_t i = total - 1; i >= 0; i--)
+        (*slots)[--(*start)[member_in_slot(self, (int32_t)(i / width), i % width)]] = i;
+    return RETINO_OK;
+}
+
+/* `place_of` tells where a column's entry lies, if that is not before the row's start. */
+static void add_patch_row(alignment *self, int32_t row, int64_t owner_slot, int *place_of) {
+    int64_t width = self->patches->k + 1, rank = self->patches->rank;
+    int32_t owner = (int32_t)(owner_slot / width);
+    const double *vectors = self->patches->vectors + owner * rank * width;
+    int *end = &self->matrix.start[row + 1];
+    for (int64_t slot = 0; slot < width; slot++) {
+        int32_t column = member_in_slot(self, owner, slot);
+        if (place_of[column] < self->matrix.start[row]) {
+            place_of[column] = (*end)++;
+            self->matrix.index[place_of[column]] = column;
+            self->matrix.value[place_of[column]] = 0;
+        }
+        for (const double *vector = vectors; vector < vectors + rank * width; vector += width)
+            self->matrix.value[place_of[column]] += vector[owner_slot % width] * vector[slot];
+    }
+}
+
+static retino_status assemble(retino_context *context, rt_arena *arena, alignment *self) {
+    int64_t *start, *slots;
+    rt_sparse *matrix = &self->matrix;
+    *matrix = (rt_sparse){self->size, RT_NEW(context, arena, int, self->size + 1), NULL, NULL};
+    int *place_of = RT_NEW(context, arena, int, self->size);
+    int *diagonal = RT_NEW(context, arena, int, self->size);
+    RT_CHECK(list_slots(context, arena, self, &start, &slots));
+    memset(place_of, -1, sizeof(int) * (size_t)self->size);
+    self->shift = 0;
+    for (int32_t row = 0; row < self->size; row++) {
+        int64_t room = matrix->start[row] + (start[row + 1] - start[row]) * (self->patches->k + 1);
+        if (room > INT32_MAX)
+            return RT_FAIL(context, RETINO_NO_MEMORY,
+                           "LLE's matrix has over 2^31 entries; use fewer points or --neighbors");
+        RT_CHECK(rt_poll(context));
+        RT_CHECK(rt_buffer_reserve(context, &self->indices, room, 1, sizeof(int)));
+        RT_CHECK(rt_buffer_reserve(context, &self->values, room, 1, sizeof(double)));
+        matrix->index = self->indices.data;
+        matrix->value = self->values.data;
+        matrix->start[row + 1] = matrix->start[row];
+        for (int64_t i = start[row]; i < start[row + 1]; i++)
+            add_patch_row(self, row, slots[i], place_of);
+        diagonal[row] = place_of[row];
+        self->shift = fmax(self->shift, SHIFT * matrix->value[diagonal[row]]);
+    }
+    /* LTSA says nothing of a point that is nobody's neighbour. A 1 keeps it out of the null space.
+     */
+    for (int32_t row = 0; row < self->size; row++)
+        matrix->value[diagonal[row]] += matrix->value[diagonal[row]] > 0 ? self->shift : 1;
+    return RETINO_OK;
+}
+
+/* The constant vector, which every patch ignores, is taken out before and after. */
+static retino_status apply_inverse(retino_context *context, void *argument, const double *in,
+                                   int count, double *out) {
+    alignment *self = argument;
+    int64_t size = self->size, bytes = sizeof(double);
+    RT_CHECK(rt_buffer_reserve(context, &self->solved, size, count, sizeof(double)));
+    double *solved = self->solved.data;
+    rt_copy_strided(in, size, count, bytes, size * bytes, sizeof(double), solved);
+    rt_centre_points(solved, size, count, NULL);
+    rt_solve_forward(&self->factor, solved, count, out);
+    rt_solve_backward(&self->factor, out, count, solved);
+    rt_centre_points(solved, size, count, NULL);
+    rt_copy_strided(solved, count, size, bytes, count * bytes, sizeof(double), out);
+    return RETINO_OK;
+}
+
+static retino_status check_neighbours(retino_context *context, const rt_embed_job *job) {
+    int64_t least = job->options.dims + (job->options.variant == RETINO_LLE_LTSA ? 2 : 1);
+    if (job->near.k >= least)
+        return RETINO_OK;
+    return RT_FAIL(context, RETINO_BAD_INPUT,
+                   "with %d neighbour%s each, the %s do not fix %" PRId64
+                   " dimensions; this form of LLE needs --neighbors %" PRId64
+                   " or more, and more points than that",
+                   job->near.k, rt_plural(job->near.k), job->space->noun, job->options.dims, least);
+}
+
+retino_status rt_run_lle(retino_context *context, rt_embed_job *job) {
+    RT_CHECK(check_neighbours(context, job));
+    retino_status status;
+    rt_arena arena = {0};
+    int32_t count = job->space->count, dims = (int32_t)job->options.dims;
+    rt_patches patches;
+    alignment self = {job->near.lists, &patches, count};
+    double *values = RT_NEW(context, &arena, double, dims);
+    double *vectors = RT_NEW_2D(context, &arena, double, dims, count);
+    RT_TRY(rt_make_patches(context, &arena, job, &patches));
+    RT_TRY(rt_new_embedding(context, job->arena, count, dims, 0, &job->embedding));
+    RT_TRY(assemble(context, &arena, &self));
+    RT_TRY(rt_factor_sparse(context, &arena, &self.matrix, &self.factor));
+    RT_TRY(rt_progress(context, "eigenvectors", -1));
+    status =
+        rt_leading_eigenpairs(context, &(rt_operator){count, apply_inverse, &self},
+                              (rt_eigen_request){dims, dims, 1e-8, MOST_STEPS}, values, vectors);
+    if (status == RETINO_NOT_CONVERGED)
+        rt_prefix_message(context, "LLE has no clear answer with so few --neighbors");
+    for (int64_t axis = 0; status == RETINO_OK && axis < dims; axis++) {
+        job->account.objective += fmax(1 / values[axis] - self.shift, 0);
+        for (int64_t i = 0; i < count; i++)
+            job->embedding.points[i * dims + axis] = vectors[axis * count + i];
+    }
+cleanup:
+    rt_buffer_free(&self.indices);
+    rt_buffer_free(&self.values);
+    rt_buffer_free(&self.solved);
+    rt_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,21 @@
+/* The undirected graph of near points that Isomap, LLE and MVU work on. */
+#ifndef RT_MANIFOLD_NEIGHBOUR_GRAPH_H
+#define RT_MANIFOLD_NEIGHBOUR_GRAPH_H
+
+#include "manifold/space.h"
+
+#include <retino/embed.h>
+
+typedef struct rt_neighbourhood {
+    int32_t k;
+    rt_ranked *lists; /* count x k; none with a radius */
+    rt_pieces pieces; /* as they were before bridging */
+    rt_graph graph;   /* connected */
+} rt_neighbourhood;
+
+/* Joins two points when either is among the other's nearest, or within the radius, and then
+ * bridges any pieces or fails. */
+retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, const rt_space *space,
+                                    const retino_embed_options *options, rt_neighbourhood *found);
+
+#endif

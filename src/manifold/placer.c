@@ -1,0 +1,174 @@
+#include "manifold/placer.h"
+
+#include "manifold/distance_matrix.h"
+#include "manifold/patches.h"
+#include "numeric/paths.h"
+
+#include <string.h>
+
+#define MOST_STRESS_STEPS 500
+#define SETTLED 1e-14 /* the squared step, where the points span about 1 */
+
+static retino_status measure_paths(retino_context *context, rt_arena *arena, rt_placer *self) {
+    const rt_embedding_model *model = &self->model;
+    int32_t anchors = model->embedding.anchors;
+    RT_CHECK(rt_require_memory(context, 4.0 * anchors * model->kept_count, "this Isomap model",
+                               "fit it again with --landmarks"));
+    rt_edge *edges = RT_NEW(context, arena, rt_edge, model->edge_count);
+    self->paths = RT_NEW_2D(context, arena, float, anchors, model->kept_count);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < model->edge_count; i++)
+        edges[i] = (rt_edge){model->edges[2 * i], model->edges[2 * i + 1], model->edge_lengths[i]};
+    RT_CHECK(rt_graph_build(context, arena, model->kept_count, edges, model->edge_count,
+                            RT_KEEP_LEAST, &self->graph));
+    if (!model->embedding.anchor_points)
+        return rt_all_paths(context, &self->graph, self->paths);
+    return rt_paths_from(context, &self->graph, model->embedding.anchor_points, anchors,
+                         self->paths);
+}
+
+retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *self) {
+    const rt_embedding_model *model = &self->model;
+    self->points = (rt_points){.dims = model->columns,
+                               .are_distances = model->are_distances,
+                               .metric = model->metric,
+                               .unit = model->unit};
+    if (model->placement == RT_PLACE_BY_COMPONENTS)
+        return RETINO_OK;
+    retino_source training = {
+        .name = "the model's rows", .type = model->training_type, .columns = model->columns};
+    int64_t missing;
+    RT_CHECK(
+        rt_load_points(context, arena, &training, model->training, model->rows, &self->points));
+    RT_CHECK(rt_complete_distances(context, arena, &self->points, &missing));
+    rt_keep_points(&self->points, model->kept_rows, model->kept_count);
+    self->space = rt_point_space(&self->points);
+    return model->placement == RT_PLACE_BY_PATHS ? measure_paths(context, arena, self) : RETINO_OK;
+}
+
+int64_t rt_placer_scratch(const rt_placer *self) {
+    int64_t k = self->model.placement == RT_PLACE_BY_NEIGHBOURS ? self->model.k : 0;
+    return 2 * k * k + k + 2 * (int64_t)self->model.kept_count + self->model.embedding.dims;
+}
+
+static const double *fitted(const rt_placer *self, int32_t point) {
+    return self->model.embedding.points +
+           (int64_t)self->model.kept_rows[point] * self->model.embedding.dims;
+}
+
+static void enter_graph(const rt_placer *self, rt_ranked entry, double *lengths) {
+    int64_t count = self->points.count;
+    bool is_square = !self->model.embedding.anchor_points;
+    /* A full matrix is symmetric, and a row of it is quicker to read than a column. */
+    const float *paths = self->paths + (is_square ? entry.index * count : entry.index);
+    for (int64_t anchor = 0; anchor < self->model.embedding.anchors; anchor++) {
+        double length = entry.cost + paths[is_square ? anchor : anchor * count];
+        lengths[anchor] = RT_MIN(lengths[anchor], length);
+    }
+}
+
+static void measure_by_paths(const rt_placer *self, const double *row, const rt_ranked *nearest,
+                             double *lengths) {
+    const rt_embedding_model *model = &self->model;
+    for (int32_t anchor = 0; anchor < model->embedding.anchors; anchor++)
+        lengths[anchor] = INFINITY;
+    enter_graph(self, nearest[0], lengths);
+    for (int32_t i = 0; i < (model->radius > 0 ? self->points.count : model->k); i++) {
+        rt_ranked entry =
+            model->radius > 0 ? (rt_ranked){rt_row_distance(&self->points, row, i), i} : nearest[i];
+        /* Where short circuits were cut, the new row must not make another. */
+        bool is_cut_off =
+            model->is_pruned && rt_graph_weight(&self->graph, nearest[0].index, entry.index) == 0;
+        if (!is_cut_off && (model->radius == 0 || entry.cost <= model->radius))
+            enter_graph(self, entry, lengths);
+    }
+}
+
+static void place_by_anchors(const rt_placer *self, const double *row, const rt_ranked *nearest,
+                             double *lengths, double *coordinates) {
+    const rt_embedding *embedding = &self->model.embedding;
+    if (self->paths)
+        measure_by_paths(self, row, nearest, lengths);
+    for (int32_t anchor = 0; anchor < embedding->anchors; anchor++)
+        rt_add_anchor_pull(embedding, anchor,
+                           self->paths ? lengths[anchor]
+                                       : rt_row_distance(&self->points, row, anchor),
+                           coordinates);
+    for (int axis = 0; axis < embedding->dims; axis++)
+        coordinates[axis] *= self->model.unit;
+}
+
+/* Majorisation of this one point's stress, from its nearest point, with the others held still. */
+static void place_by_stress(const rt_placer *self, const double *row, rt_ranked nearest,
+                            double *scratch, double *coordinates) {
+    int64_t count = self->points.count, dims = self->model.embedding.dims;
+    double *targets = scratch, *weights = targets + count, *next = weights + count, total = 0;
+    for (int32_t point = 0; point < count; point++) {
+        double distance = rt_row_distance(&self->points, row, point);
+        weights[point] = isnan(distance) ? 0 : pow(distance, -(double)self->model.stress);
+        targets[point] = isnan(distance) ? 0 : distance * self->model.unit;
+        total += weights[point];
+    }
+    memcpy(coordinates, fitted(self, nearest.index), sizeof(double) * (size_t)dims);
+    for (int step = 0; step < MOST_STRESS_STEPS; step++) {
+        memset(next, 0, sizeof(double) * (size_t)dims);
+        for (int32_t point = 0; point < count; point++) {
+            const double *other = fitted(self, point);
+            double gap = sqrt(rt_squared_gap(coordinates, other, dims));
+            double stretch = gap > 0 ? targets[point] / gap : 0, share = weights[point] / total;
+            for (int64_t axis = 0; axis < dims; axis++)
+                next[axis] += share * (other[axis] + stretch * (coordinates[axis] - other[axis]));
+        }
+        double moved = rt_squared_gap(next, coordinates, dims);
+        memcpy(coordinates, next, sizeof(double) * (size_t)dims);
+        if (moved <= SETTLED * self->model.unit * self->model.unit)
+            break;
+    }
+}
+
+static void place_by_neighbours(const rt_placer *self, const rt_ranked *nearest, double *scratch,
+                                double *coordinates) {
+    int k = self->model.k;
+    while (k > 1 && isinf(nearest[k - 1].cost))
+        k--;
+    rt_barycentre(&self->space, nearest, k, self->model.regularization, scratch + k, scratch);
+    for (int i = 0; i < k; i++)
+        for (int axis = 0; axis < self->model.embedding.dims; axis++)
+            coordinates[axis] += scratch[i] * fitted(self, nearest[i].index)[axis];
+}
+
+/* Given distances can be 0 between points that differ, so the likest row is taken. */
+static int32_t twin_of(const rt_placer *self, const double *row, const rt_ranked *nearest) {
+    rt_ranked twin = {INFINITY, nearest[0].index};
+    for (int i = 0; i < self->model.k && nearest[i].cost == 0; i++)
+        rt_shortlist_offer(
+            &twin, 1,
+            (rt_ranked){
+                rt_squared_gap(row, rt_point(&self->points, nearest[i].index), self->points.dims),
+                nearest[i].index});
+    return twin.index;
+}
+
+void rt_place_row(const rt_placer *self, const double *row, const rt_ranked *nearest,
+                  double *scratch, double *coordinates) {
+    const rt_embedding *embedding = &self->model.embedding;
+    int64_t dims = embedding->dims;
+    memset(coordinates, 0, sizeof(double) * (size_t)dims);
+    if (self->model.placement == RT_PLACE_BY_COMPONENTS) {
+        for (int64_t i = 0; i < embedding->anchors; i++)
+            for (int64_t axis = 0; axis < dims; axis++)
+                coordinates[axis] += (row[i] - embedding->offsets[i]) * self->model.unit *
+                                     embedding->pulls[i * dims + axis];
+    } else if (isinf(nearest[0].cost)) {
+        coordinates[0] = NAN;
+    } else if (nearest[0].cost == 0) {
+        memcpy(coordinates, fitted(self, twin_of(self, row, nearest)),
+               sizeof(double) * (size_t)dims);
+    } else if (self->model.placement == RT_PLACE_BY_STRESS) {
+        place_by_stress(self, row, nearest[0], scratch, coordinates);
+    } else if (self->model.placement == RT_PLACE_BY_NEIGHBOURS) {
+        place_by_neighbours(self, nearest, scratch, coordinates);
+    } else {
+        place_by_anchors(self, row, nearest, scratch, coordinates);
+    }
+}

@@ -1,0 +1,26 @@
+/* Places one new row in a fitted embedding. */
+#ifndef RT_MANIFOLD_PLACER_H
+#define RT_MANIFOLD_PLACER_H
+
+#include "manifold/embedding_model.h"
+
+typedef struct rt_placer {
+    rt_embedding_model model;
+    rt_points points; /* the training rows that were kept */
+    rt_space space;
+    rt_graph graph;
+    float *paths; /* anchors x points */
+} rt_placer;
+
+/* `placer` comes with its model. */
+retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *placer);
+
+/* Doubles of scratch space that a row needs. */
+int64_t rt_placer_scratch(const rt_placer *placer);
+
+/* `nearest` has the model's k nearest points. A row that equals a training row gets its
+ * coordinates. */
+void rt_place_row(const rt_placer *placer, const double *row, const rt_ranked *nearest,
+                  double *scratch, double *coordinates);
+
+#endif

@@ -1,0 +1,16 @@
+/* Exact nearest points: by a k-d tree in few dimensions, and by matrix products in many. */
+#ifndef RT_MANIFOLD_POINT_SEARCH_H
+#define RT_MANIFOLD_POINT_SEARCH_H
+
+#include "manifold/points.h"
+
+typedef struct rt_point_search rt_point_search;
+
+retino_status rt_point_search_new(retino_context *context, rt_arena *arena, const rt_points *points,
+                                  rt_point_search **search);
+
+/* Fills count x k, nearest first. NULL for `rows` gives each point its nearest others. */
+retino_status rt_point_search_run(retino_context *context, const rt_point_search *search,
+                                  const double *rows, int32_t count, int32_t k, rt_ranked *lists);
+
+#endif

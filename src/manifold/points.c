@@ -1,0 +1,178 @@
+#include "manifold/points.h"
+
+#include "core/random.h"
+#include "core/types.h"
+#include "manifold/distance_matrix.h"
+#include "manifold/point_search.h"
+
+#include <string.h>
+
+static bool uses_angles(const rt_points *points) {
+    return !points->are_distances &&
+           (points->metric == RETINO_METRIC_COSINE || points->metric == RETINO_METRIC_CORRELATION);
+}
+
+static bool to_unit_length(const rt_points *points, double *values) {
+    double low = INFINITY, high = -INFINITY, mean = 0, squares = 0;
+    bool is_centred = points->metric == RETINO_METRIC_CORRELATION;
+    for (int64_t i = 0; i < points->dims; i++) {
+        low = RT_MIN(low, values[i]);
+        high = RT_MAX(high, values[i]);
+        mean += is_centred ? values[i] / (double)points->dims : 0;
+    }
+    double reach = is_centred ? high - low : fmax(high, -low);
+    if (reach < 1e-300)
+        return false;
+    for (int64_t i = 0; i < points->dims; i++) {
+        values[i] = (values[i] - mean) / reach;
+        squares += values[i] * values[i];
+    }
+    for (int64_t i = 0; i < points->dims; i++)
+        values[i] /= sqrt(squares);
+    return true;
+}
+
+retino_status rt_prepare_row(retino_context *context, const rt_points *points,
+                             const retino_source *source, int64_t row, double *values) {
+    double per_unit = 1 / points->unit;
+    for (int64_t i = 0; i < points->dims; i++) {
+        if (!(fabs(values[i]) <= RT_LARGEST_VALUE) && !(points->are_distances && isnan(values[i])))
+            return rt_refuse_value(context, source, row, i, values[i]);
+        if (points->are_distances && values[i] < 0)
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s: row %" PRId64 ", %s, counting from 0: the distance %g is negative",
+                           source->name, row, rt_describe_column(source->column_names, i).text,
+                           values[i]);
+        values[i] = values[i] * per_unit + 0.0; /* which also makes -0 equal 0, bit for bit */
+    }
+    if (uses_angles(points) && !to_unit_length(points, values))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s: row %" PRId64 ", counting from 0, is %s, so it has no angle to the "
+                       "others; drop it, or use another --metric",
+                       source->name, row,
+                       points->metric == RETINO_METRIC_COSINE ? "all zeros" : "constant");
+    return RETINO_OK;
+}
+
+static double choose_unit(const rt_points *points) {
+    double reach = 0;
+    for (int64_t row = 0; row < points->count; row++) {
+        const double *values = rt_point(points, row);
+        for (int64_t i = 0; i < points->dims; i++) {
+            double gap = fabs(values[i] - (points->are_distances ? 0 : points->values[i]));
+            reach = gap > reach ? gap : reach;
+        }
+    }
+    return uses_angles(points) || !(reach > 1e-150 && reach < 1e150) ? 1 : ldexp(1, ilogb(reach));
+}
+
+retino_status rt_load_points(retino_context *context, rt_arena *arena, const retino_source *source,
+                             const void *table, int64_t rows, rt_points *points) {
+    points->count = (int32_t)rows;
+    points->dims = source->columns;
+    if (points->are_distances && rows != source->columns)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64 " rows and %" PRId64 " columns of numbers, but a distance "
+                       "matrix is square; `retino convert` shows what was read",
+                       source->name, rows, source->columns);
+    points->values = RT_NEW_2D(context, arena, double, rows, points->dims);
+    RT_CHECK(arena->status);
+    rt_to_doubles(source->type, table, rows * points->dims, points->values);
+    points->unit = choose_unit(points);
+    for (int64_t row = 0; row < rows; row++)
+        RT_CHECK(rt_prepare_row(context, points, source, row, rt_point(points, row)));
+    return points->are_distances ? rt_make_symmetric(context, source, points, "distance")
+                                 : RETINO_OK;
+}
+
+retino_status rt_find_duplicates(retino_context *context, const rt_points *points,
+                                 int32_t *first_of, int32_t *distinct) {
+    rt_arena arena = {0};
+    uint64_t size = 2 * (uint64_t)points->count + 1;
+    int32_t *slots = RT_NEW(context, &arena, int32_t, (int64_t)size); /* a point + 1, or 0 */
+    RT_CHECK(arena.status);
+    *distinct = 0;
+    for (int32_t point = 0; point < points->count; point++) {
+        const double *values = rt_point(points, point);
+        uint64_t key = 0, bits;
+        for (int64_t i = 0; i < points->dims; i++) {
+            memcpy(&bits, &values[i], sizeof bits);
+            key = (key ^ bits ^ bits >> 32) * RT_GOLDEN_GAMMA;
+        }
+        uint64_t slot = rt_scramble(key) % size;
+        while (slots[slot] && memcmp((const void *)rt_point(points, slots[slot] - 1), values,
+                                     sizeof(double) * (size_t)points->dims) != 0)
+            slot = (slot + 1) % size;
+        if (!slots[slot]) {
+            slots[slot] = point + 1;
+            ++*distinct;
+        }
+        first_of[point] = slots[slot] - 1;
+    }
+    rt_arena_free(&arena);
+    return RETINO_OK;
+}
+
+void rt_keep_points(rt_points *points, const int32_t *kept, int32_t count) {
+    if (count == points->count)
+        return;
+    int64_t dims = points->are_distances ? count : points->dims;
+    for (int64_t row = 0; row < count; row++)
+        for (int64_t i = 0; i < dims; i++)
+            points->values[row * dims + i] =
+                rt_point(points, kept[row])[points->are_distances ? kept[i] : i];
+    points->count = count;
+    points->dims = dims;
+}
+
+/* Separate sums let the compiler use vectors without changing the result. */
+static inline double sum_of_gaps(const double *a, const double *b, int64_t dims, bool are_squared) {
+    enum {
+        LANES = 8
+    };
+    double sum = 0;
+    int64_t whole = dims / LANES * LANES;
+    if (whole > 0) {
+        double lanes[LANES] = {0};
+        for (int64_t i = 0; i < whole; i += LANES) {
+            for (int lane = 0; lane < LANES; lane++) {
+                double gap = a[i + lane] - b[i + lane];
+                lanes[lane] += are_squared ? gap * gap : fabs(gap);
+            }
+        }
+        for (int lane = 0; lane < LANES; lane++)
+            sum += lanes[lane];
+    }
+    for (int64_t i = whole; i < dims; i++)
+        sum += are_squared ? (a[i] - b[i]) * (a[i] - b[i]) : fabs(a[i] - b[i]);
+    return sum;
+}
+
+double rt_row_distance(const rt_points *points, const double *row, int32_t point) {
+    if (points->are_distances)
+        return row[point];
+    if (points->metric == RETINO_METRIC_MANHATTAN)
+        return sum_of_gaps(row, rt_point(points, point), points->dims, false);
+    double squared = sum_of_gaps(row, rt_point(points, point), points->dims, true);
+    /* Between rows of length 1, half the squared gap is 1 - the cosine. */
+    return points->metric == RETINO_METRIC_EUCLIDEAN ? sqrt(squared) : squared / 2;
+}
+
+static double distance(const rt_space *space, int32_t a, int32_t b) {
+    return rt_row_distance(space->self, rt_point(space->self, a), b);
+}
+
+static retino_status nearest(retino_context *context, const rt_space *space, int32_t k,
+                             rt_ranked *lists) {
+    rt_arena arena = {0};
+    rt_point_search *search;
+    retino_status status = rt_point_search_new(context, &arena, space->self, &search);
+    if (status == RETINO_OK)
+        status = rt_point_search_run(context, search, NULL, space->count, k, lists);
+    rt_arena_free(&arena);
+    return status;
+}
+
+rt_space rt_point_space(const rt_points *points) {
+    return (rt_space){points->count, "rows", points, distance, nearest};
+}

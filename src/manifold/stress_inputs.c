@@ -1,0 +1,107 @@
+#include "manifold/stress_inputs.h"
+
+#include "core/random.h"
+#include "manifold/distance_matrix.h"
+#include "manifold/pca.h"
+
+#include <string.h>
+
+static retino_status read_matrix(retino_context *context, rt_arena *arena, retino_source *source,
+                                 int64_t rows, int64_t columns, rt_points *matrix) {
+    retino_status status;
+    rt_table table = {0};
+    RT_TRY(rt_table_read(context, source, &table));
+    if (table.rows != rows || source->columns != columns)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s holds %" PRId64 " x %" PRId64 " numbers, but %" PRId64 " x %" PRId64
+                       " are needed",
+                       source->name, table.rows, source->columns, rows, columns));
+    *matrix = (rt_points){0};
+    status = rt_load_points(context, arena, source, table.values.data, rows, matrix);
+cleanup:
+    rt_table_free(&table);
+    return status;
+}
+
+static retino_status read_weights(retino_context *context, const double *given, rt_embed_job *job) {
+    int64_t count = job->space->count;
+    retino_source *source = job->options.weights;
+    rt_points matrix = {0};
+    if (source) {
+        RT_CHECK(read_matrix(context, job->arena, source, count, count, &matrix));
+        RT_CHECK(rt_make_symmetric(context, source, &matrix, "weight"));
+    }
+    job->weights = source ? matrix.values : RT_NEW_2D(context, job->arena, double, count, count);
+    RT_CHECK(job->arena->status);
+    for (int64_t i = 0; i < count * count; i++) {
+        if (source && job->weights[i] < 0)
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s: the weight between points %" PRId64 " and %" PRId64
+                           " (from 0) is negative",
+                           source->name, i / count, i % count);
+        job->weights[i] = (source ? job->weights[i] : 1) * !(given && isnan(given[i]));
+    }
+    return RETINO_OK;
+}
+
+static retino_status take_widest_columns(retino_context *context, rt_arena *arena,
+                                         const rt_points *points, int64_t dims, double *start) {
+    rt_ranked *columns = RT_NEW(context, arena, rt_ranked, points->dims);
+    RT_CHECK(arena->status);
+    for (int32_t column = 0; column < points->dims; column++) {
+        double sum = 0, squares = 0;
+        for (int64_t row = 0; row < points->count; row++) {
+            double value = rt_point(points, row)[column] - points->values[column];
+            sum += value;
+            squares += value * value;
+        }
+        columns[column] = (rt_ranked){sum * sum / points->count - squares, column};
+    }
+    rt_rank(columns, points->dims);
+    for (int64_t row = 0; row < points->count; row++)
+        for (int64_t axis = 0; axis < RT_MIN(dims, points->dims); axis++)
+            start[row * dims + axis] = rt_point(points, row)[columns[axis].index];
+    return RETINO_OK;
+}
+
+/* Leaves NULL where the start is classical scaling of the distances. */
+static retino_status choose_start(retino_context *context, const rt_points *points,
+                                  rt_embed_job *job, double **start) {
+    const retino_embed_options *options = &job->options;
+    int64_t dims = options->dims, size = points->count * dims;
+    if (options->start) {
+        rt_points given;
+        RT_CHECK(read_matrix(context, job->arena, options->start, points->count, dims, &given));
+        for (int64_t i = 0; i < size; i++)
+            given.values[i] *= given.unit / points->unit;
+        *start = given.values;
+    } else if (options->init != RETINO_INIT_CLASSICAL) {
+        *start = RT_NEW(context, job->arena, double, size);
+        RT_CHECK(job->arena->status);
+        if (options->init == RETINO_INIT_VARIANCE)
+            return take_widest_columns(context, job->arena, points, dims, *start);
+        rt_random random = rt_random_stream((uint64_t)options->seed, 0);
+        for (int64_t i = 0; i < size; i++)
+            (*start)[i] = rt_random_between(&random, -1, 1);
+    } else if (!points->are_distances && points->metric == RETINO_METRIC_EUCLIDEAN) {
+        rt_embedding components;
+        RT_CHECK(rt_principal_components(context, job->arena, points->values, points->count,
+                                         points->dims, (int)dims, &components));
+        *start = components.points;
+    }
+    return RETINO_OK;
+}
+
+retino_status rt_read_stress_inputs(retino_context *context, const rt_points *points,
+                                    const double *given, const int32_t *first_of,
+                                    rt_embed_job *job) {
+    if (given || job->options.weights)
+        RT_CHECK(read_weights(context, given, job));
+    double *start = NULL;
+    RT_CHECK(choose_start(context, points, job, &start));
+    int64_t dims = job->options.dims;
+    for (int64_t row = 0; start && row < points->count; row++)
+        memmove(start + row * dims, start + first_of[row] * dims, sizeof(double) * (size_t)dims);
+    job->start = start;
+    return RETINO_OK;
+}
