@@ -1,7 +1,7 @@
 """How many columns land exactly, with default options: medians over five shuffles and seeds."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import datasets
@@ -80,7 +80,7 @@ def measure_verdicts(folder: Path) -> None:
     harness.print_header("Data, no `--shape`", "Shapes", "Verdicts")
     random = np.random.default_rng(0)
     size = (1000, 900)
-    tables = {
+    tables: dict[str, Callable[[], Array]] = {
         "CIFAR cropped to 20x32": lambda: datasets.grey_cifar(folder)[:1000, :20],
         "Gaussian noise": lambda: random.normal(size=size),
         "Heavy-tailed noise": lambda: random.standard_t(1.5, size),

@@ -158,7 +158,7 @@ static float best_square(const rt_graph *bonds, int32_t column, int32_t *corners
 static void plant_seed(growth *self) {
     rt_board *board = self->board;
     const rt_geometry *geometry = board->geometry;
-    int32_t seed[3] = {rt_random_below(&board->random, board->columns), -1, -1}, corners[3];
+    int32_t seed[3] = {rt_random_below(&board->random, board->columns), -1, -1}, corners[3] = {0};
     float best = 0;
     for (int trial = 0; trial < SEED_TRIALS; trial++) {
         float strength =

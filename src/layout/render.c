@@ -60,7 +60,7 @@ static void render_rows(void *argument, int64_t task, int worker) {
             values[i] = (values[i] - self->offset[i]) * self->factor[i];
         for (int64_t i = 0; i < output->columns; i++, to += size) {
             double value = blend_value(self, values, i);
-            if (self->is_inverse)
+            if (self->factor && self->is_inverse)
                 value = value / self->factor[i] + self->offset[i];
             rt_from_double(output->type, value, to);
         }

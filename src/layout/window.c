@@ -15,8 +15,8 @@ typedef struct census {
 } census;
 
 static retino_status take_census(retino_context *context, rt_arena *arena, const rt_board *canvas,
-                                 census *by_axis) {
-    for (int axis = 0; axis < canvas->geometry->axes; axis++) {
+                                 int axes, census *by_axis) {
+    for (int axis = 0; axis < axes; axis++) {
         int64_t extent = canvas->geometry->shape.extent[axis];
         census *line = &by_axis[axis];
         *line = (census){extent, extent, 0, RT_NEW(context, arena, int32_t, extent + 1)};
@@ -85,8 +85,8 @@ retino_status rt_fullest_windows(retino_context *context, const rt_board *canvas
     retino_status status;
     rt_arena arena = {0};
     census by_axis[RETINO_MAX_AXES];
-    RT_TRY(take_census(context, &arena, canvas, by_axis));
     int axes = canvas->geometry->axes;
+    RT_TRY(take_census(context, &arena, canvas, axes, by_axis));
     rt_window window = {.order = {0, 1, 2, 3, 4, 5, 6, 7}};
     for (int i = 0; i < count; i++)
         windows[i] = (rt_window){.held = -1};
@@ -125,8 +125,9 @@ retino_status rt_guess_shapes(retino_context *context, const rt_board *canvas, i
                               retino_shape *shapes, int *count) {
     retino_status status;
     rt_arena arena = {0};
-    census by_axis[RETINO_MAX_AXES] = {{0}};
-    RT_TRY(take_census(context, &arena, canvas, by_axis));
+
+    census by_axis[RETINO_MAX_AXES];
+    RT_TRY(take_census(context, &arena, canvas, 2, by_axis));
 
     /* Tables from a grid mostly fill it, so only one guess has cells to spare. */
     rt_ranked full[RT_SHAPE_GUESSES - 1], roomy;

@@ -16,7 +16,7 @@ typedef struct rt_patches {
     double *vectors; /* count x rank x (k + 1) */
 } rt_patches;
 
-retino_status rt_make_patches(retino_context *context, rt_arena *arena, const rt_embed_job *job,
+retino_status rt_make_patches(retino_context *context, rt_arena *arena, const rt_embed_job *embed,
                               rt_patches *patches);
 
 #endif

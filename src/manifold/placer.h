@@ -12,15 +12,15 @@ typedef struct rt_placer {
     float *paths; /* anchors x points */
 } rt_placer;
 
-/* `placer` comes with its model. */
-retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *placer);
+/* The placer comes with its model. */
+retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *self);
 
 /* Doubles of scratch space that a row needs. */
-int64_t rt_placer_scratch(const rt_placer *placer);
+int64_t rt_placer_scratch(const rt_placer *self);
 
 /* `nearest` has the model's k nearest points. A row that equals a training row gets its
  * coordinates. */
-void rt_place_row(const rt_placer *placer, const double *row, const rt_ranked *nearest,
+void rt_place_row(const rt_placer *self, const double *row, const rt_ranked *nearest,
                   double *scratch, double *coordinates);
 
 #endif

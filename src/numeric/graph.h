@@ -27,10 +27,12 @@ retino_status rt_graph_build(retino_context *context, rt_arena *arena, int32_t v
                              const rt_edge *edges, int64_t count, rt_repeat_rule rule,
                              rt_graph *graph);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `link` is a name being declared */
 #define RT_EACH_LINK(link, graph, vertex)                                                          \
     for (const rt_link *link = (graph)->links + (graph)->start[vertex],                            \
                        *link##_end = (graph)->links + (graph)->start[(vertex) + 1];                \
          (link) < link##_end; (link)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* 0 when the two are not joined. */
 static inline float rt_graph_weight(const rt_graph *graph, int32_t from, int32_t to) {

@@ -100,16 +100,13 @@ static void regress_column(void *argument, int64_t column, int worker) {
     (void)worker;
     const affinity_job *job = argument;
     const rt_ranked *partners = rt_partners_of(job->partners, column);
-    regression self;
-    self.count = job->partners->length;
-    self.active_count = self.factored = 0;
-    double sign[MOST];
+    regression self = {.count = job->partners->length};
+    double sign[MOST] = {0};
     bool has_row[MOST] = {false};
     for (int j = 0; j < self.count; j++) {
         sign[j] =
             copysign(1, rt_correlation(job->correlations, (int32_t)column, partners[j].index));
         self.target[j] = -partners[j].cost;
-        self.coefficient[j] = 0;
     }
     for (int step = 0, next; step < 3 * MOST && (next = steepest_partner(&self)) >= 0; step++) {
         for (int j = 0; !has_row[next] && j < self.count; j++)

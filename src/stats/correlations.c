@@ -149,7 +149,9 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
                                double *matrix, rt_correlations *out) {
     if (!columns) {
         int32_t *all = RT_NEW(context, arena, int32_t, count);
-        for (int32_t column = 0; all && column < count; column++)
+        if (!all)
+            return RETINO_NO_MEMORY;
+        for (int32_t column = 0; column < count; column++)
             all[column] = column;
         columns = all;
     }

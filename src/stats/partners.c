@@ -98,14 +98,14 @@ static void prepare_reals(const partner_job *job) {
 /* Bytes are not centred, so the subtraction is done in doubles, where it loses nothing. */
 static void multiply_panels(const partner_job *job, int64_t down, int64_t across, float *corner) {
     int32_t part[RT_PANEL_COLUMNS * RT_PANEL_COLUMNS];
-    double total[RT_PANEL_COLUMNS * RT_PANEL_COLUMNS];
+    double total[RT_PANEL_COLUMNS * RT_PANEL_COLUMNS] = {0};
     double left[RT_PANEL_COLUMNS] = {0}, right[RT_PANEL_COLUMNS] = {0};
     int height = job->panels[down].columns, width = job->panels[across].columns;
     for (int64_t block = 0; block < job->row_blocks; block++) {
         const rt_panel *panels = job->panels + block * job->panel_count;
         job->kernels->multiply(&panels[down], &panels[across], part);
         for (int i = 0; i < height * RT_PANEL_COLUMNS; i++)
-            total[i] = (block ? total[i] : 0) + part[i];
+            total[i] += part[i];
         for (int i = 0; i < RT_PANEL_COLUMNS; i++) {
             left[i] += panels[down].sum[i] / (double)job->correlations->rows;
             right[i] += panels[across].sum[i];

@@ -1,6 +1,6 @@
-"""Six embeddings of public data, drawn into manifolds.png.
+"""Six embeddings of public data, drawn into embeddings.png.
 
-    python examples/manifolds.py DATA_FOLDER
+    python examples/embeddings.py DATA_FOLDER
 
 Needs Matplotlib and bench/requirements.txt; docs/benchmarks.md lists the folder's files."""
 
@@ -102,7 +102,7 @@ def main() -> None:
     examples = (noisy_roll, europe, rendered_faces, frey_faces, twos, newsgroups)
     for axes, example in zip(panels.flat, examples, strict=True):
         axes.set_title(example(axes, Path(sys.argv[1])))
-    figure.savefig("manifolds.png", dpi=90)
+    figure.savefig("embeddings.png", dpi=90)
 
 
 if __name__ == "__main__":
