@@ -108,6 +108,8 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_loses_nothing():
     ours, theirs = pty.openpty()
     os.set_blocking(ours, False)
     arguments = [COMMAND, "convert", "-", "-o", "old.npy"]
+    # A shell's background jobs inherit a SIGINT that is ignored.
+    arguments = ["env", "--default-signal=INT", *arguments]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stderr=theirs, bufsize=0) as process:
         shown = b""
         for _ in range(2000):
