@@ -7,6 +7,12 @@ project(retino VERSION ${version} LANGUAGES C
 
 option(RETINO_WITH_FILES "File formats, model files and the command; off leaves the core" ON)
 option(RETINO_WITH_FIGURES "Figures, through cairo" ON)
+option(RETINO_WITH_HDF5 "HDF5, .h5ad and MATLAB 7.3 files" ON)
+option(RETINO_WITH_MATLAB "Older MATLAB files, through matio" ON)
+
+option(RETINO_WITH_TIFF "TIFF pictures" ON)
+option(RETINO_WITH_SOUND "Sound and spectrograms" ON)
+option(RETINO_FUZZ "Build the fuzzers with clang's libFuzzer" OFF)
 option(RETINO_TESTS "Build the C tests" OFF)
 option(RETINO_WERROR "Treat warnings as errors" OFF)
 option(RETINO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -36,6 +42,15 @@ if(RETINO_WITH_FIGURES)
 else()
   list(FILTER sources EXCLUDE REGEX "/src/report/strips\\.c$")
 endif()
+
+foreach(format HDF5 MATLAB TIFF SOUND)
+  string(TOLOWER ${format} prefix)
+  if(RETINO_WITH_${format})
+    set_property(SOURCE src/io/left_out.c APPEND PROPERTY COMPILE_DEFINITIONS RT_WITH_${format})
+  else()
+    list(FILTER sources EXCLUDE REGEX "/src/io/${prefix}[a-z_]*\\.c$")
+  endif()
+endforeach()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Without this, gcc 12 moves the kernels' sums in and out of registers and halves their speed.

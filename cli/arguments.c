@@ -76,7 +76,7 @@ static bool parse_option(const command *chosen, int count, char **arguments, int
     return true;
 }
 
-static bool parse_count(const char *name, const char *text, int64_t *count) {
+bool parse_count(const char *name, const char *text, int64_t *count) {
     char *end = "";
     *count = text ? strtoll(text, &end, 10) : 0;
     if (!*end && *count >= 0 && *count <= INT32_MAX)
@@ -109,6 +109,7 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
     retino_layout_options_init(&call->layout, sizeof call->layout);
     retino_apply_options_init(&call->apply, sizeof call->apply);
     retino_embed_options_init(&call->embed, sizeof call->embed);
+    retino_spectrogram_options_init(&call->spectrogram, sizeof call->spectrogram);
     bool only_operands = false;
     for (int i = 0; i < count; i++) {
         if (only_operands || arguments[i][0] != '-' || !arguments[i][1])

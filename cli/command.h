@@ -20,13 +20,14 @@ typedef struct invocation {
     int operand_count;
 
     /* The command's own flags, as typed. NULL when absent. */
-    const char *output, *positions, *truth, *json, *model, *start, *weights;
+    const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
     retino_layout_options layout;
     retino_apply_options apply;
     retino_embed_options embed;
+    retino_spectrogram_options spectrogram;
 } invocation;
 
 enum {
@@ -69,7 +70,7 @@ typedef struct command {
 } command;
 
 extern const command fit_command, embed_command, apply_command, info_command, score_command,
-    convert_command, demo_command;
+    convert_command, correlate_command, spectrogram_command, demo_command;
 
 extern const flag common_flags[];
 
@@ -79,6 +80,7 @@ static inline const char *flag_value(const invocation *call, const flag *which) 
 
 /* These say what is wrong themselves. `call` comes with its context and room for the operands. */
 bool parse_arguments(const command *chosen, int count, char **arguments, invocation *call);
+bool parse_count(const char *name, const char *text, int64_t *count);
 bool check_outputs(const command *chosen, const invocation *call);
 
 void print_help(const command *chosen);

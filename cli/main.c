@@ -10,14 +10,14 @@ enum {
 };
 
 static const command *const commands[] = {
-    &fit_command,   &embed_command,   &apply_command, &info_command,
-    &score_command, &convert_command, &demo_command,  NULL};
+    &fit_command,     &embed_command,     &apply_command,       &info_command, &score_command,
+    &convert_command, &correlate_command, &spectrogram_command, &demo_command, NULL};
 
 static void print_overview(FILE *to) {
     fprintf(to, "retino finds where each column of a table lies, and draws its rows as images.\n\n"
                 "Usage: retino COMMAND [OPTIONS]\n\nCommands:\n");
     for (int i = 0; commands[i]; i++)
-        fprintf(to, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(to, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
     fprintf(to, "\nExamples:\n"
                 "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
                 "  retino apply model.retino shuffled.npy -o images.npy\n"

@@ -3,7 +3,8 @@
 
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread-dev liblapacke-dev
     libsuitesparse-dev libfast-float-dev zlib1g-dev libzip-dev libjansson-dev libpng-dev
-    libcairo2-dev liblbfgs-dev)
+    libcairo2-dev liblbfgs-dev libexpat1-dev libjpeg-dev libtiff-dev libhdf5-dev libmatio-dev
+    libsndfile1-dev libkissfft-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
 TEST_PACKAGES=(libcmocka-dev python3-venv time dsdp)
 BENCH_PACKAGES=(python3-venv time dsdp)

@@ -12,6 +12,12 @@ typedef enum retino_render {
     RETINO_RENDER_SMOOTH = 2 /* each pixel a weighted mean of the columns near it */
 } retino_render;
 
+typedef enum retino_fill {
+    RETINO_FILL_NONE = 0,
+    RETINO_FILL_MEAN = 1, /* the column's, at the fit */
+    RETINO_FILL_ZERO = 2
+} retino_fill;
+
 typedef struct retino_apply_options {
     size_t size;
     int64_t inverse;
@@ -20,6 +26,7 @@ typedef struct retino_apply_options {
     double gamma;       /* NaN: as at the fit */
     double radius;      /* NaN: as at the fit */
     double empty;       /* the value of a cell that has no column */
+    int64_t fill;       /* retino_fill, for missing values */
 } retino_apply_options;
 
 RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);

@@ -73,6 +73,7 @@ typedef struct retino_embed_options {
     /* For stress; borrowed and read to their end. May be NULL. */
     retino_source *start;   /* points x dims, in place of `init` */
     retino_source *weights; /* points x points */
+    int64_t impute;         /* a missing value gets its column's mean, also in new rows */
 } retino_embed_options;
 
 RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);

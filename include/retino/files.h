@@ -38,12 +38,19 @@ typedef struct retino_read_options {
     const char *drop;
     const char *keep;
     const char *encoding;
+    const char *key; /* the table inside a container */
+    /* Files of bare values, one row after another. */
+    int64_t raw; /* a retino_type from RETINO_UINT8 to RETINO_FLOAT64, or 0 for other files */
+    int64_t raw_channels;
+    int64_t raw_offset;
+    int64_t raw_big_endian;
 } retino_read_options;
 
 RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);
 RETINO_API const retino_option_set *retino_read_option_set(void);
 
-/* Reads the files one after another; "-" is standard input. The format is told from the content.
+/* Reads the files one after another; "-" is standard input, and a folder stands for its pictures.
+ * The format is told from the content.
  * `options` may be NULL. */
 RETINO_API retino_status retino_source_open(retino_context *context, const char *const *paths,
                                             int64_t count, const retino_read_options *options,

@@ -33,7 +33,8 @@ typedef enum retino_column_status {
     RETINO_COLUMN_CONSTANT = 1,
     RETINO_COLUMN_NOISE = 2,     /* no correlation beyond chance */
     RETINO_COLUMN_DUPLICATE = 3, /* perfectly correlated with another */
-    RETINO_COLUMN_QUIET = 4      /* set aside by `delta` */
+    RETINO_COLUMN_QUIET = 4,     /* set aside by `delta` */
+    RETINO_COLUMN_MISSING = 5    /* has no value in any row */
 } retino_column_status;
 
 /* As "constant". NULL for an unknown status. */
@@ -48,10 +49,11 @@ typedef struct retino_layout_options {
     double delta;
     double gamma;
     double radius;
-    int64_t effort; /* retino_effort */
-    int64_t scale;  /* retino_scale, which rendering applies to each column */
-    int64_t flip;   /* rendering negates columns that run against their partners */
-    int64_t share;  /* related columns share a cell where there are too few */
+    int64_t effort;     /* retino_effort */
+    int64_t scale;      /* retino_scale, which rendering applies to each column */
+    int64_t flip;       /* rendering negates columns that run against their partners */
+    int64_t share;      /* related columns share a cell where there are too few */
+    int64_t min_shared; /* as for retino_moments_set_min_shared(); given moments keep their own */
 } retino_layout_options;
 
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);

@@ -12,6 +12,10 @@ RETINO_API retino_status retino_moments_new(retino_context *context, int64_t see
                                             retino_moments **moments);
 RETINO_API void retino_moments_free(retino_moments *moments);
 
+/* In a table with gaps, two columns are correlated over the rows that both have, and get 0 where
+ * those are fewer than this. 0, the default, means 30, or half the rows if that is less. */
+RETINO_API void retino_moments_set_min_shared(retino_moments *moments, int64_t rows);
+
 /* Adds the rest of a source. `first_row` is the index of its next row in the whole table.
  * After a failure the moments hold some of the rows, and are best freed. */
 RETINO_API retino_status retino_moments_add(retino_context *context, retino_moments *moments,

@@ -13,5 +13,6 @@
 #include "moments.h"
 #include "options.h"
 #include "source.h"
+#include "spectrogram.h"
 
 #endif

@@ -17,12 +17,25 @@ RETINO_API retino_status retino_source_from_strided(retino_context *context, con
                                                     int64_t row_stride, int64_t column_stride,
                                                     retino_source **source);
 
+/* Borrows a sparse matrix in compressed rows: `entries` values and column `indices`, and rows + 1
+ * `starts`. Entries for the same cell add up. */
+RETINO_API retino_status retino_source_from_csr(retino_context *context, const void *values,
+                                                retino_type type, const void *indices,
+                                                const void *starts, retino_type index_type,
+                                                int64_t entries, int64_t rows, int64_t columns,
+                                                retino_source **source);
+
 RETINO_API void retino_source_free(retino_source *source);
 
 /* Copies one UTF-8 name per column. */
 RETINO_API retino_status retino_source_set_column_names(retino_context *context,
                                                         retino_source *source,
                                                         const char *const *names);
+
+/* Copies `count` names of labels, and rows x count texts. The source must know its rows. */
+RETINO_API retino_status retino_source_set_labels(retino_context *context, retino_source *source,
+                                                  const char *const *names, int64_t count,
+                                                  const char *const *labels);
 
 /* Says that each row is an array, such as an image, with as many values as there are columns. */
 RETINO_API retino_status retino_source_set_row_shape(retino_context *context, retino_source *source,

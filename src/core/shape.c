@@ -50,3 +50,21 @@ retino_shape rt_near_square(int64_t count) {
     int64_t width = (int64_t)ceil(sqrt((double)count));
     return rt_shape_2d(rt_ceil_div(count, width), width);
 }
+
+retino_shape rt_row_shape(const retino_shape *array) {
+    retino_shape row = rt_shape_1d(1);
+    for (int64_t axis = 1; axis < array->axes; axis++) {
+        row.axes = axis;
+        row.extent[axis - 1] = array->extent[axis];
+    }
+    return row;
+}
+
+int64_t rt_fortran_rank(const retino_shape *shape, int64_t index) {
+    int32_t cell[RETINO_MAX_AXES];
+    rt_shape_cell(shape, index, cell);
+    int64_t rank = 0;
+    for (int64_t axis = shape->axes - 1; axis >= 0; axis--)
+        rank = rank * shape->extent[axis] + cell[axis];
+    return rank;
+}

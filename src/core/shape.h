@@ -30,6 +30,12 @@ rt_shape_text rt_shape_format(const retino_shape *shape);
 void rt_shape_cell(const retino_shape *shape, int64_t index, int32_t *cell);
 int64_t rt_shape_index(const retino_shape *shape, const int32_t *cell);
 
+/* The shape of one row of an array, whose first axis counts the rows. */
+retino_shape rt_row_shape(const retino_shape *array);
+
+/* Where the cell with a C-order index comes in Fortran order. */
+int64_t rt_fortran_rank(const retino_shape *shape, int64_t index);
+
 /* The smallest H x W with W - H at most 1 that has `count` cells. */
 retino_shape rt_near_square(int64_t count);
 

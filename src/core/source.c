@@ -39,6 +39,19 @@ retino_status rt_source_describe(retino_context *context, retino_source *source,
     return RETINO_OK;
 }
 
+retino_status rt_source_follow(retino_context *context, retino_source *source,
+                               const retino_source *input, retino_type type,
+                               const retino_shape *row_shape) {
+    source->label_count = input->label_count;
+    source->label_names = input->label_names;
+    return rt_source_describe(context, source, type,
+                              input->rows < 0 ? -1 : input->rows - input->position, row_shape);
+}
+
+retino_status rt_rewind_owned(retino_context *context, retino_source *source) {
+    return retino_source_rewind(context, source->owned);
+}
+
 retino_status rt_source_deliver(retino_status status, retino_source *source, retino_source **out) {
     if (status != RETINO_OK)
         retino_source_free(source);
@@ -51,6 +64,7 @@ void retino_source_free(retino_source *source) {
         return;
     if (source->kind->close)
         source->kind->close(source);
+    retino_source_free(source->owned);
     rt_buffer_free(&source->buffer);
     rt_arena_free(&source->arena);
 }
@@ -60,6 +74,21 @@ retino_status retino_source_set_column_names(retino_context *context, retino_sou
     source->column_names =
         (const char *const *)rt_copy_texts(context, &source->arena, names, source->columns);
     return source->arena.status;
+}
+
+retino_status retino_source_set_labels(retino_context *context, retino_source *source,
+                                       const char *const *names, int64_t count,
+                                       const char *const *labels) {
+    if (source->rows < 0 || count < 0 || count > RETINO_MAX_COLUMNS)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "cannot give %" PRId64 " labels to %s", count,
+                       source->name);
+    char **name_copies = rt_copy_texts(context, &source->arena, names, count);
+    char **copies = rt_copy_texts(context, &source->arena, labels, source->rows * count);
+    RT_CHECK(source->arena.status);
+    source->label_count = count;
+    source->label_names = (const char *const *)name_copies;
+    source->labels = (const char *const *)copies;
+    return RETINO_OK;
 }
 
 retino_status retino_source_set_row_shape(retino_context *context, retino_source *source,
@@ -113,6 +142,8 @@ retino_status rt_source_next(retino_context *context, retino_source *source, int
         most_rows = RT_MIN(most_rows, source->rows - source->position);
     if (most_rows > 0)
         RT_CHECK(source->kind->read(context, source, most_rows, block));
+    if (source->labels)
+        block->labels = source->labels + source->position * source->label_count;
     source->position += block->rows;
     source->block = *block;
     return RETINO_OK;
@@ -166,6 +197,9 @@ retino_status rt_table_read(retino_context *context, retino_source *source, rt_t
         rt_block block;
         RT_CHECK(rt_progress(context, "reading", rt_source_fraction(source)));
         RT_CHECK(rt_source_next(context, source, rt_block_rows(row_bytes), &block));
+        RT_CHECK(rt_require_memory(
+            context, 2 * (double)row_bytes * (double)RT_MAX(source->rows, table->rows),
+            "holding the whole table", "use a part of it"));
         RT_CHECK(
             rt_buffer_reserve(context, &table->values, table->rows + block.rows, 1, row_bytes));
         if (block.rows == 0)
@@ -197,7 +231,7 @@ retino_status rt_refuse_value(retino_context *context, const retino_source *sour
                               int64_t column, double value) {
     const char *cause = "too large to square (the limit is 1e140); rescale the column";
     if (isnan(value))
-        cause = "missing; fill it in or drop the row";
+        cause = "missing; fill it in, drop the row, or embed with --impute";
     else if (isinf(value))
         cause = "infinite; replace it or drop the row";
     return RT_FAIL(context, RETINO_BAD_INPUT,

@@ -33,8 +33,11 @@ struct retino_source {
     const char *const *column_names;
     int64_t label_count;
     const char *const *label_names;
-    double black, white; /* the values that a picture shows so; equal when not known */
-    int64_t position;    /* rows handed out so far */
+    const char *const *labels; /* of all the rows, for a kind whose blocks bring none */
+    retino_source *owned;      /* freed with this one; may be NULL */
+    bool has_chosen_columns;   /* its reader has dealt with --label and --drop */
+    double black, white;       /* the values that a picture shows so; equal when not known */
+    int64_t position;          /* rows handed out so far */
     rt_block block;
 };
 
@@ -45,6 +48,14 @@ void *rt_source_new(retino_context *context, const rt_source_kind *kind, size_t 
 /* Sets the type and size, within the limits. `rows` may be -1. */
 retino_status rt_source_describe(retino_context *context, retino_source *source, retino_type type,
                                  int64_t rows, const retino_shape *row_shape);
+
+/* The same for a source that turns each remaining row of `input` into one, and keeps its labels. */
+retino_status rt_source_follow(retino_context *context, retino_source *source,
+                               const retino_source *input, retino_type type,
+                               const retino_shape *row_shape);
+
+/* Rewinds a source that only works on the one that it owns. */
+retino_status rt_rewind_owned(retino_context *context, retino_source *source);
 
 /* Ends a constructor: gives the caller the source, or frees it after a failure. */
 retino_status rt_source_deliver(retino_status status, retino_source *source, retino_source **out);

@@ -1,5 +1,7 @@
 #include "core/types.h"
 
+#include "core/shape.h"
+
 #include "core/context.h"
 
 #include <math.h>
@@ -182,4 +184,15 @@ static inline void copy_strided(size_t size, const char *from, int64_t rows, int
 void rt_copy_strided(const void *from, int64_t rows, int64_t columns, int64_t row_stride,
                      int64_t column_stride, size_t size, void *to) {
     WITH_CONSTANT_SIZE(size, copy_strided, from, rows, columns, row_stride, column_stride, to);
+}
+
+void rt_copy_from_fortran(const void *from, int64_t all_rows, int64_t rows,
+                          const retino_shape *row_shape, size_t size, void *to) {
+    int64_t columns = rt_shape_size(row_shape);
+    for (int64_t column = 0; column < columns; column++) {
+        const char *line =
+            (const char *)from + rt_fortran_rank(row_shape, column) * all_rows * size;
+        for (int64_t row = 0; row < rows; row++)
+            memcpy((char *)to + (row * columns + column) * size, line + row * size, size);
+    }
 }

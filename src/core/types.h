@@ -27,4 +27,8 @@ void rt_gather(const void *from, const int32_t *index, int64_t count, size_t siz
 void rt_copy_strided(const void *from, int64_t rows, int64_t columns, int64_t row_stride,
                      int64_t column_stride, size_t size, void *to);
 
+/* Copies `rows` rows into C order, from an array in Fortran order that has `all_rows`. */
+void rt_copy_from_fortran(const void *from, int64_t all_rows, int64_t rows,
+                          const retino_shape *row_shape, size_t size, void *to);
+
 #endif

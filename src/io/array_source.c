@@ -17,20 +17,13 @@ typedef struct array_source {
     char *whole;
 } array_source;
 
-/* Where a column, counted in C order over the row's axes, comes in Fortran order. */
-static int64_t fortran_rank(const retino_shape *row_shape, int64_t column) {
-    int32_t cell[RETINO_MAX_AXES];
-    rt_shape_cell(row_shape, column, cell);
-    int64_t rank = 0;
-    for (int64_t axis = row_shape->axes - 1; axis >= 0; axis--)
-        rank = rank * row_shape->extent[axis] + cell[axis];
-    return rank;
-}
-
 static retino_status read_fortran(retino_context *context, array_source *self, int64_t rows) {
     retino_source *source = &self->base;
     int64_t size = (int64_t)retino_type_size(source->type), run = rows * size;
     if (self->stream->size < 0 && !self->whole) {
+        RT_CHECK(rt_require_memory(
+            context, (double)source->rows * (double)rt_source_row_bytes(source),
+            "a packed array in Fortran order", "unpack it, or save it in C order"));
         self->whole = rt_allocate(context, &source->arena, source->rows, source->columns, size);
         RT_CHECK(source->arena.status);
         RT_CHECK(rt_stream_need(context, self->stream, self->whole,
@@ -39,7 +32,7 @@ static retino_status read_fortran(retino_context *context, array_source *self, i
     RT_CHECK(rt_buffer_reserve(context, &self->columns, source->columns, run, 1));
     for (int64_t column = 0; column < source->columns; column++) {
         int64_t at =
-            (fortran_rank(&source->row_shape, column) * source->rows + source->position) * size;
+            (rt_fortran_rank(&source->row_shape, column) * source->rows + source->position) * size;
         char *to = (char *)self->columns.data + column * run;
         if (self->whole)
             memcpy(to, self->whole + at, (size_t)run);
@@ -63,6 +56,23 @@ static retino_status check_end(retino_context *context, array_source *self) {
     return RETINO_OK;
 }
 
+static retino_status refuse_part_row(retino_context *context, const array_source *self,
+                                     int64_t left) {
+    return RT_FAIL(context, RETINO_BAD_INPUT,
+                   "%s has %" PRId64 " byte%s left over after its rows of %" PRId64
+                   " %s; check --raw, --raw-channels and --raw-offset",
+                   self->base.name, left, rt_plural(left), self->base.columns,
+                   retino_type_name(self->base.type));
+}
+
+static retino_status read_what_comes(retino_context *context, array_source *self, int64_t *rows) {
+    size_t got, row_bytes = rt_source_row_bytes(&self->base);
+    RT_CHECK(
+        rt_stream_read(context, self->stream, self->base.buffer.data, *rows * row_bytes, &got));
+    *rows = (int64_t)(got / row_bytes);
+    return got % row_bytes ? refuse_part_row(context, self, (int64_t)(got % row_bytes)) : RETINO_OK;
+}
+
 static retino_status read_rows(retino_context *context, retino_source *source, int64_t rows,
                                rt_block *block) {
     array_source *self = (array_source *)source;
@@ -70,6 +80,8 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, source->columns, size));
     if (self->form.fortran)
         RT_CHECK(read_fortran(context, self, rows));
+    else if (source->rows < 0)
+        RT_CHECK(read_what_comes(context, self, &rows));
     else
         RT_CHECK(rt_stream_need(context, self->stream, source->buffer.data,
                                 (size_t)rows * rt_source_row_bytes(source)));
@@ -109,12 +121,15 @@ static retino_status describe(retino_context *context, array_source *self) {
                        self->base.name, rt_shape_format(shape).text,
                        retino_type_name(self->form.type), bytes);
 
-    retino_shape row_shape = rt_shape_1d(1);
-    for (int64_t axis = 1; axis < shape->axes; axis++) {
-        row_shape.axes = axis;
-        row_shape.extent[axis - 1] = shape->extent[axis];
-    }
-    return rt_source_describe(context, &self->base, self->form.type, shape->extent[0], &row_shape);
+    retino_shape row_shape = rt_row_shape(shape);
+    RT_CHECK(
+        rt_source_describe(context, &self->base, self->form.type, shape->extent[0], &row_shape));
+    if (shape->extent[0] >= 0 || self->stream->size < 0)
+        return RETINO_OK;
+    int64_t left = self->stream->size - self->offset,
+            row_bytes = (int64_t)rt_source_row_bytes(&self->base);
+    self->base.rows = left / row_bytes;
+    return left % row_bytes ? refuse_part_row(context, self, left % row_bytes) : RETINO_OK;
 }
 
 retino_status rt_open_array(retino_context *context, rt_stream *stream, const rt_array_form *form,

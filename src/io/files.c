@@ -2,6 +2,7 @@
 #include "core/options.h"
 #include "io/formats.h"
 #include "io/output.h"
+#include "io/pictures.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -26,6 +27,17 @@ static const retino_option read_options[] = {
      .help = "columns to read as data, whatever they look like"},
     {"encoding", RETINO_OPTION_TEXT, FIELD(encoding), "NAME",
      .help = "of text that is not UTF-8, such as windows-1252 or utf-16"},
+    {"key", RETINO_OPTION_TEXT, FIELD(key), "NAME",
+     .help = "the array, sheet or variable to read from a file that holds several"},
+    {"raw", RETINO_OPTION_CHOICE, FIELD(raw), .help = "the file is bare values of this type",
+     .choices = (const char *const[]){"no", "uint8", "int8", "uint16", "int16", "uint32", "int32",
+                                      "uint64", "int64", "float16", "float32", "float64", NULL}},
+    {"raw-channels", RETINO_OPTION_INTEGER, FIELD(raw_channels), "N",
+     "how many interleaved channels it has", 0, 1, RETINO_MAX_COLUMNS, NULL},
+    {"raw-offset", RETINO_OPTION_INTEGER, FIELD(raw_offset), "BYTES",
+     "the header to pass over in it", .maximum = RT_OPTION_LIMIT},
+    {"raw-big-endian", RETINO_OPTION_FLAG, FIELD(raw_big_endian),
+     .help = "its values have their high byte first"},
 };
 
 static const retino_option_set read_option_set = {sizeof(retino_read_options), read_options,
@@ -39,19 +51,12 @@ void retino_read_options_init(retino_read_options *options, size_t size) {
     rt_options_init(&read_option_set, options, size);
 }
 
-static retino_status open_file(retino_context *context, const char *path,
-                               const retino_read_options *options, retino_source **source) {
-    rt_stream *stream;
-    RT_CHECK(rt_stream_open(context, path, &stream));
-    if (!rt_is_npy(stream) && !rt_is_idx(stream))
-        return rt_open_text_table(context, stream, options, source);
-    if (options->label || options->drop) {
-        rt_stream_close(stream);
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "%s is an array; --label and --drop choose the columns of tables", path);
-    }
-    return rt_is_npy(stream) ? rt_open_npy(context, stream, source)
-                             : rt_open_idx(context, stream, source);
+/* Frees the source when it fails. */
+static retino_status reshape(retino_context *context, const retino_read_options *options,
+                             retino_source **source) {
+    if ((options->label || options->drop) && !(*source)->has_chosen_columns)
+        RT_CHECK(rt_select_columns(context, *source, options, source));
+    return options->transpose ? rt_transpose(context, *source, source) : RETINO_OK;
 }
 
 retino_status retino_source_open(retino_context *context, const char *const *paths, int64_t count,
@@ -61,6 +66,14 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
     RT_CHECK(rt_options_adopt(context, &read_option_set, given, &options));
     if (count < 1)
         return RT_FAIL(context, RETINO_BAD_OPTION, "no input file was named");
+    if (options.raw ? !options.raw_channels
+                    : options.raw_channels || options.raw_offset || options.raw_big_endian)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "a raw file needs both --raw TYPE and --raw-channels N");
+    if (!options.raw && rt_holds_pictures(paths[0])) {
+        RT_CHECK(rt_open_pictures(context, paths, count, source));
+        return reshape(context, &options, source);
+    }
 
     retino_status status;
     rt_arena arena = {0};
@@ -68,9 +81,8 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
     retino_source **parts = RT_NEW(context, &arena, retino_source *, count);
     RT_TRY(arena.status);
     for (; opened < count; opened++) {
-        RT_TRY(open_file(context, paths[opened], &options, &parts[opened]));
-        if (options.transpose)
-            RT_TRY(rt_transpose(context, parts[opened], &parts[opened]));
+        RT_TRY(rt_open_file(context, paths[opened], &options, &parts[opened]));
+        RT_TRY(reshape(context, &options, &parts[opened]));
     }
     opened = 0;
     if (count == 1)

@@ -7,7 +7,7 @@
 
 #include <retino/files.h>
 
-/* How an array lies in a file. Its first axis counts the rows. */
+/* How an array lies in a file. Its first axis counts the rows; -1 takes all there are. */
 typedef struct rt_array_form {
     retino_type type;
     retino_shape shape;
@@ -30,9 +30,14 @@ retino_status rt_open_idx(retino_context *context, rt_stream *stream, retino_sou
 retino_status rt_open_text_table(retino_context *context, rt_stream *stream,
                                  const retino_read_options *options, retino_source **source);
 
+retino_status rt_open_file(retino_context *context, const char *path,
+                           const retino_read_options *options, retino_source **source);
+
 /* These own the sources that they are given, even when they fail. */
 retino_status rt_chain(retino_context *context, retino_source **parts, int64_t count,
                        retino_source **source);
+retino_status rt_select_columns(retino_context *context, retino_source *table,
+                                const retino_read_options *options, retino_source **source);
 retino_status rt_transpose(retino_context *context, retino_source *table, retino_source **source);
 
 retino_status rt_write_npy(retino_context *context, retino_source *source, const char *path);

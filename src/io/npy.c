@@ -84,16 +84,19 @@ retino_status rt_npy_parse_header(retino_context *context, const char *name, con
     return parse_type(context, name, value_of(dict, "descr"), form);
 }
 
-retino_status rt_open_npy(retino_context *context, rt_stream *stream, retino_source **source) {
-    retino_status status;
+retino_status rt_npy_read_header(retino_context *context, rt_stream *stream, rt_array_form *form) {
     char header[LONGEST_HEADER];
-    rt_array_form form;
     size_t prefix, size = measure_header(stream->peek, &prefix);
     size = RT_MAX(RT_MIN(size, sizeof header), LONGEST_PREFIX);
-    RT_TRY(rt_stream_need(context, stream, header, size));
-    RT_TRY(rt_npy_parse_header(context, stream->name, header, size, &form, &size));
-    return rt_open_array(context, stream, &form, source);
-cleanup:
+    RT_CHECK(rt_stream_need(context, stream, header, size));
+    return rt_npy_parse_header(context, stream->name, header, size, form, &size);
+}
+
+retino_status rt_open_npy(retino_context *context, rt_stream *stream, retino_source **source) {
+    rt_array_form form;
+    retino_status status = rt_npy_read_header(context, stream, &form);
+    if (status == RETINO_OK)
+        return rt_open_array(context, stream, &form, source);
     rt_stream_close(stream);
     return status;
 }

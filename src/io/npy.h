@@ -13,4 +13,7 @@ void rt_npy_format_header(retino_type type, const retino_shape *shape, char *hea
 retino_status rt_npy_parse_header(retino_context *context, const char *name, const char *bytes,
                                   size_t size, rt_array_form *form, size_t *used);
 
+/* Leaves the stream at the first value. */
+retino_status rt_npy_read_header(retino_context *context, rt_stream *stream, rt_array_form *form);
+
 #endif

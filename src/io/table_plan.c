@@ -100,6 +100,13 @@ static retino_status assign_roles(retino_context *context, const char *name, rt_
     }
 }
 
+retino_status rt_assign_roles(retino_context *context, const char *name,
+                              const retino_read_options *options, rt_table_plan *plan) {
+    RT_CHECK(assign_roles(context, name, plan, "keep", options->keep, RT_FIELD_NUMBER));
+    RT_CHECK(assign_roles(context, name, plan, "label", options->label, RT_FIELD_LABEL));
+    return assign_roles(context, name, plan, "drop", options->drop, RT_FIELD_DROPPED);
+}
+
 static retino_status refuse_wordy_table(retino_context *context, rt_text_window *window,
                                         const rt_text_sample *sample) {
     rt_record record = sample->records[sample->count - 1];
@@ -139,9 +146,7 @@ retino_status rt_plan_table(retino_context *context, rt_arena *arena, rt_text_wi
 
     rt_tally_fields(sample, top.first_record, top.fields, tallies);
     guess_roles(plan, tallies, sample->count - top.first_record);
-    RT_TRY(assign_roles(context, name, plan, "keep", options->keep, RT_FIELD_NUMBER));
-    RT_TRY(assign_roles(context, name, plan, "label", options->label, RT_FIELD_LABEL));
-    RT_TRY(assign_roles(context, name, plan, "drop", options->drop, RT_FIELD_DROPPED));
+    RT_TRY(rt_assign_roles(context, name, options, plan));
     if (!memchr(plan->roles, RT_FIELD_NUMBER, (size_t)plan->fields))
         status = refuse_wordy_table(context, window, sample);
 cleanup:

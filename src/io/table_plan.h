@@ -22,4 +22,8 @@ retino_status rt_plan_table(retino_context *context, rt_arena *arena, rt_text_wi
                             const rt_text_sample *sample, const retino_read_options *options,
                             rt_table_plan *plan);
 
+/* Follows --keep, --label and --drop. */
+retino_status rt_assign_roles(retino_context *context, const char *name,
+                              const retino_read_options *options, rt_table_plan *plan);
+
 #endif

@@ -202,6 +202,7 @@ static retino_status describe(retino_context *context, text_table *self) {
                 rt_name_list_text(&labels));
     source->column_names = plan->names ? column_names : NULL;
     source->label_names = label_names;
+    source->has_chosen_columns = true;
     retino_shape row_shape = rt_shape_1d(columns);
     return rt_source_describe(context, source, RETINO_FLOAT64, -1, &row_shape);
 }

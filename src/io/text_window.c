@@ -10,7 +10,8 @@ static retino_status wrong_encoding(retino_context *context, const rt_text_windo
                                     int64_t line) {
     return RT_FAIL(context, RETINO_BAD_INPUT,
                    "%s, line %" PRId64 ": not %s text; if the file is a text table, name its "
-                   "encoding with --encoding, such as windows-1252 or utf-16",
+                   "encoding with --encoding, such as windows-1252 or utf-16; if it is bare "
+                   "binary, give --raw",
                    window->stream->name, line, window->encoding ? window->encoding : "UTF-8");
 }
 

@@ -150,7 +150,7 @@ retino_status retino_layout_score_file(retino_context *context, const retino_mod
         self.truth[i] = NAN;
 
     rt_stream *stream;
-    RT_TRY(rt_stream_open(context, path, &stream));
+    RT_TRY(rt_stream_open(context, path, true, &stream));
     RT_TRY(rt_text_open(context, stream, NULL, &self.window));
     RT_TRY(read_truth(context, &self));
     status = retino_layout_score(context, model, self.truth, score, score_size);

@@ -1,3 +1,4 @@
+#include "core/gaps.h"
 #include "core/options.h"
 #include "layout/render.h"
 #include "manifold/placement.h"
@@ -21,6 +22,9 @@ static const retino_option apply_options[] = {
      "of smooth images, if not as at the fit", NAN, 0.001, 1000, NULL},
     {"empty", RETINO_OPTION_REAL, FIELD(empty), "VALUE", "for cells that have no column", 0,
      -FLT_MAX, FLT_MAX, NULL},
+    {"fill", RETINO_OPTION_CHOICE, FIELD(fill),
+     .choices = (const char *const[]){"none", "mean", "zero", NULL},
+     .help = "what a missing value becomes; mean is its column's at the fit"},
 };
 
 static const retino_option_set apply_option_set = {sizeof(retino_apply_options), apply_options,
@@ -34,17 +38,37 @@ void retino_apply_options_init(retino_apply_options *options, size_t size) {
     rt_options_init(&apply_option_set, options, size);
 }
 
+static retino_status apply_kind(retino_context *context, const retino_model *model,
+                                retino_source *input, const retino_apply_options *options,
+                                retino_source **output) {
+    if (rt_model_text_is(model, "kind", "layout"))
+        return rt_render(context, model, input, options, output);
+    if (options->inverse || options->render || options->shape.axes)
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "--inverse, --render and --shape go with a layout, and the model is of the kind '%s'",
+            retino_model_text(model, "kind"));
+    return rt_place_rows(context, model, input, output);
+}
+
 retino_status retino_model_apply(retino_context *context, const retino_model *model,
                                  retino_source *input, const retino_apply_options *given,
                                  retino_source **output) {
     retino_apply_options options;
     *output = NULL;
     RT_CHECK(rt_options_adopt(context, &apply_option_set, given, &options));
-    if (!rt_model_text_is(model, "kind", "embedding"))
-        return rt_render(context, model, input, &options, output);
-    if (options.inverse || options.render || options.shape.axes)
-        return RT_FAIL(
-            context, RETINO_BAD_OPTION,
-            "--inverse, --render and --shape go with a layout, and the model is an embedding");
-    return rt_place_rows(context, model, input, output);
+    if (options.fill == RETINO_FILL_NONE && retino_model_number(model, "imputes") == 1)
+        options.fill = RETINO_FILL_MEAN;
+    if (options.fill == RETINO_FILL_NONE)
+        return apply_kind(context, model, input, &options, output);
+    if (options.inverse)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--fill does not go with --inverse");
+    retino_source *filled;
+    RT_CHECK(rt_filled_source(context, model, input, options.fill == RETINO_FILL_MEAN, &filled));
+    retino_status status = apply_kind(context, model, filled, &options, output);
+    if (status == RETINO_OK)
+        (*output)->owned = filled;
+    else
+        retino_source_free(filled);
+    return status;
 }

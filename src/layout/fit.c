@@ -37,7 +37,7 @@ static retino_status correlate_varying_columns(retino_context *context, rt_fit *
     RT_CHECK(rt_varying_columns(context, moments, columns, &count));
     if (count == 0)
         return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s: every column is constant, so nothing tells where they lie",
+                       "%s: every column is constant or empty, so nothing tells where they lie",
                        moments->name);
     RT_CHECK(rt_correlate(context, &fit->arena, moments, columns, count, &fit->correlations));
     if (fit->correlations.rows < moments->rows)
@@ -60,6 +60,20 @@ static retino_status place_columns(retino_context *context, rt_fit *fit) {
     return is_crowded ? rt_fit_shared_cells(context, fit) : rt_fit_grid(context, fit);
 }
 
+static void add_column_facts(retino_context *context, const rt_fit *fit) {
+    const retino_moments *moments = fit->moments;
+    double *mean = rt_model_add(context, fit->model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64,
+                                rt_shape_1d(moments->columns));
+    for (int64_t column = 0; mean && column < moments->columns; column++) {
+        if (moments->minimum[column] > moments->maximum[column])
+            fit->layout.status[column] = RETINO_COLUMN_MISSING;
+        else
+            mean[column] = moments->minimum[column];
+    }
+    for (int32_t i = 0; mean && i < fit->correlations.count; i++)
+        mean[fit->correlations.column[i]] = fit->correlations.mean[i];
+}
+
 static void add_facts(retino_context *context, const rt_fit *fit) {
     retino_model *model = fit->model;
     const retino_shape *shape = &fit->layout.shape;
@@ -70,6 +84,7 @@ static void add_facts(retino_context *context, const rt_fit *fit) {
     rt_model_add_real(context, model, "gamma", fit->options->gamma);
     rt_model_add_real(context, model, "radius", fit->options->radius);
     rt_model_add_text(context, model, "scale", rt_scale_names[fit->options->scale]);
+    add_column_facts(context, fit);
     rt_add_value_scale(context, fit);
     rt_model_add_names(context, model, fit->moments->column_names, fit->moments->columns);
 }
@@ -116,6 +131,7 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
     RT_TRY(rt_options_adopt(context, retino_layout_option_set(), given, &options));
     RT_TRY(check_shape(context, &options, source->name, source->columns));
     RT_TRY(retino_moments_new(context, options.seed, &moments));
+    retino_moments_set_min_shared(moments, options.min_shared);
     RT_TRY(retino_moments_add(context, moments, source, source->position));
     status = fit_moments(context, moments, moments, &options, model);
 cleanup:

@@ -6,7 +6,7 @@
 
 #include <retino/layout.h>
 
-#define RT_STATUS_COUNT (RETINO_COLUMN_QUIET + 1)
+#define RT_STATUS_COUNT (RETINO_COLUMN_MISSING + 1)
 
 /* The arrays belong to the model. Only a fit writes to them. */
 typedef struct rt_layout {

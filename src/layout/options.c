@@ -33,6 +33,9 @@ static const retino_option layout_options[] = {
      "smooth rendering: weights fall as exp(-gamma x distance)", 3, 0, 1000, NULL},
     {"radius", RETINO_OPTION_REAL, FIELD(radius), "PIXELS",
      "smooth rendering: the L1 distance under which columns count", 2, 0.001, 1000, NULL},
+    {"min-shared", RETINO_OPTION_INTEGER, FIELD(min_shared), "ROWS",
+     "with gaps: columns that share fewer rows count as unrelated (default: 30, or half the rows)",
+     0, 2, RT_OPTION_LIMIT, NULL},
 };
 
 static const retino_option_set layout_option_set = {sizeof(retino_layout_options), layout_options,

@@ -98,10 +98,7 @@ static retino_status describe(retino_context *context, renderer *self, const ret
     retino_source *source = &self->base;
     bool is_narrow = retino_type_size(input->type) <= 2 || input->type == RETINO_FLOAT32;
     retino_type computed = is_narrow ? RETINO_FLOAT32 : RETINO_FLOAT64;
-    RT_CHECK(rt_source_describe(context, source, only_moves ? input->type : computed,
-                                input->rows < 0 ? -1 : input->rows - input->position, shape));
-    source->label_count = input->label_count;
-    source->label_names = input->label_names;
+    RT_CHECK(rt_source_follow(context, source, input, only_moves ? input->type : computed, shape));
     if (!only_moves)
         return RETINO_OK;
     if (!rt_from_double(input->type, self->empty, &self->empty_element))

@@ -10,7 +10,8 @@ static void learn_scale(const rt_fit *fit, double *offset, double *factor) {
     const rt_correlations *varying = &fit->correlations;
     int64_t scale = fit->options->scale;
     for (int64_t column = 0; column < moments->columns; column++) {
-        offset[column] = scale == RETINO_SCALE_NONE ? 0 : moments->minimum[column];
+        bool is_empty = moments->minimum[column] > moments->maximum[column];
+        offset[column] = scale == RETINO_SCALE_NONE || is_empty ? 0 : moments->minimum[column];
         factor[column] = 1;
     }
     for (int32_t i = 0; i < varying->count; i++) {

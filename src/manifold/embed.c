@@ -1,5 +1,7 @@
 /* From a source to an embedding model. */
+#include "core/gaps.h"
 #include "core/shape.h"
+#include "core/types.h"
 #include "manifold/distance_matrix.h"
 #include "manifold/embed_options.h"
 #include "manifold/embedding_model.h"
@@ -62,6 +64,33 @@ static retino_status check_matrix_names(retino_context *context, const embedder 
     return RETINO_OK;
 }
 
+/* A column with no value at all becomes zeros, which add nothing to a distance. */
+static retino_status impute(retino_context *context, embedder *self) {
+    const retino_source *source = self->source;
+    retino_model *model = self->job.model;
+    int64_t columns = source->columns;
+    double *line = RT_NEW(context, &self->arena, double, columns);
+    double *counts = RT_NEW(context, &self->arena, double, columns);
+    double *means =
+        rt_model_add(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, rt_shape_1d(columns));
+    rt_model_add_integer(context, model, "imputes", 1);
+    RT_CHECK(self->arena.status);
+    RT_CHECK(model->arena.status);
+    for (int64_t row = 0; row < self->table.rows; row++) {
+        rt_to_doubles(source->type,
+                      (char *)self->table.values.data + row * rt_source_row_bytes(source), columns,
+                      line);
+        for (int64_t i = 0; i < columns; i++)
+            if (isfinite(line[i]))
+                means[i] += (line[i] - means[i]) / ++counts[i];
+    }
+    int64_t filled =
+        rt_fill_gaps(source->type, self->table.values.data, self->table.rows, columns, means);
+    rt_note(context, RETINO_NOTE, "%s: gave %" PRId64 " missing value%s the column's mean",
+            source->name, filled, rt_plural(filled));
+    return RETINO_OK;
+}
+
 static retino_status read_points(retino_context *context, embedder *self) {
     retino_source *source = self->source;
     const retino_embed_options *options = &self->job.options;
@@ -72,6 +101,8 @@ static retino_status read_points(retino_context *context, embedder *self) {
     if (rows < 2)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " row%s; an embedding needs 2",
                        source->name, rows, rt_plural(rows));
+    if (options->impute)
+        RT_CHECK(impute(context, self));
     if (options->distances && rows == source->columns)
         RT_CHECK(check_matrix_names(context, self));
     self->points = (rt_points){.are_distances = options->distances, .metric = options->metric};

@@ -44,6 +44,8 @@ static const retino_option embed_options[] = {
      "stress, mvu: the most steps or rounds", 300, 0, 1e9, NULL},
     {"tolerance", RETINO_OPTION_REAL, FIELD(tolerance), "GAIN",
      "stress: stop when a step gains less", 1e-6, 0, 1, NULL},
+    {"impute", RETINO_OPTION_FLAG, FIELD(impute),
+     .help = "give a missing value its column's mean, here and in apply"},
 };
 
 static const retino_option_set embed_option_set = {sizeof(retino_embed_options), embed_options,
@@ -77,6 +79,9 @@ retino_status rt_check_embed_options(retino_context *context, const retino_embed
         if (needs[i].is_given && options->method != needs[i].method)
             return RT_FAIL(context, RETINO_BAD_OPTION, "--%s goes with --method %s", needs[i].name,
                            rt_embed_method_names[needs[i].method]);
+    if (options->distances && options->impute)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--impute needs rows of coordinates, not --distances");
     if (options->distances && (options->metric || options->init == RETINO_INIT_VARIANCE))
         return RT_FAIL(context, RETINO_BAD_OPTION, "%s needs rows of coordinates, not --distances",
                        options->metric ? "--metric" : "--init variance");

@@ -6,6 +6,9 @@
 #include "core/types.h"
 #include "kernels/kernels.h"
 #include "numeric/ranking.h"
+#include "stats/pairwise.h"
+
+#include <string.h>
 
 #define REAL_BLOCK_ROWS 512
 #define REAL_STRIP 256
@@ -18,11 +21,17 @@ typedef struct block_job {
     const rt_kernels *kernels;
     rt_panel *panels;
     double *shifted;
-    atomic_bool found_bad_value;
+    bool *is_gap; /* rows x columns */
+    atomic_bool found_bad_value, found_gap;
 } block_job;
 
+static bool is_short(retino_type type) {
+    return type == RETINO_INT16 || type == RETINO_UINT16;
+}
+
 int64_t rt_accumulate_rows(const retino_moments *moments) {
-    int64_t rows = rt_is_bytes(moments->type) ? RT_PANEL_ROWS : REAL_BLOCK_ROWS;
+    int64_t rows =
+        rt_is_bytes(moments->type) || is_short(moments->type) ? RT_PANEL_ROWS : REAL_BLOCK_ROWS;
     if (moments->products)
         return rows;
     return RT_MIN(rows, rt_block_rows(moments->sample.row_bytes));
@@ -63,7 +72,7 @@ static void multiply_panels(void *argument, int64_t pair, int worker) {
 }
 
 static retino_status add_bytes(retino_context *context, block_job *job, rt_buffer *scratch) {
-    RT_CHECK(rt_choose_kernels(context, &job->kernels));
+
     job->strip_width = RT_PANEL_COLUMNS;
     job->strips = rt_ceil_div(job->moments->columns, RT_PANEL_COLUMNS);
     int64_t panel_bytes = rt_panel_bytes(job->kernels, job->rows);
@@ -82,11 +91,32 @@ static retino_status add_bytes(retino_context *context, block_job *job, rt_buffe
 }
 
 static bool is_usable(double value) {
-    return fabs(value) <= RT_LARGEST_VALUE;
+    return !(fabs(value) > RT_LARGEST_VALUE);
 }
 
 static double *shifted_strip(const block_job *job, int64_t strip) {
     return job->shifted + strip * job->strip_width * job->rows;
+}
+
+/* The slow way for a row: a gap becomes 0, and a column's first value its shift. */
+static void shift_with_care(block_job *job, int64_t strip, int64_t row, double *values) {
+    retino_moments *moments = job->moments;
+    int64_t first = strip * job->strip_width;
+    for (int64_t i = 0, column = first; i < strip_columns(job, strip); i++, column++) {
+        double *low = &moments->minimum[column], *high = &moments->maximum[column];
+        if (isnan(values[i])) {
+            job->is_gap[row * moments->columns + column] = true;
+            job->found_gap = true;
+            values[i] = 0;
+            continue;
+        }
+        if (*low > *high)
+            moments->shift[column] = values[i];
+        *low = RT_MIN(*low, values[i]);
+        *high = RT_MAX(*high, values[i]);
+        values[i] -= moments->shift[column];
+        moments->sum[column] += values[i];
+    }
 }
 
 static void shift_strip(void *argument, int64_t strip, int worker) {
@@ -95,16 +125,20 @@ static void shift_strip(void *argument, int64_t strip, int worker) {
     retino_moments *moments = job->moments;
     int64_t first = strip * job->strip_width, width = strip_columns(job, strip);
     size_t size = retino_type_size(moments->type);
-    double *restrict shift = moments->shift + first, *restrict sum = moments->sum + first;
-    double *restrict low = moments->minimum + first, *restrict high = moments->maximum + first;
+    double *shift = moments->shift + first, *sum = moments->sum + first;
+    double *low = moments->minimum + first, *high = moments->maximum + first;
     for (int64_t row = 0; row < job->rows; row++) {
         double *values = shifted_strip(job, strip) + row * width;
         rt_to_doubles(moments->type,
                       (const char *)job->data + (size_t)(row * moments->columns + first) * size,
                       width, values);
-        for (int64_t i = 0; row == 0 && i < width; i++)
-            if (low[i] > high[i])
-                shift[i] = values[i];
+        int64_t needs_care = 0;
+        for (int64_t i = 0; i < width; i++)
+            needs_care |= isnan(values[i]) | (low[i] > high[i]);
+        if (needs_care) {
+            shift_with_care(job, strip, row, values);
+            continue;
+        }
         for (int64_t i = 0; i < width; i++) {
             low[i] = RT_MIN(low[i], values[i]);
             high[i] = RT_MAX(high[i], values[i]);
@@ -113,7 +147,7 @@ static void shift_strip(void *argument, int64_t strip, int worker) {
         }
     }
     for (int64_t i = 0; i < width; i++)
-        if (isnan(sum[i]) || !is_usable(low[i]) || !is_usable(high[i]))
+        if (low[i] <= high[i] && !(is_usable(low[i]) && is_usable(high[i])))
             job->found_bad_value = true;
 }
 
@@ -133,6 +167,26 @@ static void multiply_strips(void *argument, int64_t pair, int worker) {
                     (int)columns);
 }
 
+/* Costs a row of additions per gap. */
+static void add_losses(void *argument, int64_t column, int worker) {
+    (void)worker;
+    const block_job *job = argument;
+    int64_t columns = job->moments->columns;
+    for (int64_t row = 0; row < job->rows; row++) {
+        const bool *is_gap = job->is_gap + row * columns;
+        for (int64_t strip = 0; is_gap[column] && strip < job->strips; strip++) {
+            int64_t first = strip * job->strip_width, width = strip_columns(job, strip);
+            const double *values = shifted_strip(job, strip) + row * width;
+            rt_lost *lost = job->moments->lost + column * columns + first;
+            for (int64_t i = 0; i < width; i++) {
+                lost[i].sum += values[i];
+                lost[i].squares += values[i] * values[i];
+                lost[i].gaps += is_gap[first + i];
+            }
+        }
+    }
+}
+
 static int64_t first_bad_cell(const block_job *job) {
     retino_type type = job->moments->type;
     for (int64_t cell = 0; cell < job->rows * job->moments->columns; cell++) {
@@ -150,13 +204,19 @@ static retino_status add_reals(retino_context *context, block_job *job, rt_buffe
     int64_t columns = job->moments->columns;
     job->strips = rt_ceil_div(columns, REAL_STRIP);
     job->strip_width = rt_ceil_div(columns, job->strips);
-    RT_CHECK(rt_buffer_reserve(context, scratch, job->rows, columns, sizeof(double)));
+    RT_CHECK(rt_buffer_reserve(context, scratch, job->rows, columns, sizeof(double) + 1));
     job->shifted = scratch->data;
+    job->is_gap = memset(job->shifted + job->rows * columns, 0, (size_t)(job->rows * columns));
     RT_CHECK(rt_parallel(context, job->strips, shift_strip, job));
     if (job->found_bad_value)
         *bad_cell = first_bad_cell(job);
+    job->moments->has_gaps |= job->found_gap;
     if (job->found_bad_value || !job->moments->products)
         return RETINO_OK;
+    if (job->found_gap) {
+        RT_CHECK(rt_moments_allow_gaps(context, job->moments));
+        RT_CHECK(rt_parallel(context, columns, add_losses, job));
+    }
     return rt_parallel(context, rt_triangle_size(job->strips), multiply_strips, job);
 }
 
@@ -164,6 +224,10 @@ retino_status rt_accumulate(retino_context *context, retino_moments *moments, co
                             int64_t rows, rt_buffer *scratch, int64_t *bad_cell) {
     block_job job = {.moments = moments, .data = data, .rows = rows};
     *bad_cell = -1;
+    RT_CHECK(rt_choose_kernels(context, &job.kernels));
+    /* Four byte products beat one of doubles only with VNNI; doubles are just as exact. */
+    if (is_short(moments->type) && job.kernels->panel_value_bytes == 1)
+        return rt_accumulate_shorts(context, moments, job.kernels, data, rows, scratch);
     return rt_is_bytes(moments->type) ? add_bytes(context, &job, scratch)
                                       : add_reals(context, &job, scratch, bad_cell);
 }

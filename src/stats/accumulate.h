@@ -2,6 +2,7 @@
 #ifndef RT_STATS_ACCUMULATE_H
 #define RT_STATS_ACCUMULATE_H
 
+#include "kernels/kernels.h"
 #include "stats/moments.h"
 
 /* The most rows that one call takes. */
@@ -11,5 +12,9 @@ int64_t rt_accumulate_rows(const retino_moments *moments);
  * index in the block and no product is added; otherwise it gets -1. */
 retino_status rt_accumulate(retino_context *context, retino_moments *moments, const void *data,
                             int64_t rows, rt_buffer *scratch, int64_t *bad_cell);
+
+retino_status rt_accumulate_shorts(retino_context *context, retino_moments *moments,
+                                   const rt_kernels *kernels, const void *data, int64_t rows,
+                                   rt_buffer *scratch);
 
 #endif

@@ -128,13 +128,14 @@ static void regress_column(void *argument, int64_t column, int worker) {
 
 retino_status rt_regress_on_partners(retino_context *context, const rt_correlations *correlations,
                                      const rt_partners *partners, double ridge, rt_edge *edges) {
-    affinity_job job = {correlations, partners, ridge, edges};
+    affinity_job job = {correlations, partners, ridge + rt_gap_ridge(correlations), edges};
     return rt_parallel_stage(context, "finding neighbours", correlations->count, regress_column,
                              &job);
 }
 
 double rt_residual_variance(const rt_correlations *correlations, int32_t column,
                             const int32_t *others, int count, double ridge) {
+    ridge += rt_gap_ridge(correlations);
     regression self;
     self.active_count = count;
     self.factored = 0;

@@ -4,10 +4,12 @@
 #include "core/random.h"
 #include "core/types.h"
 #include "numeric/ranking.h"
+#include "stats/pairwise.h"
 
 #include <string.h>
 
 #define STRIP 64
+#define MIN_SHARED 30
 
 typedef struct correlation_job {
     rt_correlations *out;
@@ -28,10 +30,10 @@ static double from_product(const rt_correlations *out, int32_t a, int32_t b, dou
 }
 
 static void set_spread(rt_correlations *out, int32_t a, double squares, double unit) {
-    double spread = squares - out->sum[a] * out->sum[a] / (double)out->rows;
+    double spread = squares - out->sum[a] * out->sum[a] / fmax(out->counts[a], 1);
     bool varies = spread > 1e-300;
     out->scale[a] = varies ? 1 / sqrt(spread) : 0;
-    out->deviation[a] = varies ? unit * sqrt(spread / (double)out->rows) : 0;
+    out->deviation[a] = varies ? unit * sqrt(spread / out->counts[a]) : 0;
 }
 
 static double centred_product(const correlation_job *job, int32_t a, int32_t b) {
@@ -42,6 +44,17 @@ static double centred_product(const correlation_job *job, int32_t a, int32_t b) 
            (d * moments->sum[j] + e * moments->sum[i]) + (double)moments->rows * (d * e);
 }
 
+static double tall_correlation(const correlation_job *job, int32_t a, int32_t b) {
+    const rt_correlations *out = job->out;
+    const retino_moments *moments = out->moments;
+    if (!moments->lost || a == b)
+        return from_product(out, a, b, centred_product(job, a, b));
+    int64_t i = out->column[a], j = out->column[b];
+    double squares[] = {moments->products[i * moments->columns + i],
+                        moments->products[j * moments->columns + j]};
+    return rt_pair_correlation(rt_shared_sums(moments, i, j), out->min_shared, squares);
+}
+
 static void fill_matrix_tile(void *argument, int64_t pair, int worker) {
     (void)worker;
     const correlation_job *job = argument;
@@ -50,8 +63,7 @@ static void fill_matrix_tile(void *argument, int64_t pair, int worker) {
     rt_triangle_pair(pair, &down, &across);
     for (int32_t a = (int32_t)down * STRIP; a < RT_MIN((down + 1) * STRIP, count); a++)
         for (int32_t b = (int32_t)across * STRIP; b < RT_MIN((across + 1) * STRIP, a + 1); b++)
-            out->matrix[a * count + b] = out->matrix[b * count + a] =
-                from_product(out, a, b, centred_product(job, a, b));
+            out->matrix[a * count + b] = out->matrix[b * count + a] = tall_correlation(job, a, b);
 }
 
 static retino_status correlate_tall(retino_context *context, rt_arena *arena,
@@ -63,9 +75,11 @@ static retino_status correlate_tall(retino_context *context, rt_arena *arena,
     RT_CHECK(arena->status);
     for (int32_t a = 0; a < out->count; a++) {
         int32_t column = out->column[a];
-        job.offset[a] = whole_offset(moments->sum[column], out->rows);
+        out->counts[a] = rt_shared_sums(moments, column, column).rows;
+        job.offset[a] = moments->lost ? 0 : whole_offset(moments->sum[column], out->rows);
         out->sum[a] = moments->sum[column] - (double)out->rows * job.offset[a];
-        out->mean[a] = (moments->shift[column] + job.offset[a]) + out->sum[a] / (double)out->rows;
+        out->mean[a] =
+            (moments->shift[column] + job.offset[a]) + out->sum[a] / fmax(out->counts[a], 1);
         set_spread(out, a, centred_product(&job, a, a), 1);
     }
     return rt_parallel(context, rt_triangle_size(rt_ceil_div(out->count, STRIP)), fill_matrix_tile,
@@ -89,14 +103,45 @@ static double signal_product(const rt_correlations *out, int32_t a, int32_t b) {
     return total;
 }
 
+static double gapped_correlation(const rt_correlations *out, int32_t a, int32_t b) {
+    rt_pair_sums sums = {0};
+    for (int64_t i = a * out->rows, j = b * out->rows; i < (a + 1) * out->rows; i++, j++) {
+        double both = !(out->is_gap[i] | out->is_gap[j]), x = both * out->signals[i],
+               y = both * out->signals[j];
+        sums = (rt_pair_sums){sums.rows + both,
+                              sums.product + x * y,
+                              {sums.sum[0] + x, sums.sum[1] + y},
+                              {sums.squares[0] + x * x, sums.squares[1] + y * y}};
+    }
+    return rt_pair_correlation(sums, out->min_shared, sums.squares);
+}
+
 double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b) {
+    if (correlations->is_gap && a != b)
+        return gapped_correlation(correlations, a, b);
     return from_product(correlations, a, b, signal_product(correlations, a, b));
 }
 
+/* Gaps get the mean of the other values, and so hardly count in sums about it. */
+static void cover_gaps(rt_correlations *out, int32_t a, double *values) {
+    double mean = 0;
+    out->counts[a] = 0;
+    for (int64_t row = 0; row < out->rows; row++)
+        if (!isnan(values[row]))
+            mean += (values[row] - mean) / ++out->counts[a];
+    for (int64_t row = 0; row < out->rows; row++) {
+        out->is_gap[a * out->rows + row] = isnan(values[row]);
+        values[row] = isnan(values[row]) ? mean : values[row];
+    }
+}
+
 /* Scaling by a power of two is exact, and brings any column into the range of a float. */
-static void make_signal(rt_correlations *out, int32_t a, const double *values) {
+static void make_signal(rt_correlations *out, int32_t a, double *values) {
+    out->counts[a] = (double)out->rows;
+    if (out->is_gap)
+        cover_gaps(out, a, values);
     double sum = 0, reach = 0;
-    bool whole = true;
+    bool whole = !out->is_gap;
     for (int64_t row = 0; row < out->rows; row++) {
         sum += values[row] - values[0];
         reach = RT_MAX(reach, fabs(values[row] - values[0]));
@@ -139,6 +184,8 @@ static retino_status correlate_wide(retino_context *context, rt_arena *arena,
         .rows = rt_row_sample_rows(context, arena, &out->moments->sample),
         .scratch = RT_NEW_2D(context, arena, double, (int64_t)context->threads *STRIP, out->rows)};
     out->signals = RT_NEW_2D(context, arena, float, out->count, out->rows);
+    if (out->moments->has_gaps)
+        out->is_gap = RT_NEW_2D(context, arena, bool, out->count, out->rows);
     RT_CHECK(arena->status);
     return rt_parallel(context, rt_ceil_div(out->count, STRIP), make_signal_strip, &job);
 }
@@ -161,14 +208,22 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
                              .column = columns,
                              .mean = RT_NEW(context, arena, double, count),
                              .deviation = RT_NEW(context, arena, double, count),
+                             .counts = RT_NEW(context, arena, double, count),
                              .sum = RT_NEW(context, arena, double, count),
                              .scale = RT_NEW(context, arena, double, count)};
     RT_CHECK(arena->status);
     out->per_row = 1 / (double)out->rows;
-    if (!moments->products)
-        return correlate_wide(context, arena, out);
-    out->matrix = matrix;
-    return correlate_tall(context, arena, out);
+    out->min_shared = moments->min_shared > 0 ? moments->min_shared
+                                              : RT_MAX(RT_MIN(MIN_SHARED, out->rows / 2), 2);
+    out->matrix = moments->products ? matrix : NULL;
+    RT_CHECK((moments->products ? correlate_tall : correlate_wide)(context, arena, out));
+    double present = 0;
+    for (int32_t a = 0; a < count; a++)
+        present += out->counts[a];
+    present /= RT_MAX(count, 1);
+    out->shared_rows =
+        moments->has_gaps ? present * present / (double)out->rows : (double)out->rows;
+    return RETINO_OK;
 }
 
 retino_status rt_correlate(retino_context *context, rt_arena *arena, const retino_moments *moments,

@@ -19,6 +19,11 @@ typedef struct rt_correlations {
     double *sum, *scale, per_row;
     double *matrix; /* tall route: count x count */
     float *signals; /* wide route: count x rows, centred */
+    /* With gaps, each pair is correlated over the rows that it shares. */
+    bool *is_gap; /* wide route: like `signals`, which has the mean there */
+    int64_t min_shared;
+    double shared_rows; /* of a typical pair; all the rows when there are no gaps */
+    double *counts;     /* each column's values */
 } rt_correlations;
 
 /* `columns`, which may be NULL for all in turn, and `moments` are borrowed. */
@@ -42,14 +47,20 @@ static inline double rt_correlation(const rt_correlations *correlations, int32_t
  * about sqrt(2 ln N). */
 static inline double rt_chance_level(const rt_correlations *correlations) {
     double z = sqrt(2 * log(correlations->count)) + 1;
-    return correlations->rows > 3 ? tanh(z / sqrt((double)correlations->rows - 3)) : 1;
+    return correlations->shared_rows > 3 ? tanh(z / sqrt(correlations->shared_rows - 3)) : 1;
+}
+
+/* Correlations over different rows contradict each other a little, and a regression on them needs
+ * this much more ridge. 0 without gaps. */
+static inline double rt_gap_ridge(const rt_correlations *correlations) {
+    return sqrt(fmax(1 / fmax(correlations->shared_rows, 1) - 1 / (double)correlations->rows, 0));
 }
 
 /* Column `a` of one of the table's rows, in deviations from its mean. */
 static inline float rt_standardise(const rt_correlations *correlations, int32_t a,
                                    const double *row) {
     double deviation = correlations->deviation[a];
-    return deviation > 0
+    return deviation > 0 && !isnan(row[correlations->column[a]])
                ? (float)((row[correlations->column[a]] - correlations->mean[a]) / deviation)
                : 0;
 }

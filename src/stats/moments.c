@@ -4,6 +4,7 @@
 #include "core/source.h"
 #include "core/types.h"
 #include "stats/accumulate.h"
+#include "stats/pairwise.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,6 +24,18 @@ retino_status retino_moments_new(retino_context *context, int64_t seed, retino_m
 void rt_moments_drop_products(retino_moments *moments) {
     rt_arena_free(&moments->products_arena);
     moments->products = NULL;
+    moments->lost = NULL;
+}
+
+retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments) {
+    if (!moments->lost)
+        moments->lost = RT_NEW_2D(context, &moments->products_arena, rt_lost, moments->columns,
+                                  moments->columns);
+    return moments->products_arena.status;
+}
+
+void retino_moments_set_min_shared(retino_moments *moments, int64_t rows) {
+    moments->min_shared = rows;
 }
 
 void retino_moments_free(retino_moments *moments) {
@@ -176,16 +189,22 @@ cleanup:
 /* With d = other shift - own shift, sum (x + d)(y + e) = sum xy + d sum y + e sum x + n d e. */
 static void merge_products(retino_moments *moments, const retino_moments *other) {
     int64_t columns = moments->columns;
-    double rows = (double)other->rows;
     for (int64_t i = 0; i < columns; i++) {
         double d = other->shift[i] - moments->shift[i];
         for (int64_t j = 0; j <= i; j++) {
             double e = other->shift[j] - moments->shift[j];
-            moments->products[i * columns + j] += other->products[i * columns + j] +
-                                                  d * other->sum[j] + e * other->sum[i] +
-                                                  rows * d * e;
+            rt_pair_sums shared = rt_shared_sums(other, i, j);
+            moments->products[i * columns + j] +=
+                shared.product + d * shared.sum[1] + e * shared.sum[0] + shared.rows * d * e;
         }
-        moments->sum[i] += other->sum[i] + rows * d;
+        moments->sum[i] += other->sum[i] + rt_shared_sums(other, i, i).rows * d;
+        for (int64_t j = 0; other->lost && j < columns; j++) {
+            rt_lost more = rt_lost_by(other, i, j), *lost = &moments->lost[j * columns + i];
+            double values = rt_lost_by(other, j, j).gaps - more.gaps;
+            lost->sum += more.sum + d * values;
+            lost->squares += more.squares + 2 * d * more.sum + d * d * values;
+            lost->gaps += more.gaps;
+        }
     }
 }
 
@@ -203,14 +222,17 @@ retino_status retino_moments_merge(retino_context *context, retino_moments *mome
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "moments to be merged must be gathered under the same memory budget");
 
-    if (moments->rows == 0)
-        memcpy(moments->shift, other->shift, (size_t)other->columns * sizeof(double));
+    moments->has_gaps |= other->has_gaps;
     for (int64_t column = 0; column < moments->columns; column++) {
+        if (moments->minimum[column] > moments->maximum[column])
+            moments->shift[column] = other->shift[column];
         moments->minimum[column] = fmin(moments->minimum[column], other->minimum[column]);
         moments->maximum[column] = fmax(moments->maximum[column], other->maximum[column]);
     }
     if (other->products && !moments->products)
         RT_CHECK(become_tall(context, moments));
+    if (other->lost)
+        RT_CHECK(rt_moments_allow_gaps(context, moments));
     if (other->products)
         merge_products(moments, other);
     else if (moments->products)

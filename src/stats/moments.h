@@ -21,6 +21,10 @@ struct retino_moments {
      * so integer sums are exact and a large mean costs no accuracy. */
     double *shift, *sum;
     double *products; /* columns x columns, the lower triangle; NULL on the wide route */
+    /* Once there are gaps, on the tall route: [j][i] is what column i has where j has a gap. */
+    struct rt_lost *lost;
+    bool has_gaps;
+    int64_t min_shared;
     rt_arena products_arena;
     rt_row_sample sample;
     int64_t sample_rows; /* to keep on the tall route */
@@ -29,6 +33,9 @@ struct retino_moments {
 /* Gives empty moments their columns. */
 retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
                                retino_type type, int64_t columns, const char *const *column_names);
+
+/* Makes room for `lost`, if the moments have none yet. */
+retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments);
 
 /* Frees the largest part, after which the moments can no longer be added to or correlated. */
 void rt_moments_drop_products(retino_moments *moments);

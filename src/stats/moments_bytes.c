@@ -1,6 +1,6 @@
 /* Moments as bytes: a header, then each part in the order of list_parts(), then the names. */
 #include "numeric/ranking.h"
-#include "stats/moments.h"
+#include "stats/pairwise.h"
 
 #include <string.h>
 
@@ -9,6 +9,8 @@
 typedef struct header {
     uint64_t signature, ceiling;
     int64_t seed, rows, columns, type, is_tall, kept_rows, capacity, name_bytes;
+    int64_t has_gaps; /* 2 when the sums of `lost` follow */
+    int64_t min_shared;
 } header;
 
 typedef struct part {
@@ -17,7 +19,7 @@ typedef struct part {
 } part;
 
 enum {
-    PART_COUNT = 6
+    PART_COUNT = 7
 };
 
 static void list_parts(const retino_moments *moments, part *parts) {
@@ -28,6 +30,8 @@ static void list_parts(const retino_moments *moments, part *parts) {
     parts[3] = (part){moments->sum, line};
     parts[4] = (part){moments->sample.keys.data, kept * sizeof(uint64_t)};
     parts[5] = (part){moments->sample.rows.data, kept * moments->sample.row_bytes};
+    parts[6] = (part){moments->lost,
+                      moments->lost ? sizeof(rt_lost) * moments->columns * moments->columns : 0};
 }
 
 static header header_of(const retino_moments *moments) {
@@ -40,7 +44,9 @@ static header header_of(const retino_moments *moments) {
                    moments->products != NULL,
                    moments->sample.count,
                    moments->sample.capacity,
-                   0};
+                   0,
+                   moments->lost ? 2 : moments->has_gaps,
+                   moments->min_shared};
     for (int64_t i = 0; moments->column_names && i < moments->columns; i++)
         head.name_bytes += (int64_t)strlen(moments->column_names[i]) + 1;
     return head;
@@ -49,6 +55,8 @@ static header header_of(const retino_moments *moments) {
 static size_t packed_size(const header *head) {
     int64_t row_bytes = head->columns * (int64_t)retino_type_size((retino_type)head->type);
     int64_t doubles = 4 * head->columns + (head->is_tall ? rt_triangle_size(head->columns) : 0);
+    if (head->has_gaps == 2)
+        doubles += head->columns * head->columns * (int64_t)(sizeof(rt_lost) / 8);
     return sizeof *head +
            (size_t)(8 * doubles + head->kept_rows * (8 + row_bytes) + head->name_bytes);
 }
@@ -107,6 +115,10 @@ static retino_status unpack_parts(retino_context *context, const header *head, c
         moments->products =
             RT_NEW_2D(context, &moments->products_arena, double, head->columns, head->columns);
     RT_CHECK(moments->products_arena.status);
+    if (head->has_gaps == 2)
+        RT_CHECK(rt_moments_allow_gaps(context, moments));
+    moments->has_gaps = head->has_gaps;
+    moments->min_shared = head->min_shared;
     moments->rows = head->rows;
     sample->count = head->kept_rows;
     sample->capacity = head->capacity;
@@ -115,7 +127,8 @@ static retino_status unpack_parts(retino_context *context, const header *head, c
     part parts[PART_COUNT];
     list_parts(moments, parts);
     for (int i = 0; i < PART_COUNT; next += parts[i++].bytes)
-        memcpy(parts[i].data, next, parts[i].bytes);
+        if (parts[i].bytes)
+            memcpy(parts[i].data, next, parts[i].bytes);
     for (int64_t i = 0; moments->products && i < head->columns; i++) {
         size_t bytes = (size_t)(i + 1) * sizeof(double);
         memcpy(moments->products + i * head->columns, next, bytes);

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# fuzz.sh text|arrays|workbooks|models [SECONDS]. Copy what it finds into tests/fuzz/found.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+need_packages clang libclang-rt-dev "${TEST_PACKAGES[@]}"
+need_python "$root/tests/requirements.txt"
+
+# The libraries that parse the heavy formats have fuzzers of their own.
+CC=clang CXX=clang++ build_in "$root/build-fuzz" -DRETINO_TESTS=ON -DRETINO_FUZZ=ON \
+    -DRETINO_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo -DRETINO_WITH_{HDF5,MATLAB,TIFF,SOUND}=OFF
+cd "$root/build-fuzz"
+"$root/.venv/bin/python" "$root/tests/fuzz/write_seeds.py" corpus
+tests/fuzz_files "corpus/$1" -max_total_time="${2:-300}" -timeout=20 -malloc_limit_mb=1024

@@ -1,0 +1,25 @@
+/* A sparse matrix as a source of dense rows. */
+#ifndef RT_CORE_SPARSE_H
+#define RT_CORE_SPARSE_H
+
+#include "core/source.h"
+
+typedef enum rt_sparse_order {
+    RT_BY_ROW,    /* CSR: `major` has the start of each row, and `minor` the columns */
+    RT_BY_COLUMN, /* CSC: `major` has the start of each column, and `minor` the rows */
+    RT_BY_ENTRY   /* COO: `major` has the rows, and `minor` the columns */
+} rt_sparse_order;
+
+/* The three lists are sources of one column that give as many rows as they are asked for. */
+typedef struct rt_sparse {
+    rt_sparse_order order;
+    int64_t rows, columns;
+    retino_source *values, *major, *minor;
+} rt_sparse;
+
+/* Owns the lists, even when it fails. CSR is streamed; the others are sorted in memory. */
+retino_status rt_open_sparse(retino_context *context, const char *name, rt_sparse sparse,
+                             retino_source **source);
+void rt_sparse_free(const rt_sparse *sparse);
+
+#endif

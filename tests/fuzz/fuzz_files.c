@@ -1,0 +1,74 @@
+/* Any bytes as an input file and as a model. The first byte picks the read options. */
+#include <retino/retino.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fuzz.h"
+
+enum {
+    MOST_VALUES = 1 << 22
+};
+
+static void drain(retino_context *context, retino_source *source) {
+    const void *data;
+    int64_t rows, values = 0;
+    while (values < MOST_VALUES &&
+           retino_source_read(context, source, 3, &data, &rows) == RETINO_OK && rows > 0)
+        values += rows * retino_source_columns(source);
+}
+
+static void read_table(retino_context *context, const char *path, uint8_t choices) {
+    retino_read_options options;
+    retino_read_options_init(&options, sizeof options);
+    options.separator = (choices & 7) % 6;
+    options.header = (choices >> 3 & 3) % 3;
+    options.encoding = choices & 32 ? "latin1" : NULL;
+    options.key = choices & 64 ? "X" : NULL;
+    options.label = choices & 128 ? "1" : NULL;
+    retino_source *source;
+    if (retino_source_open(context, &path, 1, &options, &source) != RETINO_OK)
+        return;
+    drain(context, source);
+    if (retino_source_rewind(context, source) == RETINO_OK)
+        drain(context, source);
+    retino_source_free(source);
+}
+
+/* A model that loads must also be safe to use. */
+static void read_model(retino_context *context, const char *path) {
+    static const float rows[3 * 256] = {1, 2, 3};
+    retino_model *model;
+    if (retino_model_load(context, path, &model) != RETINO_OK)
+        return;
+    double columns = retino_model_number(model, "columns");
+    retino_source *input = NULL, *output = NULL;
+    if (columns >= 1 && columns <= 256 &&
+        retino_source_from_memory(context, rows, RETINO_FLOAT32, 3, (int64_t)columns, &input) ==
+            RETINO_OK &&
+        retino_model_apply(context, model, input, NULL, &output) == RETINO_OK)
+        drain(context, output);
+    retino_source_free(output);
+    retino_source_free(input);
+    retino_model_free(model);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    if (size == 0)
+        return 0;
+    char path[32];
+    int file = memfd_create("input", 0);
+    retino_context *context = retino_context_new();
+    if (file < 0 || !context)
+        abort();
+    fuzz_write_file(file, bytes + 1, size - 1);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    retino_context_set_threads(context, 1);
+    read_table(context, path, bytes[0]);
+    read_model(context, path);
+    retino_context_free(context);
+    close(file);
+    return 0;
+}
