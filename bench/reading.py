@@ -27,13 +27,14 @@ def main() -> None:
         subprocess.run(["sync"], check=True)
 
         megabytes = Path("large.csv").stat().st_size / 1e6
-        ours = harness.retino("convert", "large.csv", "-o", "large.npy", repeats=3)
+        Path("null.npy").symlink_to("/dev/null")
+        ours = harness.retino("convert", "large.csv", "-o", "null.npy", repeats=5)
+        saving = harness.retino("convert", "large.csv", "-o", "large.npy", repeats=5)
         harness.print_header(f"{megabytes:.0f} MB", "Seconds", "MiB", "Ratio", "Largest difference")
-        harness.print_row(
-            ["retino convert", f"{ours.seconds:.2f}", f"{ours.mebibytes:.0f}", "", ""]
-        )
+        for title, run in [("retino, reading", ours), ("retino, also writing a .npy", saving)]:
+            harness.print_row([title, f"{run.seconds:.2f}", f"{run.mebibytes:.0f}", "", ""])
         for engine in ["c", "pyarrow"]:
-            peer = harness.peer(read_with, engine, repeats=3)
+            peer = harness.peer(read_with, engine, repeats=5)
             difference = np.abs(peer.result.to_numpy() - np.load("large.npy")).max()
             figures = [f"{peer.seconds:.2f}", f"{peer.mebibytes:.0f}"]
             ratio = f"{peer.seconds / ours.seconds:.1f}"

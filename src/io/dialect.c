@@ -62,10 +62,34 @@ static double numeric_share(const rt_text_sample *sample) {
     return numeric / all;
 }
 
+/* Whether some cell is several numbers with spaces between. */
+static bool has_spaced_numbers(const rt_text_sample *sample) {
+    rt_cell cell, part;
+    for (int i = 0; i < sample->count; i++) {
+        for (rt_record record = sample->records[i];
+             rt_next_cell(&record, sample->dialect.separator, &cell);) {
+            int parts = 0, numbers = 0;
+            for (rt_record inside = {cell.begin, cell.end}; rt_next_cell(&inside, ' ', &part);
+                 parts++)
+                numbers += is_number(part, '.') || is_number(part, ',');
+            if (parts > 1 && numbers == parts)
+                return true;
+        }
+    }
+    return false;
+}
+
 static char find_separator(const rt_text_window *window, rt_text_sample *sample) {
     char choice = ',';
     double best = 0;
     for (const char *separator = separators; *separator; separator++) {
+        /* Spaces inside the labels of a table with tabs, as in "site 12", separate nothing. */
+        if (*separator == ' ' && choice != ',') {
+            sample->dialect.separator = choice;
+            take_records(window, VOTING_RECORDS, sample);
+            if (!has_spaced_numbers(sample))
+                break;
+        }
         sample->dialect.separator = *separator;
         take_records(window, VOTING_RECORDS, sample);
         double share = numeric_share(sample);

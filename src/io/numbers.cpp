@@ -4,7 +4,8 @@
 
 #include <charconv>
 
-const char *rt_parse_number(const char *begin, const char *end, char decimal, double *value) {
+[[gnu::flatten]] const char *rt_parse_number(const char *begin, const char *end, char decimal,
+                                             double *value) {
     const char *digits = begin + (end - begin > 1 && begin[0] == '+' && begin[1] != '-');
     fast_float::parse_options options(fast_float::chars_format::general, decimal);
     auto result = fast_float::from_chars_advanced(digits, end, *value, options);

@@ -51,8 +51,9 @@ static const char *record_end(const char *begin, const char *end, rt_dialect dia
 }
 
 static bool is_blank(const char *at, const char *end, char separator) {
-    /* The last is DOS's end-of-file mark. */
-    while (at < end && (is_space(*at) || *at == separator || *at == '"' || *at == '\x1a'))
+    /* Commas are what a spreadsheet pads any table with. The last is DOS's end-of-file mark. */
+    while (at < end &&
+           (is_space(*at) || *at == separator || *at == ',' || *at == '"' || *at == '\x1a'))
         at++;
     return at == end;
 }

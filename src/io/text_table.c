@@ -31,9 +31,39 @@ typedef struct fault {
     rt_cell cell;  /* its `begin` is NULL when the record ended early */
 } fault;
 
+static const char *add_digits(const char *at, const char *end, uint64_t *number) {
+    for (; at < end && (unsigned char)(*at - '0') < 10; at++)
+        *number = 10 * *number + (uint64_t)(*at - '0');
+    return at;
+}
+
+/* Up to 15 digits and a power of ten are both exact as doubles, so their quotient is rounded
+ * rightly (Clinger, 1990). It is faster than a call to fast_float. */
+static const char *parse_short_number(const char *begin, const char *end, char decimal,
+                                      double *value) {
+    static const double tens[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    static const double signs[] = {1, -1};
+    bool is_negative = begin < end && *begin == '-';
+    uint64_t number = 0;
+    const char *first = begin + is_negative, *point = add_digits(first, end, &number);
+    bool has_point = point < end && *point == decimal;
+    const char *stop = has_point ? add_digits(point + 1, end, &number) : point;
+    if (point == first || stop - first >= RT_COUNT_OF(tens) || (stop < end && (*stop | ' ') == 'e'))
+        return begin;
+    *value = (double)(int64_t)number * signs[is_negative] / tens[stop - point - has_point];
+    return stop;
+}
+
 /* Nearly every cell is a bare number, which needs no search for its end. */
-static bool take_bare_number(rt_record *record, rt_dialect dialect, double *value) {
-    const char *stop = rt_parse_number(record->begin, record->end, dialect.decimal, value);
+static bool take_bare_number(rt_record *record, rt_dialect dialect, bool *is_short, double *value) {
+    const char *stop = *is_short
+                           ? parse_short_number(record->begin, record->end, dialect.decimal, value)
+                           : record->begin;
+    *is_short = stop > record->begin;
+    if (!*is_short)
+        stop = rt_parse_number(record->begin, record->end, dialect.decimal, value);
+    *is_short |= stop - record->begin < 8;
     if (stop == record->begin || (stop < record->end && *stop != dialect.separator))
         return false;
     record->begin = stop < record->end ? stop + 1 : NULL;
@@ -47,11 +77,11 @@ static fault parse_record(const text_table *self, int64_t row) {
     double *value = (double *)self->base.buffer.data + row * self->base.columns;
     const char **label = (const char **)self->labels.data + row * self->base.label_count;
     char *text = (char *)self->label_text.data + (record.begin - records[0].begin);
-    bool has_bare_numbers = dialect.decimal != dialect.separator;
+    bool has_bare_numbers = dialect.decimal != dialect.separator, is_short = true;
     for (int64_t field = 0; field < self->plan.fields || record.begin; field++) {
         int role = field < self->plan.fields ? self->plan.roles[field] : RT_FIELD_VOID;
         if (role == RT_FIELD_NUMBER && has_bare_numbers && record.begin &&
-            take_bare_number(&record, dialect, value)) {
+            take_bare_number(&record, dialect, &is_short, value)) {
             value++;
             continue;
         }

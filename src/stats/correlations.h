@@ -53,7 +53,8 @@ static inline double rt_chance_level(const rt_correlations *correlations) {
 /* Correlations over different rows contradict each other a little, and a regression on them needs
  * this much more ridge. 0 without gaps. */
 static inline double rt_gap_ridge(const rt_correlations *correlations) {
-    return sqrt(fmax(1 / fmax(correlations->shared_rows, 1) - 1 / (double)correlations->rows, 0));
+    return 2.5 *
+           sqrt(fmax(1 / fmax(correlations->shared_rows, 1) - 1 / (double)correlations->rows, 0));
 }
 
 /* Column `a` of one of the table's rows, in deviations from its mean. */

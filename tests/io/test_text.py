@@ -165,3 +165,16 @@ def test_transposing_turns_labels_into_names():
     save("gene,s1,s2\nx,1.5,2\ny,3,-4\n")
     assert convert("t.csv", "--transpose").tolist() == [[1.5, 3], [2, -4]]
     assert header_of("t.csv", "--transpose") == ["name", "x", "y"]
+
+
+@pytest.mark.parametrize("separator", ["\t", ";", "|"])
+def test_spaces_in_labels_separate_nothing(separator):
+    lines = ["name|a|b", "my site 101|3|4", "my site 205||6", "||,,,", "my site 117|7|8"]
+    Path("a.txt").write_text("\n".join(lines).replace("|", separator))
+    np.testing.assert_array_equal(convert("a.txt"), [[3, 4], [np.nan, 6], [7, 8]])
+
+
+@pytest.mark.parametrize("form", ["%.0f", "%.4f", "%.12f", "%.13f", "%.17g", "%.3e"])
+def test_decimals_are_rounded_as_python_rounds_them(form):
+    np.savetxt("a.csv", np.random.default_rng(0).normal(0, 40, (300, 9)), form, ",")
+    assert convert("a.csv").tobytes() == np.loadtxt("a.csv", delimiter=",").tobytes()
