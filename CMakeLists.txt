@@ -28,7 +28,7 @@ include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 
-set(folders core kernels numeric stats manifold layout)
+set(folders core kernels numeric stats manifold som layout)
 if(RETINO_WITH_FILES)
   list(APPEND folders io model report)
 endif()

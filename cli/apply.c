@@ -22,7 +22,7 @@ cleanup:
 const command apply_command = {
     .name = "apply",
     .synopsis = "apply MODEL INPUT... -o FILE.npy|FILE.csv|FOLDER/ [OPTIONS]",
-    .summary = "Draw rows as images, or place them in an embedding",
+    .summary = "Draw rows as images, or place them in an embedding or on a map",
     .examples = "  retino apply model.retino shuffled.npy -o images.npy\n"
                 "  retino apply model.retino shuffled.npy -o pictures/\n"
                 "  retino apply model.retino images.npy -o table.npy --inverse\n"

@@ -109,6 +109,7 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
     retino_layout_options_init(&call->layout, sizeof call->layout);
     retino_apply_options_init(&call->apply, sizeof call->apply);
     retino_embed_options_init(&call->embed, sizeof call->embed);
+    retino_som_options_init(&call->som, sizeof call->som);
     retino_spectrogram_options_init(&call->spectrogram, sizeof call->spectrogram);
     bool only_operands = false;
     for (int i = 0; i < count; i++) {

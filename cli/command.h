@@ -20,13 +20,14 @@ typedef struct invocation {
     int operand_count;
 
     /* The command's own flags, as typed. NULL when absent. */
-    const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared;
+    const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared, *codebook;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
     retino_layout_options layout;
     retino_apply_options apply;
     retino_embed_options embed;
+    retino_som_options som;
     retino_spectrogram_options spectrogram;
 } invocation;
 
@@ -69,8 +70,8 @@ typedef struct command {
     retino_status (*run)(const invocation *call);
 } command;
 
-extern const command fit_command, embed_command, apply_command, info_command, score_command,
-    convert_command, correlate_command, spectrogram_command, demo_command;
+extern const command fit_command, embed_command, som_command, apply_command, info_command,
+    score_command, convert_command, correlate_command, spectrogram_command, demo_command;
 
 extern const flag common_flags[];
 
@@ -84,6 +85,11 @@ bool parse_count(const char *name, const char *text, int64_t *count);
 bool check_outputs(const command *chosen, const invocation *call);
 
 void print_help(const command *chosen);
+
+/* Says so unless the flag names a table to write, or is absent. */
+bool check_table_path(const char *name, const char *path);
+/* Ends a fit, with its summary. */
+retino_status present_model(const invocation *call, const retino_model *model);
 
 /* What a model is, in a few lines. */
 void print_summary(FILE *to, const retino_model *model);

@@ -17,13 +17,8 @@ static retino_status run(const invocation *call) {
     retino_embed_options options = call->embed;
     retino_source *input = NULL, *points = NULL;
     retino_model *model = NULL;
-    const char *extension = strrchr(call->output, '.');
-    bool to_stdout = strcmp(call->output, "-") == 0;
-    if (!to_stdout && (!extension || (strcasecmp(extension, ".csv") != 0 &&
-                                      strcasecmp(extension, ".npy") != 0))) {
-        terminal_error("embed writes FILE.csv or FILE.npy, not '%s'", call->output);
+    if (!check_table_path("output", call->output))
         return RETINO_BAD_OPTION;
-    }
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
     TRY(open_extra(call, call->start, &options.start));
     TRY(open_extra(call, call->weights, &options.weights));
@@ -32,9 +27,7 @@ static retino_status run(const invocation *call) {
     TRY(retino_source_write(context, points, call->output));
     if (call->model)
         TRY(retino_model_save(context, model, call->model));
-    terminal_clear();
-    if (!call->quiet)
-        print_summary(to_stdout ? stderr : stdout, model);
+    status = present_model(call, model);
 cleanup:
     retino_source_free(points);
     retino_model_free(model);

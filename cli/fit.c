@@ -15,10 +15,7 @@ static retino_status run(const invocation *call) {
     if (call->positions)
         TRY(retino_positions_write(context, model, call->positions));
     TRY(retino_model_save(context, model, call->output));
-    bool stdout_is_taken =
-        strcmp(call->output, "-") == 0 || (call->positions && strcmp(call->positions, "-") == 0);
-    if (!call->quiet)
-        print_summary(stdout_is_taken ? stderr : stdout, model);
+    status = present_model(call, model);
 cleanup:
     retino_model_free(model);
     retino_source_free(input);

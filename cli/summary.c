@@ -104,9 +104,23 @@ static void print_embedding(FILE *to, const retino_model *model) {
     print_number(to, model, "pruned_edges", "edges pruned");
 }
 
+static void print_map(FILE *to, const retino_model *model) {
+    fprintf(to, LINE, "map");
+    print_shape(to, model);
+    fprintf(to, " %s%s, by the %s method, from %.0f rows in %.0f epochs\n",
+            retino_model_text(model, "lattice"),
+            retino_model_number(model, "torus") == 1 ? " torus" : "",
+            retino_model_text(model, "method"), retino_model_number(model, "rows"),
+            retino_model_number(model, "epochs"));
+    print_number(to, model, "quantization_error", "quantisation error");
+    print_number(to, model, "topographic_error", "topographic error");
+}
+
 void print_summary(FILE *to, const retino_model *model) {
     if (strcmp(retino_model_text(model, "kind"), "layout") == 0)
         print_layout(to, model);
+    else if (strcmp(retino_model_text(model, "kind"), "som") == 0)
+        print_map(to, model);
     else
         print_embedding(to, model);
     print_number(to, model, "stress", "stress");

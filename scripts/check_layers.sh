@@ -2,7 +2,7 @@
 # A folder includes only itself and the folders before it, and the command only the public API.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-later="core kernels numeric stats manifold layout io model report"
+later="core kernels numeric stats manifold som layout io model report"
 all=${later// /|}
 while [[ $later == *" "* ]]; do
     folder=${later%% *}

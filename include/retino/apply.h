@@ -27,6 +27,7 @@ typedef struct retino_apply_options {
     double radius;      /* NaN: as at the fit */
     double empty;       /* the value of a cell that has no column */
     int64_t fill;       /* retino_fill, for missing values */
+    int64_t colors;     /* a map also gives the red, green and blue of each unit */
 } retino_apply_options;
 
 RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);

@@ -12,6 +12,7 @@
 #include "model.h"
 #include "moments.h"
 #include "options.h"
+#include "som.h"
 #include "source.h"
 #include "spectrogram.h"
 

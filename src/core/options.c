@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const rt_scale_names[] = {"none", "standard", "minmax", NULL};
+
 const retino_option *retino_option_at(const retino_option_set *set, int64_t index) {
     return index >= 0 && index < set->count ? &set->options[index] : NULL;
 }

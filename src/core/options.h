@@ -16,6 +16,9 @@ struct retino_option_set {
     int64_t count;
 };
 
+/* In the order of retino_scale, which layouts and maps share. */
+extern const char *const rt_scale_names[];
+
 void rt_options_init(const retino_option_set *set, void *options, size_t size);
 
 /* Checks the caller's struct, which may be NULL or shorter, and completes it with defaults. */

@@ -191,25 +191,32 @@ static retino_status keep_labels(retino_context *context, const retino_source *s
     return table->arena.status;
 }
 
-retino_status rt_table_read(retino_context *context, retino_source *source, rt_table *table) {
+retino_status rt_table_append(retino_context *context, const retino_source *source,
+                              rt_table *table) {
     size_t row_bytes = rt_source_row_bytes(source);
-    for (;;) {
-        rt_block block;
+    const rt_block *block = &source->block;
+    RT_CHECK(rt_require_memory(context,
+                               2 * (double)row_bytes * (double)RT_MAX(source->rows, table->rows),
+                               "holding the whole table", "use a part of it"));
+    RT_CHECK(rt_buffer_reserve(context, &table->values, table->rows + block->rows, 1, row_bytes));
+    if (block->rows == 0)
+        return RETINO_OK;
+    memcpy((char *)table->values.data + (size_t)table->rows * row_bytes, block->data,
+           (size_t)block->rows * row_bytes);
+    if (source->label_count > 0)
+        RT_CHECK(keep_labels(context, source, table));
+    table->rows += block->rows;
+    return RETINO_OK;
+}
+
+retino_status rt_table_read(retino_context *context, retino_source *source, rt_table *table) {
+    for (rt_block block = {.rows = 1}; block.rows > 0;) {
         RT_CHECK(rt_progress(context, "reading", rt_source_fraction(source)));
-        RT_CHECK(rt_source_next(context, source, rt_block_rows(row_bytes), &block));
-        RT_CHECK(rt_require_memory(
-            context, 2 * (double)row_bytes * (double)RT_MAX(source->rows, table->rows),
-            "holding the whole table", "use a part of it"));
         RT_CHECK(
-            rt_buffer_reserve(context, &table->values, table->rows + block.rows, 1, row_bytes));
-        if (block.rows == 0)
-            return RETINO_OK;
-        memcpy((char *)table->values.data + (size_t)table->rows * row_bytes, block.data,
-               (size_t)block.rows * row_bytes);
-        if (source->label_count > 0)
-            RT_CHECK(keep_labels(context, source, table));
-        table->rows += block.rows;
+            rt_source_next(context, source, rt_block_rows(rt_source_row_bytes(source)), &block));
+        RT_CHECK(rt_table_append(context, source, table));
     }
+    return RETINO_OK;
 }
 
 void rt_table_free(rt_table *table) {

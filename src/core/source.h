@@ -36,6 +36,8 @@ struct retino_source {
     const char *const *labels; /* of all the rows, for a kind whose blocks bring none */
     retino_source *owned;      /* freed with this one; may be NULL */
     bool has_chosen_columns;   /* its reader has dealt with --label and --drop */
+    bool rereads_fast;         /* so keeping its rows would gain little */
+    retino_shape rows_shape;   /* where the rows lie on several axes, as a map's units do */
     double black, white;       /* the values that a picture shows so; equal when not known */
     int64_t position;          /* rows handed out so far */
     rt_block block;
@@ -81,6 +83,9 @@ typedef struct rt_table {
 
 /* `table` starts zeroed, and is freed by the caller whatever this returns. */
 retino_status rt_table_read(retino_context *context, retino_source *source, rt_table *table);
+/* Adds the block that was read last. */
+retino_status rt_table_append(retino_context *context, const retino_source *source,
+                              rt_table *table);
 void rt_table_free(rt_table *table);
 
 /* As in "column 3" or "column 3 ('age')". */

@@ -124,6 +124,7 @@ static retino_status describe(retino_context *context, array_source *self) {
     retino_shape row_shape = rt_row_shape(shape);
     RT_CHECK(
         rt_source_describe(context, &self->base, self->form.type, shape->extent[0], &row_shape));
+    self->base.rereads_fast = self->stream->size >= 0;
     if (shape->extent[0] >= 0 || self->stream->size < 0)
         return RETINO_OK;
     int64_t left = self->stream->size - self->offset,

@@ -120,7 +120,10 @@ void rt_npy_format_header(retino_type type, const retino_shape *shape, char *hea
 
 static void put_header(rt_output *output, const retino_source *source, int64_t rows) {
     retino_shape shape = rt_shape_2d(rows, source->columns);
-    if (source->row_shape.axes < RETINO_MAX_AXES) {
+    if (source->rows_shape.axes == 2 && rt_shape_size(&source->rows_shape) == rows) {
+        shape = (retino_shape){
+            3, {source->rows_shape.extent[0], source->rows_shape.extent[1], source->columns}};
+    } else if (source->row_shape.axes < RETINO_MAX_AXES) {
         shape.axes = source->row_shape.axes + 1;
         memcpy(shape.extent + 1, source->row_shape.extent,
                sizeof(int64_t) * (size_t)source->row_shape.axes);

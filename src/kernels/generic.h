@@ -70,6 +70,32 @@ static double majorise(const double *by_axis, int64_t count, int dims, int64_t p
     return stress;
 }
 
-#define RT_GENERIC_KERNELS .relax = relax, .majorise = majorise
+static int64_t nearest_row(const float *rows, int64_t count, int64_t width, const float *target,
+                           const float *present) {
+    int64_t nearest = 0;
+    float least = INFINITY;
+    for (int64_t row = 0; row < count; row++, rows += width) {
+        float lanes[RT_ROW_LANES] = {0}, sum = 0;
+        for (int64_t i = 0; i < width; i += RT_ROW_LANES)
+            for (int lane = 0; lane < RT_ROW_LANES; lane++) {
+                float step = rows[i + lane] - target[i + lane];
+                lanes[lane] += step * step * present[i + lane];
+            }
+        for (int lane = 0; lane < RT_ROW_LANES; lane++)
+            sum += lanes[lane];
+        nearest = sum < least ? row : nearest;
+        least = RT_MIN(least, sum);
+    }
+    return nearest;
+}
+
+static void move_row(float *row, int64_t width, const float *target, const float *present,
+                     float share) {
+    for (int64_t i = 0; i < width; i++)
+        row[i] += share * present[i] * (target[i] - row[i]);
+}
+
+#define RT_GENERIC_KERNELS                                                                         \
+    .relax = relax, .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row
 
 #endif

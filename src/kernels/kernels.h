@@ -17,6 +17,7 @@ typedef struct rt_panel {
 } rt_panel;
 
 #define RT_PATH_LANES 32
+#define RT_ROW_LANES 16
 
 typedef struct rt_link {
     int32_t to;
@@ -43,6 +44,13 @@ typedef struct rt_kernels {
      * weight x (distance - target)^2. NULL weights are all 1. */
     double (*majorise)(const double *by_axis, int64_t count, int dims, int64_t point,
                        const double *targets, const double *weights, double *pull);
+    /* The first of `count` rows that is nearest to `target`, in the values whose `present` is 1 and
+     * not 0. The width is a multiple of RT_ROW_LANES. */
+    int64_t (*nearest_row)(const float *rows, int64_t count, int64_t width, const float *target,
+                           const float *present);
+    /* Moves those values of a row a share of the way to the target. */
+    void (*move_row)(float *row, int64_t width, const float *target, const float *present,
+                     float share);
 } rt_kernels;
 
 extern const rt_kernels rt_portable_kernels, rt_avx2_kernels, rt_avx512_kernels;

@@ -2,6 +2,7 @@
 #include "core/options.h"
 #include "layout/render.h"
 #include "manifold/placement.h"
+#include "som/training.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,6 +26,8 @@ static const retino_option apply_options[] = {
     {"fill", RETINO_OPTION_CHOICE, FIELD(fill),
      .choices = (const char *const[]){"none", "mean", "zero", NULL},
      .help = "what a missing value becomes; mean is its column's at the fit"},
+    {"colors", RETINO_OPTION_FLAG, FIELD(colors),
+     .help = "with a map: add the colour of each row's unit"},
 };
 
 static const retino_option_set apply_option_set = {sizeof(retino_apply_options), apply_options,
@@ -41,6 +44,9 @@ void retino_apply_options_init(retino_apply_options *options, size_t size) {
 static retino_status apply_kind(retino_context *context, const retino_model *model,
                                 retino_source *input, const retino_apply_options *options,
                                 retino_source **output) {
+    bool is_map = rt_model_text_is(model, "kind", "som");
+    if (options->colors && !is_map)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--colors goes with a self-organising map");
     if (rt_model_text_is(model, "kind", "layout"))
         return rt_render(context, model, input, options, output);
     if (options->inverse || options->render || options->shape.axes)
@@ -48,7 +54,8 @@ static retino_status apply_kind(retino_context *context, const retino_model *mod
             context, RETINO_BAD_OPTION,
             "--inverse, --render and --shape go with a layout, and the model is of the kind '%s'",
             retino_model_text(model, "kind"));
-    return rt_place_rows(context, model, input, output);
+    return is_map ? rt_assign_units(context, model, input, options->colors, output)
+                  : rt_place_rows(context, model, input, output);
 }
 
 retino_status retino_model_apply(retino_context *context, const retino_model *model,

@@ -7,8 +7,6 @@ const char *const rt_layout_method_names[] = {"grid", "isomap", "lle", "mvu",
 
 const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
 
-const char *const rt_scale_names[] = {"none", "standard", "minmax", NULL};
-
 static const retino_option layout_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_layout_method_names,
      .help = "grid gives each column a cell of its own; the others are the published algorithm "

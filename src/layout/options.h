@@ -6,7 +6,6 @@
 
 #include <retino/layout.h>
 
-extern const char *const rt_layout_method_names[], *const rt_effort_names[],
-                                                       *const rt_scale_names[];
+extern const char *const rt_layout_method_names[], *const rt_effort_names[];
 
 #endif

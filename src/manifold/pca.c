@@ -50,21 +50,24 @@ static retino_status apply_scatter(retino_context *context, void *argument, cons
     return RETINO_OK;
 }
 
-retino_status rt_principal_components(retino_context *context, rt_arena *arena, double *values,
-                                      int32_t count, int64_t width, int dims,
-                                      rt_embedding *embedding) {
+static retino_status find_components(retino_context *context, rt_arena *arena, double *values,
+                                     int32_t count, int64_t width, int dims, bool is_rough,
+                                     rt_embedding *embedding) {
     retino_status status;
     scatter self = {.values = values, .rows = count, .width = width};
     RT_TRY(rt_new_embedding(context, arena, count, dims, (int32_t)width, embedding));
+    if (is_rough)
+        embedding->spectrum_length = RT_MIN(embedding->spectrum_length, dims);
     int pairs = embedding->spectrum_length;
     double *axes = RT_NEW_2D(context, arena, double, pairs, width);
     double *scores = RT_NEW(context, arena, double, count);
     RT_TRY(arena->status);
     rt_centre_points(values, count, width, embedding->offsets);
     RT_TRY(rt_progress(context, "eigenvectors", -1));
-    RT_TRY(rt_leading_eigenpairs(context, &(rt_operator){width, apply_scatter, &self},
-                                 (rt_eigen_request){pairs, RT_MIN(dims, pairs), 1e-11},
-                                 embedding->spectrum, axes));
+    RT_TRY(rt_leading_eigenpairs(
+        context, &(rt_operator){width, apply_scatter, &self},
+        (rt_eigen_request){pairs, RT_MIN(dims, pairs), is_rough ? 1e-4 : 1e-11},
+        embedding->spectrum, axes));
     rt_blas_hold();
     for (int64_t axis = 0; axis < RT_MIN(dims, pairs); axis++) {
         if (embedding->spectrum[axis] <= 1e-13 * embedding->spectrum[0])
@@ -80,4 +83,15 @@ cleanup:
     rt_buffer_free(&self.scores);
     rt_buffer_free(&self.sums);
     return status;
+}
+
+retino_status rt_principal_components(retino_context *context, rt_arena *arena, double *values,
+                                      int32_t count, int64_t width, int dims,
+                                      rt_embedding *embedding) {
+    return find_components(context, arena, values, count, width, dims, false, embedding);
+}
+
+retino_status rt_rough_components(retino_context *context, rt_arena *arena, double *values,
+                                  int32_t count, int64_t width, int dims, rt_embedding *embedding) {
+    return find_components(context, arena, values, count, width, dims, true, embedding);
 }

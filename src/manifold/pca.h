@@ -11,4 +11,8 @@ retino_status rt_principal_components(retino_context *context, rt_arena *arena, 
                                       int32_t count, int64_t width, int dims,
                                       rt_embedding *embedding);
 
+/* The same to a few digits, and with no more of the spectrum than `dims`. */
+retino_status rt_rough_components(retino_context *context, rt_arena *arena, double *values,
+                                  int32_t count, int64_t width, int dims, rt_embedding *embedding);
+
 #endif

@@ -5,6 +5,7 @@
 #include "layout/layout_model.h"
 #include "manifold/embedding_model.h"
 #include "model/model_json.h"
+#include "som/map.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -63,6 +64,8 @@ static retino_status check_kind(retino_context *context, const retino_model *mod
     const char *kind = retino_model_text(model, "kind");
     if (rt_model_text_is(model, "kind", "layout"))
         return rt_layout_open(context, model, &(rt_layout){0});
+    if (rt_model_text_is(model, "kind", "som"))
+        return rt_map_open(context, model, &(rt_map){0});
     if (rt_model_text_is(model, "kind", "embedding"))
         return rt_open_embedding(context, model, &(rt_embedding_model){0});
     return RT_FAIL(context, RETINO_UNSUPPORTED,

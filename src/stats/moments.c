@@ -86,6 +86,8 @@ retino_status rt_moments_shape(retino_context *context, retino_moments *moments,
     int64_t affordable = context->memory_budget / (columns * (size + size / 2 + 8));
     rt_row_sample_init(&moments->sample, (size_t)(columns * size),
                        matrix_fits(context, columns) ? INT32_MAX : RT_MAX(affordable, 64));
+    if (moments->is_only_sample)
+        moments->sample.capacity = RT_MIN(moments->sample.capacity, RT_SAMPLE_ROWS);
     return RETINO_OK;
 }
 
@@ -136,8 +138,8 @@ static retino_status become_tall(retino_context *context, retino_moments *moment
 
 static retino_status choose_route(retino_context *context, retino_moments *moments, int64_t rows) {
     bool cheaper = moments->columns <= ALWAYS_TALL_COLUMNS || 2 * rows > moments->columns;
-    if (!moments->products && cheaper && matrix_fits(context, moments->columns) &&
-        keeps_every_row(moments))
+    if (!moments->products && !moments->is_only_sample && cheaper &&
+        matrix_fits(context, moments->columns) && keeps_every_row(moments))
         return become_tall(context, moments);
     return RETINO_OK;
 }

@@ -24,6 +24,7 @@ struct retino_moments {
     /* Once there are gaps, on the tall route: [j][i] is what column i has where j has a gap. */
     struct rt_lost *lost;
     bool has_gaps;
+    bool is_only_sample; /* for a reader that needs no more than the sample and the ranges */
     int64_t min_shared;
     rt_arena products_arena;
     rt_row_sample sample;

@@ -1,0 +1,42 @@
+#include "command.h"
+#include "terminal.h"
+
+#include <limits.h>
+
+static retino_status run(const invocation *call) {
+    retino_status status;
+    retino_context *context = call->context;
+    retino_source *input = NULL, *codebook = NULL;
+    retino_model *model = NULL;
+    if (!check_table_path("codebook", call->codebook))
+        return RETINO_BAD_OPTION;
+    TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
+    TRY(retino_som_fit(context, input, &call->som, &model));
+    TRY(retino_model_save(context, model, call->output));
+    if (call->codebook) {
+        TRY(retino_som_codebook(context, model, &codebook));
+        TRY(retino_source_write(context, codebook, call->codebook));
+    }
+    status = present_model(call, model);
+cleanup:
+    retino_source_free(codebook);
+    retino_model_free(model);
+    retino_source_free(input);
+    return status;
+}
+
+const command som_command = {
+    .name = "som",
+    .synopsis = "som INPUT... -o MODEL [--shape HxW] [OPTIONS]",
+    .summary = "Train a self-organising map",
+    .examples = "  retino som images.npy -o map.retino --shape 20x20 --codebook units.npy\n"
+                "  retino som countries.csv -o map.retino --hex --scale standard\n"
+                "  retino apply map.retino countries.csv -o units.csv --colors\n",
+    .least_operands = 1,
+    .most_operands = INT_MAX,
+    .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
+              {FLAG(codebook), "FILE", "also write the units: H x W x columns as .npy, or a .csv",
+               IS_WRITTEN}},
+    .groups = {{NULL, retino_som_option_set, offsetof(invocation, som)}, INPUT_OPTIONS},
+    .run = run,
+};

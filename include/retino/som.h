@@ -1,0 +1,55 @@
+/* Self-organising maps (Kohonen, 1982). retino_model_apply() gives each row's unit. */
+#ifndef RETINO_SOM_H
+#define RETINO_SOM_H
+
+#include "layout.h"
+
+#define RETINO_MAX_UNITS 1048576
+
+typedef enum retino_neighborhood {
+    RETINO_NEIGHBORHOOD_GAUSSIAN = 0,
+    RETINO_NEIGHBORHOOD_BUBBLE = 1
+} retino_neighborhood;
+
+typedef enum retino_som_init {
+    RETINO_SOM_INIT_PCA = 0, /* a sheet along the two principal axes */
+    RETINO_SOM_INIT_SAMPLES = 1
+} retino_som_init;
+
+typedef struct retino_som_options {
+    size_t size;
+    retino_shape shape; /* a line or a plane; 0 axes: about 5 sqrt(rows) units */
+    int64_t epochs;
+    int64_t hex, torus, online;
+    int64_t neighborhood; /* retino_neighborhood */
+    int64_t init;         /* retino_som_init */
+    int64_t scale;        /* retino_scale */
+    int64_t seed;
+    double radius, final_radius; /* of the neighbourhood, in units; 0: chosen */
+    double rate;                 /* of online training, at its start */
+} retino_som_options;
+
+RETINO_API void retino_som_options_init(retino_som_options *options, size_t size);
+RETINO_API const retino_option_set *retino_som_option_set(void);
+
+/* Reads the source from its start, once per epoch and twice more. One that is slow to read again
+ * is kept in memory if the budget allows. `options` may be NULL. */
+RETINO_API retino_status retino_som_fit(retino_context *context, retino_source *source,
+                                        const retino_som_options *options, retino_model **model);
+
+/* One row per unit, in the input's own units. The model must outlive the source. */
+RETINO_API retino_status retino_som_codebook(retino_context *context, const retino_model *model,
+                                             retino_source **codebook);
+
+/* Batch training in steps, for rows that lie in several places. Start from the moments of all the
+ * rows. Then, until the model has the fact "quantization_error": add every part to zeroed sums of
+ * retino_som_sums_count() values, add the parts' sums up value by value, and take a step. */
+RETINO_API retino_status retino_som_start(retino_context *context, const retino_moments *moments,
+                                          const retino_som_options *options, retino_model **model);
+RETINO_API int64_t retino_som_sums_count(const retino_model *model);
+RETINO_API retino_status retino_som_add(retino_context *context, const retino_model *model,
+                                        retino_source *source, double *sums);
+RETINO_API retino_status retino_som_step(retino_context *context, const retino_model *model,
+                                         const double *sums, retino_model **next);
+
+#endif

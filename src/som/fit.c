@@ -1,0 +1,93 @@
+/* Trains a map on one machine. */
+#include "core/cached_source.h"
+#include "core/labels.h"
+#include "core/shape.h"
+#include "som/training.h"
+#include "stats/moments.h"
+
+#include <string.h>
+
+#define MOST_NAMED_ROWS 10000
+
+static retino_status start_map(retino_context *context, retino_source *source,
+                               const retino_som_options *options, retino_model **model) {
+    retino_status status;
+    retino_moments *moments;
+    RT_TRY(retino_moments_new(context, options->seed, &moments));
+    moments->is_only_sample = options->scale != RETINO_SCALE_STANDARD;
+    RT_TRY(retino_moments_add(context, moments, source, 0));
+    status = retino_som_start(context, moments, options, model);
+cleanup:
+    retino_moments_free(moments);
+    return status;
+}
+
+static retino_status run_online(retino_context *context, retino_source *source,
+                                const retino_som_options *options, retino_model **model) {
+    rt_map map;
+    retino_model *next;
+    RT_CHECK(retino_source_rewind(context, source));
+    RT_CHECK(rt_map_advance(context, *model, options->epochs, &next, &map));
+    retino_model_free(*model);
+    *model = next;
+    return rt_train_online(context, &map, source, options);
+}
+
+static retino_status run_passes(retino_context *context, retino_source *source,
+                                retino_model **model) {
+    retino_status status;
+    rt_arena arena = {0};
+    int64_t count = retino_som_sums_count(*model);
+    double *sums = RT_NEW(context, &arena, double, count);
+    RT_TRY(arena.status);
+    while (!retino_model_array(*model, "hits", NULL, NULL)) {
+        retino_model *next;
+        memset(sums, 0, sizeof(double) * (size_t)count);
+        RT_TRY(retino_source_rewind(context, source));
+        RT_TRY(retino_som_add(context, *model, source, sums));
+        RT_TRY(retino_som_step(context, *model, sums, &next));
+        retino_model_free(*model);
+        *model = next;
+    }
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+/* So that a figure can write the rows' names on their units. */
+static retino_status keep_named_rows(retino_context *context, retino_source *source,
+                                     retino_model *model) {
+    retino_status status;
+    retino_source *units = NULL;
+    rt_table table = {0};
+    RT_TRY(retino_source_rewind(context, source));
+    RT_TRY(rt_assign_units(context, model, source, false, &units));
+    RT_TRY(rt_table_read(context, units, &table));
+    rt_model_add_copy(context, model, "row_units", RT_ENTRY_ARRAY, RETINO_FLOAT64,
+                      rt_shape_2d(table.rows, 3), table.values.data);
+    rt_model_add_labels(context, model, source->label_names, source->label_count, table.labels.data,
+                        table.rows);
+cleanup:
+    rt_table_free(&table);
+    retino_source_free(units);
+    return status;
+}
+
+retino_status retino_som_fit(retino_context *context, retino_source *input,
+                             const retino_som_options *given, retino_model **out) {
+    retino_status status;
+    retino_som_options options;
+    retino_source *source = NULL;
+    retino_model *model = NULL;
+    RT_TRY(rt_adopt_som_options(context, given, &options));
+    RT_TRY(rt_cached_source(context, input, &source));
+    RT_TRY(start_map(context, source, &options, &model));
+    if (options.online)
+        RT_TRY(run_online(context, source, &options, &model));
+    RT_TRY(run_passes(context, source, &model));
+    if (source->label_count > 0 && source->position <= MOST_NAMED_ROWS)
+        status = keep_named_rows(context, source, model);
+cleanup:
+    retino_source_free(source);
+    return rt_model_deliver(status, model, out);
+}

@@ -1,0 +1,44 @@
+#include "core/options.h"
+#include "core/context.h"
+#include "som/map.h"
+
+#define FIELD(name) offsetof(retino_som_options, name)
+
+const char *const rt_neighborhood_names[] = {"gaussian", "bubble", NULL};
+
+static const retino_option som_options[] = {
+    {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW",
+     .help = "the units, or one number for a line (default: about 5 times the root of the rows)"},
+    {"epochs", RETINO_OPTION_INTEGER, FIELD(epochs), "N", "passes over the rows", 10, 0, 1e9, NULL},
+    {"hex", RETINO_OPTION_FLAG, FIELD(hex), .help = "give each unit six neighbours"},
+    {"torus", RETINO_OPTION_FLAG, FIELD(torus),
+     .help = "join opposite edges; a line becomes a ring"},
+    {"online", RETINO_OPTION_FLAG, FIELD(online),
+     .help = "move the units after each row, not after each epoch; holds the table in memory"},
+    {"neighborhood", RETINO_OPTION_CHOICE, FIELD(neighborhood), .choices = rt_neighborhood_names,
+     .help = "how a winner's pull falls off across the map"},
+    {"init", RETINO_OPTION_CHOICE, FIELD(init),
+     .choices = (const char *const[]){"pca", "samples", NULL},
+     .help = "start along the two principal axes, or from random rows"},
+    {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_scale_names,
+     .help = "learn a scale for each column, which distances then use"},
+    {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
+     .maximum = RT_OPTION_LIMIT},
+    {"radius", RETINO_OPTION_REAL, FIELD(radius), "UNITS",
+     "of the first neighbourhood (default: from the map's size)", 0, 0.01, 1e6, NULL},
+    {"final-radius", RETINO_OPTION_REAL, FIELD(final_radius), "UNITS",
+     "of the last; less fits the rows closer, and more keeps the map smoother", 0, 0.01, 1e6, NULL},
+    {"rate", RETINO_OPTION_REAL, FIELD(rate), "SHARE",
+     "online: how far the winner moves at first; it falls to a fiftieth", 0.5, 1e-9, 1, NULL},
+};
+
+static const retino_option_set som_option_set = {sizeof(retino_som_options), som_options,
+                                                 RT_COUNT_OF(som_options)};
+
+const retino_option_set *retino_som_option_set(void) {
+    return &som_option_set;
+}
+
+void retino_som_options_init(retino_som_options *options, size_t size) {
+    rt_options_init(&som_option_set, options, size);
+}

@@ -1,0 +1,22 @@
+/* The steps of training a map. */
+#ifndef RT_SOM_TRAINING_H
+#define RT_SOM_TRAINING_H
+
+#include "core/source.h"
+#include "som/map.h"
+
+retino_status rt_adopt_som_options(retino_context *context, const retino_som_options *given,
+                                   retino_som_options *options);
+
+/* Runs all the epochs on the map's codebook. */
+retino_status rt_train_online(retino_context *context, const rt_map *map, retino_source *source,
+                              const retino_som_options *options);
+
+/* Adds the U-matrix and the colours. */
+retino_status rt_describe_map(retino_context *context, const rt_map *map, retino_model *model);
+
+/* Gives each row of `input` its unit and distance, and with `colors` the unit's colour. */
+retino_status rt_assign_units(retino_context *context, const retino_model *model,
+                              retino_source *input, bool colors, retino_source **output);
+
+#endif
