@@ -85,6 +85,20 @@ bool parse_count(const char *name, const char *text, int64_t *count) {
     return false;
 }
 
+static bool has_right_extension(const flag *which, const char *path) {
+    static const char *const tables[] = {".csv", ".npy"}, *const pictures[] = {".png", ".svg"};
+    if (!path || !(which->traits & (IS_TABLE | IS_PICTURE)) ||
+        (which->traits & IS_TABLE && strcmp(path, "-") == 0))
+        return true;
+    const char *const *wanted = which->traits & IS_TABLE ? tables : pictures,
+                      *dot = strrchr(path, '.');
+    if (dot && (strcasecmp(dot, wanted[0]) == 0 || strcasecmp(dot, wanted[1]) == 0))
+        return true;
+    terminal_error("--%s takes FILE%s or FILE%s, not '%s'", which->name, wanted[0], wanted[1],
+                   path);
+    return false;
+}
+
 static bool is_complete(const command *chosen, const invocation *call) {
     if (call->operand_count < chosen->least_operands) {
         terminal_error("%s needs more files: retino %s", chosen->name, chosen->synopsis);
@@ -96,6 +110,8 @@ static bool is_complete(const command *chosen, const invocation *call) {
         return false;
     }
     for (const flag *each = chosen->flags; each->name; each++) {
+        if (!has_right_extension(each, flag_value(call, each)))
+            return false;
         if (each->traits & IS_REQUIRED && !flag_value(call, each)) {
             terminal_error("%s needs --%s: retino %s", chosen->name, each->name, chosen->synopsis);
             return false;
@@ -109,6 +125,7 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
     retino_layout_options_init(&call->layout, sizeof call->layout);
     retino_apply_options_init(&call->apply, sizeof call->apply);
     retino_embed_options_init(&call->embed, sizeof call->embed);
+    retino_report_options_init(&call->report, sizeof call->report);
     retino_som_options_init(&call->som, sizeof call->som);
     retino_spectrogram_options_init(&call->spectrogram, sizeof call->spectrogram);
     bool only_operands = false;

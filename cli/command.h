@@ -20,7 +20,8 @@ typedef struct invocation {
     int operand_count;
 
     /* The command's own flags, as typed. NULL when absent. */
-    const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared, *codebook;
+    const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared, *codebook,
+        *data, *plot;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
@@ -28,13 +29,16 @@ typedef struct invocation {
     retino_apply_options apply;
     retino_embed_options embed;
     retino_som_options som;
+    retino_report_options report;
     retino_spectrogram_options spectrogram;
 } invocation;
 
 enum {
     IS_REQUIRED = 1,
-    IS_READ = 2,   /* names a file to read */
-    IS_WRITTEN = 4 /* names a file to write */
+    IS_READ = 2,    /* names a file to read */
+    IS_WRITTEN = 4, /* names a file to write */
+    IS_TABLE = 8,   /* which is .csv or .npy */
+    IS_PICTURE = 16 /* which is .png or .svg */
 };
 
 typedef struct flag {
@@ -54,11 +58,14 @@ typedef struct option_group {
     size_t offset;
 } option_group;
 
+#define PLOT_FLAG                                                                                  \
+    { FLAG(plot), "FILE", "also draw the main figure, as .png or .svg", IS_WRITTEN | IS_PICTURE }
+
 #define INPUT_OPTIONS                                                                              \
     { "Input options", retino_read_option_set, offsetof(invocation, read) }
 
 enum {
-    MOST_FLAGS = 6,
+    MOST_FLAGS = 8,
     MOST_GROUPS = 3
 };
 
@@ -70,8 +77,9 @@ typedef struct command {
     retino_status (*run)(const invocation *call);
 } command;
 
-extern const command fit_command, embed_command, som_command, apply_command, info_command,
-    score_command, convert_command, correlate_command, spectrogram_command, demo_command;
+extern const command fit_command, embed_command, som_command, report_command, apply_command,
+    info_command, score_command, convert_command, correlate_command, spectrogram_command,
+    demo_command;
 
 extern const flag common_flags[];
 
@@ -86,9 +94,7 @@ bool check_outputs(const command *chosen, const invocation *call);
 
 void print_help(const command *chosen);
 
-/* Says so unless the flag names a table to write, or is absent. */
-bool check_table_path(const char *name, const char *path);
-/* Ends a fit, with its summary. */
+/* Ends a fit, with its figure and summary. */
 retino_status present_model(const invocation *call, const retino_model *model);
 
 /* What a model is, in a few lines. */

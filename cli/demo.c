@@ -2,7 +2,9 @@
 #include "command.h"
 #include "terminal.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define IMAGES_PATH "/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz"
@@ -28,6 +30,7 @@ typedef struct demo {
     uint8_t table[IMAGES][PIXELS];
     float shown[STRIPS][IMAGES_SHOWN][PIXELS];
     char captions[STRIPS][96];
+    char report[PATH_MAX];
 } demo;
 
 static void shuffle(demo *self) {
@@ -117,6 +120,17 @@ cleanup:
     return status;
 }
 
+static retino_status write_report(retino_context *context, const demo *self,
+                                  const retino_model *model, retino_source *table) {
+    retino_report_options options;
+    retino_report_options_init(&options, sizeof options);
+    options.data = table;
+    options.true_places = self->truth[0];
+    retino_status status = retino_source_rewind(context, table);
+    return status == RETINO_OK ? retino_report_write(context, model, &options, self->report)
+                               : status;
+}
+
 static retino_status rebuild(retino_context *context, demo *self, int strip, const char *title) {
     retino_status status;
     retino_source *table = NULL;
@@ -137,6 +151,8 @@ static retino_status rebuild(retino_context *context, demo *self, int strip, con
     terminal_clear();
     printf("%-20s %5.1f%% of pixels placed exactly, in %.2f s\n", title, 100 * score.exact,
            seconds);
+    if (strip == OURS)
+        TRY(write_report(context, self, model, table));
     status = draw_rebuilt(context, self, model, strip);
 cleanup:
     retino_model_free(model);
@@ -159,6 +175,7 @@ static retino_status run(const invocation *call) {
         {"Shuffled", "10,000 rows like these\nare all that a fit sees", NULL},
         {"Published algorithm", self.captions[PUBLISHED], NULL},
         {"retino", self.captions[OURS], NULL}};
+    snprintf(self.report, sizeof self.report, "%.*s.html", (int)(strrchr(path, '.') - path), path);
     shuffle(&self);
     TRY(load_table(context, &self));
     printf("%d Fashion-MNIST images, with their %d pixels shuffled\n", IMAGES, PIXELS);
@@ -171,7 +188,7 @@ static retino_status run(const invocation *call) {
                                         &(retino_shape){2, {SIDE, SIDE}}));
     }
     TRY(retino_draw_strips(context, strips, STRIPS, IMAGES_SHOWN, path));
-    printf("Picture: %s\n", path);
+    printf("Picture: %s\nReport: %s\n", path, self.report);
 cleanup:
     for (int strip = 0; strip < STRIPS; strip++)
         retino_source_free(strips[strip].images);
@@ -183,7 +200,8 @@ const command demo_command = {
     .synopsis = "demo [-o FILE.png]",
     .summary = "Shuffle Fashion-MNIST, rebuild it, and draw the outcome",
     .examples = "  retino demo\n",
-    .flags = {{FLAG(output), "FILE.png", "the picture to write (default: retino-demo.png)",
-               IS_WRITTEN}},
+    .flags = {{FLAG(output), "FILE.png",
+               "the picture to write, with a report beside it (default: retino-demo.png)",
+               IS_WRITTEN | IS_PICTURE}},
     .run = run,
 };

@@ -17,8 +17,6 @@ static retino_status run(const invocation *call) {
     retino_embed_options options = call->embed;
     retino_source *input = NULL, *points = NULL;
     retino_model *model = NULL;
-    if (!check_table_path("output", call->output))
-        return RETINO_BAD_OPTION;
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
     TRY(open_extra(call, call->start, &options.start));
     TRY(open_extra(call, call->weights, &options.weights));
@@ -48,7 +46,8 @@ const command embed_command = {
     .most_operands = INT_MAX,
     .flags =
         {{FLAG(output), "PATH", "the coordinates: a .csv file, with the rows' names, or a .npy",
-          IS_REQUIRED | IS_WRITTEN},
+          IS_REQUIRED | IS_WRITTEN | IS_TABLE},
+         PLOT_FLAG,
          {FLAG(model), "MODEL", "also save a model, with which apply places new rows", IS_WRITTEN},
          {FLAG(start), "FILE", "stress: the points to start from", IS_READ},
          {FLAG(weights), "FILE", "stress: a square matrix with a weight for each pair", IS_READ}},

@@ -33,7 +33,8 @@ const command fit_command = {
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
               {FLAG(positions), "FILE.csv", "also write each column's cell and position",
-               IS_WRITTEN}},
+               IS_WRITTEN},
+              PLOT_FLAG},
     .groups = {{NULL, retino_layout_option_set, offsetof(invocation, layout)}, INPUT_OPTIONS},
     .run = run,
 };

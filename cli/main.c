@@ -9,17 +9,10 @@ enum {
     EXIT_USAGE = 2
 };
 
-static const command *const commands[] = {&fit_command,
-                                          &embed_command,
-                                          &som_command,
-                                          &apply_command,
-                                          &info_command,
-                                          &score_command,
-                                          &convert_command,
-                                          &correlate_command,
-                                          &spectrogram_command,
-                                          &demo_command,
-                                          NULL};
+static const command *const commands[] = {
+    &fit_command,       &embed_command,       &som_command,   &apply_command,
+    &info_command,      &report_command,      &score_command, &convert_command,
+    &correlate_command, &spectrogram_command, &demo_command,  NULL};
 
 static void print_overview(FILE *to) {
     fprintf(to, "retino finds where each column of a table lies, and draws its rows as images.\n\n"

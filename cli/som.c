@@ -8,8 +8,6 @@ static retino_status run(const invocation *call) {
     retino_context *context = call->context;
     retino_source *input = NULL, *codebook = NULL;
     retino_model *model = NULL;
-    if (!check_table_path("codebook", call->codebook))
-        return RETINO_BAD_OPTION;
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
     TRY(retino_som_fit(context, input, &call->som, &model));
     TRY(retino_model_save(context, model, call->output));
@@ -36,7 +34,8 @@ const command som_command = {
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
               {FLAG(codebook), "FILE", "also write the units: H x W x columns as .npy, or a .csv",
-               IS_WRITTEN}},
+               IS_WRITTEN | IS_TABLE},
+              PLOT_FLAG},
     .groups = {{NULL, retino_som_option_set, offsetof(invocation, som)}, INPUT_OPTIONS},
     .run = run,
 };

@@ -6,7 +6,7 @@ BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread
     libcairo2-dev liblbfgs-dev libexpat1-dev libjpeg-dev libtiff-dev libhdf5-dev libmatio-dev
     libsndfile1-dev libkissfft-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
-TEST_PACKAGES=(libcmocka-dev python3-venv time dsdp)
+TEST_PACKAGES=(chromium libcmocka-dev python3-venv time dsdp)
 BENCH_PACKAGES=(python3-venv time dsdp)
 
 need_packages() {

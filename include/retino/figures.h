@@ -2,6 +2,8 @@
 #ifndef RETINO_FIGURES_H
 #define RETINO_FIGURES_H
 
+#include "model.h"
+#include "options.h"
 #include "source.h"
 
 typedef struct retino_strip {
@@ -10,8 +12,27 @@ typedef struct retino_strip {
     retino_source *images; /* each row has two axes */
 } retino_strip;
 
-/* Draws the next `images` rows of each strip beside its title, as a PNG file. */
+/* Draws the next `images` rows of each strip beside its title, as a PNG or SVG file. */
 RETINO_API retino_status retino_draw_strips(retino_context *context, const retino_strip *strips,
                                             int64_t count, int64_t images, const char *path);
+
+typedef struct retino_report_options {
+    size_t size;
+    const char *color;  /* the label that colours an embedding */
+    const char *figure; /* which one a picture gets; NULL for the main one */
+    /* These are borrowed, and may be NULL. */
+    retino_source *data;       /* rows to show */
+    const char *truth;         /* a layout's true places, as for retino_layout_score_file() */
+    const double *true_places; /* or as for retino_layout_score() */
+} retino_report_options;
+
+RETINO_API void retino_report_options_init(retino_report_options *options, size_t size);
+RETINO_API const retino_option_set *retino_report_option_set(void);
+
+/* FILE.html gets a page that needs no other file, and FILE.png or FILE.svg one figure. `options`
+ * may be NULL. */
+RETINO_API retino_status retino_report_write(retino_context *context, const retino_model *model,
+                                             const retino_report_options *options,
+                                             const char *path);
 
 #endif

@@ -1,4 +1,5 @@
-/* Reads where a layout's columns truly lie, from a file in the form of --positions. */
+#include "io/truth.h"
+
 #include "core/names.h"
 #include "io/dialect.h"
 #include "layout/layout_model.h"
@@ -132,33 +133,42 @@ static retino_status read_truth(retino_context *context, truth_reader *self) {
     }
 }
 
-retino_status retino_layout_score_file(retino_context *context, const retino_model *model,
-                                       const char *path, retino_score *score, size_t score_size) {
+retino_status rt_read_truth(retino_context *context, rt_arena *arena, const char *path,
+                            const retino_model *model, const double **truth) {
     retino_status status;
-    rt_arena arena = {0};
     truth_reader self = {0};
     RT_TRY(rt_layout_open(context, model, &self.layout));
     int64_t columns = self.layout.columns;
     if (self.layout.axes > 3)
         RT_TRY(RT_FAIL(context, RETINO_UNSUPPORTED, "a truth file holds at most 3 axes"));
     if (model->column_names)
-        RT_TRY(rt_index_names(context, &arena, model->column_names, columns, &self.names));
-    self.seen = RT_NEW(context, &arena, bool, columns);
-    self.truth = RT_NEW_2D(context, &arena, double, columns, self.layout.axes);
-    RT_TRY(arena.status);
+        RT_TRY(rt_index_names(context, arena, model->column_names, columns, &self.names));
+    self.seen = RT_NEW(context, arena, bool, columns);
+    *truth = self.truth = RT_NEW_2D(context, arena, double, columns, self.layout.axes);
+    RT_TRY(arena->status);
     for (int64_t i = 0; i < columns * self.layout.axes; i++)
         self.truth[i] = NAN;
 
     rt_stream *stream;
     RT_TRY(rt_stream_open(context, path, true, &stream));
     RT_TRY(rt_text_open(context, stream, NULL, &self.window));
-    RT_TRY(read_truth(context, &self));
-    status = retino_layout_score(context, model, self.truth, score, score_size);
-    if (status == RETINO_BAD_INPUT)
-        rt_prefix_message(context, "%s", path);
+    status = read_truth(context, &self);
 cleanup:
     rt_text_close(&self.window);
     rt_buffer_free(&self.text);
+    return status;
+}
+
+retino_status retino_layout_score_file(retino_context *context, const retino_model *model,
+                                       const char *path, retino_score *score, size_t score_size) {
+    retino_status status;
+    rt_arena arena = {0};
+    const double *truth;
+    RT_TRY(rt_read_truth(context, &arena, path, model, &truth));
+    status = retino_layout_score(context, model, truth, score, score_size);
+    if (status == RETINO_BAD_INPUT)
+        rt_prefix_message(context, "%s", path);
+cleanup:
     rt_arena_free(&arena);
     return status;
 }

@@ -80,6 +80,8 @@ retino_status rt_store_embedding(retino_context *context, const rt_embed_job *jo
     for (int64_t row = 0; points && row < table->rows; row++)
         for (int64_t axis = 0; axis < dims; axis++)
             points[row * dims + axis] = unit * job->embedding.points[point_of[row] * dims + axis];
+    rt_model_add_list(context, model, "row_shape", RETINO_INT64, source->row_shape.extent,
+                      source->row_shape.axes);
     if (!is_pca)
         rt_model_add_copy(context, model, "training", RT_ENTRY_ARRAY, source->type,
                           rt_shape_2d(table->rows, source->columns), table->values.data);

@@ -2,11 +2,13 @@
 
 #include "core/pool.h"
 #include "core/random.h"
+#include "core/shape.h"
 
 #define NEIGHBOURS 5      /* for trustworthiness, as in scikit-learn */
 #define EXACT_POINTS 1000 /* up to here every point is judged */
 #define SAMPLE_WORK 4e7   /* in values read */
 #define LEAST_SAMPLE 64
+#define PAIRS_KEPT 3000
 
 typedef struct judgement {
     rt_pair_sums sums;
@@ -80,6 +82,23 @@ static void add_figures(retino_context *context, const quality_job *job, int64_t
     rt_model_add_integer(context, model, "quality_points", judged);
 }
 
+/* For a Shepard plot: the given and the embedded distance of all pairs, or of random ones. */
+static void add_pairs(retino_context *context, const rt_space *space, const rt_embedding *embedding,
+                      retino_model *model) {
+    int64_t all = rt_triangle_size(space->count - 1), count = RT_MIN(all, PAIRS_KEPT),
+            dims = embedding->dims;
+    double *pairs = rt_model_add(context, model, "pair_distances", RT_ENTRY_ARRAY, RETINO_FLOAT64,
+                                 rt_shape_2d(count, 2));
+    rt_random random = rt_random_stream(0, 2);
+    for (int64_t i = 0, a, b; pairs && i < count; i++) {
+        rt_triangle_pair(all > count ? (int64_t)(rt_random_bits(&random) % (uint64_t)all) : i, &a,
+                         &b);
+        pairs[2 * i] = space->distance(space, (int32_t)a + 1, (int32_t)b);
+        pairs[2 * i + 1] = sqrt(
+            rt_squared_gap(embedding->points + (a + 1) * dims, embedding->points + b * dims, dims));
+    }
+}
+
 retino_status rt_add_quality(retino_context *context, const rt_space *space,
                              const rt_embedding *embedding, bool has_scale, int64_t distance_cost,
                              retino_model *model) {
@@ -100,6 +119,7 @@ retino_status rt_add_quality(retino_context *context, const rt_space *space,
     rt_random random = rt_random_stream(0, 1);
     rt_random_order(&random, sample, count);
     RT_TRY(rt_parallel_stage(context, "measuring quality", judged, judge_point, &job));
+    add_pairs(context, space, embedding, model);
     add_figures(context, &job, judged, has_scale, model);
 cleanup:
     rt_arena_free(&arena);

@@ -10,3 +10,9 @@ retino_status retino_draw_strips(retino_context *context, const retino_strip *st
                    "cannot draw %s: this retino was built without cairo (RETINO_WITH_FIGURES)",
                    path);
 }
+
+retino_status retino_report_write(retino_context *context, const retino_model *model,
+                                  const retino_report_options *options, const char *path) {
+    (void)model, (void)options;
+    return retino_draw_strips(context, NULL, 0, 0, path);
+}

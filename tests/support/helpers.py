@@ -106,3 +106,12 @@ def embed(table, *options):
 def assert_same_axes(points, expected, tolerance=1e-4):
     signs = np.sign((points * expected).sum(0))
     np.testing.assert_allclose(points * signs, expected, atol=tolerance * np.abs(expected).max())
+
+
+ODD_NAMES = ["</script><b>", "a&b", "=1+1", "../x", "温度"]
+
+
+def save_named(path):
+    """A 3x4 grid whose first columns have names that could be taken for something else."""
+    names = ODD_NAMES + [f"s{column}" for column in range(7)]
+    np.savetxt(path, smooth_fields(400, 3, 4), "%.4f", ",", header=",".join(names), comments="")

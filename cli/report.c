@@ -1,0 +1,34 @@
+#include "command.h"
+#include "terminal.h"
+
+static retino_status run(const invocation *call) {
+    retino_status status;
+    retino_model *model = NULL;
+    retino_report_options options = call->report;
+    options.truth = call->truth;
+    TRY(retino_model_load(call->context, call->operands[0], &model));
+    if (call->data)
+        TRY(retino_source_open(call->context, &call->data, 1, &call->read, &options.data));
+    status = retino_report_write(call->context, model, &options, call->output);
+cleanup:
+    retino_source_free(options.data);
+    retino_model_free(model);
+    return status;
+}
+
+const command report_command = {
+    .name = "report",
+    .synopsis = "report MODEL -o FILE.html [--data INPUT] [--truth FILE.csv] [OPTIONS]",
+    .summary = "Write a page with a model's verdict and figures",
+    .examples = "  retino report model.retino -o report.html --data table.npy\n"
+                "  retino report model.retino -o spectrum.svg --figure spectrum\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = {{FLAG(output), "PATH", "the page, FILE.html; or one figure, FILE.png or FILE.svg",
+               IS_REQUIRED | IS_WRITTEN},
+              {FLAG(data), "INPUT",
+               "rows to show: samples for a layout, and labels or images otherwise", IS_READ},
+              {FLAG(truth), "FILE.csv", "a layout's true places, as for score", IS_READ}},
+    .groups = {{NULL, retino_report_option_set, offsetof(invocation, report)}, INPUT_OPTIONS},
+    .run = run,
+};

@@ -1,0 +1,11 @@
+# Turns the report's HTML, CSS and script into C strings.
+set(page_source "")
+foreach(part html css js)
+  set(path ${PROJECT_SOURCE_DIR}/src/report/page/page.${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND page_source "const char rt_page_${part}[] = {${bytes} 0};\n")
+endforeach()
+file(CONFIGURE OUTPUT page.c CONTENT "${page_source}")
+list(APPEND sources ${PROJECT_BINARY_DIR}/page.c)

@@ -1,0 +1,11 @@
+/* Where a layout's columns truly lie, from a file in the form of --positions. */
+#ifndef RT_IO_TRUTH_H
+#define RT_IO_TRUTH_H
+
+#include "core/model.h"
+
+/* Gives columns x the layout's axes, with NaN for what the file does not say. */
+retino_status rt_read_truth(retino_context *context, rt_arena *arena, const char *path,
+                            const retino_model *model, const double **truth);
+
+#endif

@@ -1,0 +1,194 @@
+#include "report/chart.h"
+
+#include "io/numbers.h"
+
+#include <math.h>
+
+#define MANY_MARKS 20000 /* from which a dot is a plain square, which is far faster */
+#define TICK_SPACING 70
+#define HEXAGON_RADIUS 0.5774
+
+typedef struct range {
+    double low, high;
+} range;
+
+static bool has_cells(const rt_chart *chart) {
+    return chart->kind == RT_SQUARES || chart->kind == RT_HEXAGONS;
+}
+
+static range find_range(const rt_chart *chart, int axis) {
+    range found = {chart->starts_at_zero && axis == 1 ? 0 : INFINITY, -INFINITY};
+    for (const rt_mark *mark = chart->marks; mark < chart->marks + chart->count; mark++) {
+        if (isfinite(mark->x + mark->y)) {
+            found.low = fmin(found.low, axis ? mark->y : mark->x);
+            found.high = fmax(found.high, axis ? mark->y : mark->x);
+        }
+    }
+    if (found.low > found.high)
+        found = (range){0, 1};
+    double length = found.high - found.low, size = fmax(fabs(found.low), fabs(found.high));
+    double pad = has_cells(chart)                ? 0.6
+                 : length > 1e-9 * size + 1e-200 ? 0.04 * length
+                                                 : fmax(size, 1e-3) / 10;
+    return (range){found.low - pad, found.high + pad};
+}
+
+static rt_box inner_box(const rt_chart *chart, rt_box box) {
+    double left = chart->y_title ? 68 : 4, bottom = chart->x_title ? 46 : 4;
+    double right = !chart->legend ? (chart->x_title ? 20 : 4) : chart->key_count ? 170 : 104;
+    return (rt_box){box.left + left, box.top + 10, box.width - left - right,
+                    box.height - 10 - bottom};
+}
+
+double rt_chart_height(const rt_chart *chart, double width) {
+    rt_box inner = inner_box(chart, (rt_box){0, 0, width, 0});
+    range x = find_range(chart, 0), y = find_range(chart, 1);
+    double aspect = chart->keeps_aspect ? (y.high - y.low) / (x.high - x.low) : 0.6;
+    double least = chart->legend ? fmax(120, 30 + 20.0 * (double)chart->key_count) : 60;
+    return fmax(inner.width * fmin(aspect, 1), least) - inner.height;
+}
+
+static void draw_number(rt_canvas *canvas, double x, double y, double value, double anchor) {
+    char text[RT_NUMBER_ROOM];
+    snprintf(text, sizeof text, fabs(value) >= 1000 && fabs(value) < 1e6 ? "%.0f" : "%.4g",
+             value + 0.0);
+    rt_draw_text(canvas, x, y, text, (rt_text_style){12, anchor, RT_FAINT_INK});
+}
+
+static void draw_axis(rt_canvas *canvas, const rt_chart *chart, rt_box box, int axis, range shown) {
+    double rough = (shown.high - shown.low) * TICK_SPACING / (axis ? box.height * 1.4 : box.width);
+    double step = pow(10, floor(log10(rough))), ratio = rough / step;
+    step *= ratio > 5 ? 10 : ratio > 2 ? 5 : ratio > 1 ? 2 : 1;
+    if (has_cells(chart) || (chart->kind == RT_JOINED_DOTS && axis == 0))
+        step = fmax(step, 1);
+    /* A hexagonal lattice's rows lie less than 1 apart. */
+    double unit = axis && chart->kind == RT_HEXAGONS ? sqrt(0.75) : 1,
+           bottom = box.top + box.height;
+    for (int i = 0; i < 100; i++) {
+        double value = (ceil(shown.low / step) + i) * step;
+        double at = chart->origin[axis] + chart->scale[axis] * value * unit;
+        if (!(value * unit <= shown.high - (has_cells(chart) ? 0.5 : 0)))
+            break;
+        cairo_move_to(canvas->pen, axis ? box.left : at, axis ? at : bottom);
+        cairo_rel_line_to(canvas->pen, axis ? -4 : 0, axis ? 0 : 4);
+        cairo_stroke(canvas->pen);
+        draw_number(canvas, axis ? box.left - 7 : at, axis ? at : bottom + 14, value,
+                    axis ? 1 : 0.5);
+    }
+    rt_draw_text(canvas, axis ? box.left - 58 : box.left + box.width / 2,
+                 axis ? box.top + box.height / 2 : bottom + 35,
+                 axis ? chart->y_title : chart->x_title,
+                 (rt_text_style){13, 0.5, RT_INK, .is_upright = axis});
+}
+
+static void draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, double top,
+                        double height) {
+    enum {
+        STEPS = 64
+    };
+    cairo_t *pen = canvas->pen;
+    for (int64_t key = 0; key < chart->key_count; key++) {
+        double y = top + 28 + 20 * (double)key;
+        rt_set_color(pen, rt_key_color(key));
+        cairo_arc(pen, left + 5, y, 5, 0, 2 * M_PI);
+        cairo_fill(pen);
+        rt_draw_text(canvas, left + 16, y, chart->keys[key],
+                     (rt_text_style){12, 0, RT_INK, .letters = 19});
+    }
+    if (chart->key_count > 0) {
+        rt_draw_text(canvas, left, top + 6, chart->legend,
+                     (rt_text_style){13, 0, RT_INK, true, .letters = 17});
+        return;
+    }
+    height = fmin(height, 220);
+    for (int step = 0; step < STEPS; step++) {
+        rt_set_color(pen, rt_ramp_color(1 - step / (STEPS - 1.0)));
+        cairo_rectangle(pen, left + 16, top + height * step / STEPS, 12, height / STEPS + 0.6);
+        cairo_fill(pen);
+    }
+    rt_draw_text(canvas, left + 4, top + height / 2, chart->legend,
+                 (rt_text_style){13, 0.5, RT_INK, .is_upright = true, .letters = 30});
+    for (int tick = 0; tick <= 2; tick++)
+        draw_number(canvas, left + 33, top + height * (1 - tick / 2.0),
+                    chart->low + (chart->high - chart->low) * tick / 2, 0);
+}
+
+static void trace_mark(cairo_t *pen, const rt_chart *chart, int64_t index, double dot) {
+    double x = rt_chart_x(chart, index), y = rt_chart_y(chart, index),
+           size = chart->marks[index].size;
+    double across = size * chart->scale[0], down = size * fabs(chart->scale[1]);
+    if (chart->kind == RT_SQUARES) {
+        cairo_rectangle(pen, x - across / 2, y - down / 2, across, down);
+    } else if (chart->kind == RT_HEXAGONS) {
+        for (int corner = 0; corner < 6; corner++)
+            cairo_line_to(pen, x + HEXAGON_RADIUS * across * sin(corner * M_PI / 3),
+                          y + HEXAGON_RADIUS * down * cos(corner * M_PI / 3));
+    } else if (chart->count < MANY_MARKS) {
+        cairo_arc(pen, x, y, size * dot, 0, 2 * M_PI);
+    } else {
+        cairo_rectangle(pen, x - size * dot, y - size * dot, 2 * size * dot, 2 * size * dot);
+    }
+}
+
+static void draw_marks(cairo_t *pen, const rt_chart *chart, rt_box box) {
+    double dot = fmin(0.22 * sqrt(box.width * box.height / (double)(chart->count + 1)),
+                      fmin(box.width / 60, 5));
+    for (int64_t i = 0; chart->kind == RT_JOINED_DOTS && i < chart->count; i++)
+        if (isfinite(chart->marks[i].y))
+            cairo_line_to(pen, rt_chart_x(chart, i), rt_chart_y(chart, i));
+    cairo_stroke(pen);
+    /* Smoothed edges would leave seams between cells. */
+    if (chart->kind == RT_SQUARES || chart->count >= MANY_MARKS)
+        cairo_set_antialias(pen, CAIRO_ANTIALIAS_NONE);
+    for (int64_t i = 0; i < chart->count; i++) {
+        if (!isfinite(chart->marks[i].x + chart->marks[i].y))
+            continue;
+        rt_set_color(pen, chart->marks[i].color);
+        trace_mark(pen, chart, i, fmax(dot, 0.5));
+        cairo_fill(pen);
+    }
+    cairo_set_antialias(pen, CAIRO_ANTIALIAS_DEFAULT);
+}
+
+void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box outer) {
+    rt_box box = inner_box(chart, outer);
+    range x = find_range(chart, 0), y = find_range(chart, 1);
+    double across = box.width / (x.high - x.low), down = box.height / (y.high - y.low);
+    if (chart->keeps_aspect) {
+        across = down = fmin(across, down);
+        box.width = fmax(across * (x.high - x.low), 40);
+        box.height = fmax(down * (y.high - y.low), 40);
+        /* A strip of cells is widened, or it could not be seen. */
+        across = has_cells(chart) ? box.width / (x.high - x.low) : across;
+        down = has_cells(chart) ? box.height / (y.high - y.low) : down;
+    }
+    chart->scale[0] = across;
+    chart->scale[1] = chart->runs_down ? down : -down;
+    chart->origin[0] = box.left + box.width / 2 - chart->scale[0] * (x.low + x.high) / 2;
+    chart->origin[1] = box.top + box.height / 2 - chart->scale[1] * (y.low + y.high) / 2;
+    cairo_set_line_width(canvas->pen, 1);
+    rt_set_color(canvas->pen, 0x999999);
+    if (chart->x_title || !has_cells(chart))
+        cairo_rectangle(canvas->pen, box.left, box.top, box.width, box.height);
+    cairo_stroke(canvas->pen);
+    if (chart->x_title)
+        draw_axis(canvas, chart, box, 0, x);
+    if (chart->y_title)
+        draw_axis(canvas, chart, box, 1, y);
+    draw_marks(canvas->pen, chart, box);
+    if (chart->legend)
+        draw_legend(canvas, chart, box.left + box.width + 16, box.top,
+                    inner_box(chart, outer).height);
+}
+
+void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride) {
+    chart->low = INFINITY;
+    chart->high = -INFINITY;
+    for (int64_t i = 0; i < chart->count; i++) {
+        chart->low = fmin(chart->low, values[i * stride]);
+        chart->high = fmax(chart->high, values[i * stride]);
+    }
+    for (int64_t i = 0; i < chart->count; i++)
+        chart->marks[i].color = rt_ramp_color((values[i * stride] - chart->low) /
+                                              fmax(chart->high - chart->low, 1e-300));
+}

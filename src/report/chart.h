@@ -1,0 +1,51 @@
+/* Marks between axes, with a legend. */
+#ifndef RT_REPORT_CHART_H
+#define RT_REPORT_CHART_H
+
+#include "report/canvas.h"
+
+typedef enum rt_mark_kind {
+    RT_DOTS,
+    RT_JOINED_DOTS,
+    RT_SQUARES,
+    RT_HEXAGONS
+} rt_mark_kind;
+
+typedef struct rt_mark {
+    double x, y; /* NaN is not drawn */
+    float size;  /* 1 is the usual; squares and hexagons that lie 1 apart then touch */
+    uint32_t color;
+} rt_mark;
+
+typedef struct rt_chart {
+    rt_mark_kind kind;
+    int64_t count;
+    rt_mark *marks;
+    const char *x_title, *y_title; /* NULL leaves that axis out */
+    bool keeps_aspect, runs_down, starts_at_zero;
+
+    const char *legend; /* its title, or NULL */
+    double low, high;   /* of the ramp, where there are no keys */
+    int64_t key_count;
+    const char *keys[RT_KEY_COLORS + 1];
+
+    /* Drawing sets these: a value lies at origin + scale x value on the canvas. */
+    double origin[2], scale[2];
+} rt_chart;
+
+/* The height at which a chart of that width wastes no room. */
+double rt_chart_height(const rt_chart *chart, double width);
+void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box box);
+
+/* Colours the marks by every `stride`th value, and sets the ramp's ends. */
+void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride);
+
+static inline double rt_chart_x(const rt_chart *chart, int64_t mark) {
+    return chart->origin[0] + chart->scale[0] * chart->marks[mark].x;
+}
+
+static inline double rt_chart_y(const rt_chart *chart, int64_t mark) {
+    return chart->origin[1] + chart->scale[1] * chart->marks[mark].y;
+}
+
+#endif

@@ -1,0 +1,252 @@
+/* An embedding's scatter, thumbnails and Shepard plot. */
+#include "core/shape.h"
+#include "core/types.h"
+#include "io/numbers.h"
+#include "manifold/embedding_model.h"
+#include "report/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define THUMBNAIL 40
+#define MOST_SLOTS 24 /* of thumbnails, along each side */
+
+typedef struct embedding_view {
+    rt_report *report;
+    rt_embedding_model model;
+    rt_table data;
+    const retino_source *labelled;
+    const char *const *labels; /* rows x the labelled source's label_count */
+    int64_t label_count, name_label, color_label;
+    const void *rows;
+    retino_type row_type;
+    retino_shape row_shape;
+    rt_chart chart;
+} embedding_view;
+
+static const char *label_of(const embedding_view *view, int64_t row, int64_t label) {
+    return view->labels[row * view->label_count + label];
+}
+
+static int64_t find_key(const rt_chart *chart, const char *text) {
+    int64_t key = 0;
+    while (key < chart->key_count && strcmp(chart->keys[key], text) != 0)
+        key++;
+    return key;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Gives the chart the label's first values as keys. Returns how many, or one more if more follow.
+ */
+static int64_t list_keys(const embedding_view *view, int64_t label, rt_chart *chart) {
+    bool has_more = false;
+    chart->key_count = 0;
+    for (int64_t row = 0; row < view->model.rows && !has_more; row++) {
+        const char *text = label_of(view, row, label);
+        if (find_key(chart, text) < chart->key_count)
+            continue;
+        has_more = chart->key_count == RT_KEY_COLORS;
+        chart->keys[chart->key_count++] = has_more ? "others" : text;
+    }
+    qsort(chart->keys, (size_t)(chart->key_count - has_more), sizeof *chart->keys, compare_keys);
+    return chart->key_count;
+}
+
+static retino_status choose_labels(embedding_view *view) {
+    const char *wanted = view->report->options.color;
+    int64_t most = 0;
+    view->name_label = view->color_label = -1;
+    for (int64_t label = 0; label < view->label_count; label++) {
+        int64_t values = list_keys(view, label, &(rt_chart){0});
+        bool has_few = values > 1 && values <= RT_KEY_COLORS && 2 * values <= view->model.rows;
+        if (view->color_label < 0 &&
+            (wanted ? strcmp(wanted, view->labelled->label_names[label]) == 0 : has_few))
+            view->color_label = label;
+        if (!has_few && values > most) {
+            view->name_label = label;
+            most = values;
+        }
+    }
+    if (wanted && view->color_label < 0)
+        return RT_FAIL(
+            view->report->context, RETINO_BAD_OPTION,
+            "--color: there is no label column '%s'; give the table as --data, with --label '%s'",
+            wanted, wanted);
+    return RETINO_OK;
+}
+
+static void describe_row(const void *self, int64_t row, rt_item *item) {
+    const embedding_view *view = self;
+    if (view->name_label >= 0)
+        snprintf(item->name, sizeof item->name, "%s",
+                 rt_tidy_text(label_of(view, row, view->name_label), RT_MOST_LETTERS).text);
+    else
+        snprintf(item->name, sizeof item->name, "row %" PRId64, row);
+    if (view->color_label >= 0)
+        snprintf(item->detail, sizeof item->detail, "%.124s",
+                 rt_tidy_text(label_of(view, row, view->color_label), 30).text);
+}
+
+/* A label with many values, all of them numbers, gets the ramp. */
+static void color_rows(embedding_view *view, double *values) {
+    rt_chart *chart = &view->chart;
+    bool is_numeric = list_keys(view, view->color_label, chart) > RT_KEY_COLORS;
+    chart->legend = view->labelled->label_names[view->color_label];
+    for (int64_t row = 0; row < chart->count; row++) {
+        const char *text = label_of(view, row, view->color_label), *end = strchr(text, 0);
+        values[row] = NAN;
+        is_numeric = is_numeric && rt_parse_number(text, end, '.', &values[row]) == end;
+        chart->marks[row].color = rt_key_color(find_key(chart, text));
+    }
+    if (is_numeric) {
+        chart->key_count = 0;
+        rt_color_by_value(chart, values, 1);
+    }
+}
+
+static void draw_thumbnails(embedding_view *view, rt_picture picture, double *values) {
+    rt_chart chart = view->chart;
+    chart.legend = NULL;
+    chart.key_count = 0;
+    rt_canvas *canvas = rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
+    double shown[MOST_SLOTS * MOST_SLOTS][2];
+    int count = 0;
+    size_t row_bytes = (size_t)rt_shape_size(&view->row_shape) * retino_type_size(view->row_type);
+    for (int64_t row = 0; row < chart.count && count < RT_COUNT_OF(shown);
+         row += view->report->item_step) {
+        double x = rt_chart_x(&chart, row), y = rt_chart_y(&chart, row);
+        bool is_clear = true;
+        for (int i = 0; is_clear && i < count; i++)
+            is_clear = fmax(fabs(shown[i][0] - x), fabs(shown[i][1] - y)) > THUMBNAIL + 3;
+        if (!is_clear)
+            continue;
+        shown[count][0] = x;
+        shown[count++][1] = y;
+        rt_to_doubles(view->row_type, (const char *)view->rows + row * row_bytes,
+                      rt_shape_size(&view->row_shape), values);
+        picture.values = values;
+        rt_draw_picture(canvas, &picture,
+                        (rt_box){x - THUMBNAIL / 2.0, y - THUMBNAIL / 2.0, THUMBNAIL, THUMBNAIL});
+    }
+    rt_end_figure(view->report, "Thumbnails", "As many rows as fit, each at its place.", &chart);
+}
+
+static void draw_shepard(rt_report *report, double unit) {
+    retino_shape shape = {0};
+    retino_model_array(report->model, "pair_distances", NULL, &shape);
+    const double *pairs = rt_model_find(report->model, "pair_distances", RETINO_FLOAT64,
+                                        rt_shape_2d(shape.extent[0], 2));
+    rt_chart chart = {RT_DOTS,
+                      shape.extent[0],
+                      RT_NEW(report->context, &report->arena, rt_mark, shape.extent[0]),
+                      "distance in the input",
+                      "distance in the embedding",
+                      .starts_at_zero = true};
+    if (!pairs || !rt_wants_figure(report, "shepard"))
+        return;
+    double embedded_unit = rt_model_text_is(report->model, "method", "lle") ? 1 : unit;
+    for (int64_t i = 0; i < chart.count; i++)
+        chart.marks[i] =
+            (rt_mark){unit * pairs[2 * i], embedded_unit * pairs[2 * i + 1], 0.8F, rt_key_color(0)};
+    rt_begin_chart(report, &chart, RT_FIGURE_WIDTH);
+    rt_end_figure(report, "Shepard plot",
+                  "Each dot is a pair of rows. MDS aims for one line. Isomap, LLE and MVU keep "
+                  "only short distances, and may stretch the long ones.",
+                  NULL);
+}
+
+static retino_status draw_figures(embedding_view *view) {
+    rt_report *report = view->report;
+    const rt_embedding *embedding = &view->model.embedding;
+    int64_t rows = view->model.rows, dims = embedding->dims;
+    rt_chart *chart = &view->chart;
+    *chart = (rt_chart){RT_DOTS,
+                        rows,
+                        RT_NEW(report->context, &report->arena, rt_mark, rows),
+                        "x",
+                        dims > 1 ? "y" : "row",
+                        .keeps_aspect = dims > 1};
+    double *values = RT_NEW(report->context, &report->arena, double,
+                            RT_MAX(rows, rt_shape_size(&view->row_shape)));
+    RT_CHECK(report->arena.status);
+    for (int64_t row = 0; row < rows; row++)
+        chart->marks[row] = (rt_mark){embedding->points[row * dims],
+                                      dims > 1 ? embedding->points[row * dims + 1] : (double)row, 1,
+                                      rt_key_color(0)};
+    RT_CHECK(choose_labels(view));
+    if (view->color_label >= 0)
+        color_rows(view, values);
+    rt_say(report,
+           "<h1>%" PRId64 " rows in %" PRId64
+           " dimension%s</h1>\n<p>A trustworthiness of 1 means that rows which look near are near. "
+           "Stress and residual variance are 0 when all distances are kept.</p>\n",
+           rows, dims, rt_plural(dims));
+    rt_say_facts(report,
+                 (const char *[]){"method", "Method", "metric", "Distance", "trustworthiness",
+                                  "Trustworthiness", "stress", "Stress", "residual_variance",
+                                  "Residual variance", "dimension", "Likely dimension", NULL});
+    rt_list_items(report, "row", rows, describe_row, view);
+    if (rt_wants_figure(report, "scatter")) {
+        rt_canvas *canvas = rt_begin_chart(report, chart, RT_FIGURE_WIDTH);
+        rt_name_marks(canvas, chart, view->name_label < 0 ? NULL : view->labels + view->name_label,
+                      view->label_count);
+        rt_end_figure(report, "The rows",
+                      dims > 2 ? "The first two coordinates." : "Hover to see a row's name.",
+                      chart);
+    }
+    rt_picture picture;
+    if (view->rows && rt_picture_form(&view->row_shape, &picture) &&
+        rt_wants_figure(report, "thumbnails"))
+        draw_thumbnails(view, picture, values);
+    rt_draw_spectrum(report);
+    draw_shepard(report, view->model.unit);
+    return RETINO_OK;
+}
+
+static retino_status read_data(embedding_view *view, retino_source *data) {
+    retino_context *context = view->report->context;
+    RT_CHECK(rt_table_read(context, data, &view->data));
+    if (view->data.rows != view->model.rows)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64 " rows, but the embedding has %" PRId64, data->name,
+                       view->data.rows, view->model.rows);
+    if (data->label_count > 0) {
+        view->labelled = data;
+        view->labels = view->data.labels.data;
+    }
+    if (data->row_shape.axes > 1) {
+        view->rows = view->data.values.data;
+        view->row_type = data->type;
+        view->row_shape = data->row_shape;
+    }
+    return RETINO_OK;
+}
+
+retino_status rt_report_embedding(rt_report *report) {
+    retino_status status;
+    retino_source *points = NULL;
+    embedding_view view = {report};
+    RT_TRY(rt_open_embedding(report->context, report->model, &view.model));
+    RT_TRY(retino_embedding_points(report->context, report->model, &points));
+    rt_block block;
+    RT_TRY(rt_source_next(report->context, points, view.model.rows, &block));
+    view.labelled = points;
+    view.labels = block.labels;
+    if (rt_model_shape(report->model, "row_shape", &view.row_shape) &&
+        rt_shape_size(&view.row_shape) == view.model.columns) {
+        view.rows = view.model.training;
+        view.row_type = view.model.training_type;
+    }
+    if (report->options.data)
+        RT_TRY(read_data(&view, report->options.data));
+    view.label_count = view.labelled->label_count;
+    status = draw_figures(&view);
+cleanup:
+    rt_table_free(&view.data);
+    retino_source_free(points);
+    return status;
+}

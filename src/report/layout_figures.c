@@ -1,0 +1,139 @@
+/* Where a layout puts its columns, and how sure it is. */
+#include "io/truth.h"
+#include "report/layout_view.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+static void describe_column(const void *self, int64_t column, rt_item *item) {
+    const rt_layout_view *view = self;
+    const rt_layout *layout = &view->layout;
+    const char *name = retino_model_column_name(view->report->model, column);
+    if (name)
+        snprintf(item->name, sizeof item->name, "%s", rt_tidy_text(name, RT_MOST_LETTERS).text);
+    else
+        snprintf(item->name, sizeof item->name, "column %" PRId64, column);
+    int used = 0;
+    const int32_t *cell = layout->cells + column * layout->axes;
+    for (int axis = 0; cell[0] >= 0 && axis < layout->axes; axis++)
+        used += snprintf(item->detail + used, sizeof item->detail - used, "%s%d",
+                         axis ? ", " : "cell ", cell[axis]);
+    if (layout->status[column] != RETINO_COLUMN_OK)
+        snprintf(item->detail + used, sizeof item->detail - used, "%s%s", used ? "; " : "",
+                 retino_column_status_name(layout->status[column]));
+    else if (layout->is_grid)
+        snprintf(item->detail + used, sizeof item->detail - used, "; confidence %.2f",
+                 layout->confidence[column]);
+}
+
+/* The layers of a volume lie side by side, like lines of text. */
+static rt_mark mark_cell(const rt_layout *layout, const int32_t *cell) {
+    int axes = layout->axes;
+    const int64_t *extent = layout->shape.extent;
+    rt_mark mark = {cell[axes - 1], axes > 1 ? cell[axes - 2] : 0, 1};
+    int64_t layer = 0, layers = 1;
+    for (int axis = 0; axis < axes - 2; axis++) {
+        layer = layer * extent[axis] + cell[axis];
+        layers *= extent[axis];
+    }
+    if (layers > 1) {
+        lldiv_t slot = lldiv(layer, (int64_t)ceil(sqrt((double)layers)));
+        mark.x += (double)(slot.rem * (extent[axes - 1] + 1));
+        mark.y += (double)(slot.quot * (extent[axes - 2] + 1));
+    }
+    return mark;
+}
+
+static void place_marks(rt_layout_view *view) {
+    const rt_layout *layout = &view->layout;
+    rt_chart *chart = &view->chart;
+    int axes = layout->axes;
+    bool has_cells = layout->is_grid;
+    chart->kind = has_cells ? RT_SQUARES : RT_DOTS;
+    chart->keeps_aspect = true;
+    chart->runs_down = has_cells;
+    chart->x_title = !has_cells ? "x" : axes > 2 ? NULL : "col";
+    chart->y_title = axes == 1 ? NULL : !has_cells ? "y" : axes > 2 ? NULL : "row";
+    for (int64_t column = 0; column < layout->columns; column++) {
+        const double *position = layout->positions + column * axes;
+        chart->marks[column] =
+            has_cells ? mark_cell(layout, layout->cells + column * axes)
+                      : (rt_mark){position[axes - 1], axes > 1 ? position[axes - 2] : 0, 1};
+    }
+}
+
+static void draw_positions(rt_layout_view *view, double *values) {
+    const rt_layout *layout = &view->layout;
+    rt_chart chart = view->chart;
+    int axes = layout->axes;
+    const char *caption = "Colour shows each column's place in the input, so a table that was "
+                          "already in order looks smooth.";
+    if (view->truth && axes > 1) {
+        rt_color_by_value(&chart, view->truth + axes - 2, axes);
+        for (int64_t i = 0; i < chart.count; i++) {
+            double share = fmax((view->truth[i * axes + axes - 2] - chart.low) /
+                                    fmax(chart.high - chart.low, 1e-300),
+                                0);
+            chart.marks[i].size =
+                (float)(chart.kind == RT_DOTS ? 0.45 + 1.1 * share : 0.4 + 0.55 * share);
+        }
+    }
+    if (view->truth)
+        caption = "Colour shows each column's true x, and size its true y. In a right layout both "
+                  "change smoothly.";
+    for (int64_t column = 0; column < chart.count; column++) {
+        values[column] = view->truth ? view->truth[column * axes + axes - 1] : (double)column;
+        values[column] = isnan(layout->positions[column * axes]) ? NAN : values[column];
+    }
+    chart.legend = view->truth ? "true x" : "column in the input";
+    rt_color_by_value(&chart, values, 1);
+    rt_canvas *canvas = rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
+    if (!view->truth)
+        rt_name_marks(canvas, &chart, view->report->model->column_names, 1);
+    rt_end_figure(view->report, chart.x_title ? "Positions" : "Positions, layer by layer", caption,
+                  &chart);
+    for (int64_t column = 0; column < chart.count; column++)
+        chart.marks[column].size = 1;
+}
+
+static void draw_confidence(const rt_layout_view *view) {
+    const rt_layout *layout = &view->layout;
+    rt_chart chart = view->chart;
+    chart.legend = "confidence";
+    chart.high = 1;
+    for (int64_t column = 0; column < chart.count; column++)
+        chart.marks[column].color = rt_ramp_color(
+            isnan(layout->positions[column * layout->axes]) ? NAN : layout->confidence[column]);
+    rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
+    rt_end_figure(
+        view->report, "Confidence",
+        "How far independent searches bear out each column's place. Grey columns were set aside.",
+        &chart);
+}
+
+retino_status rt_report_layout(rt_report *report) {
+    retino_context *context = report->context;
+    rt_layout_view view = {report, .truth = report->options.true_places};
+    RT_CHECK(rt_layout_open(context, report->model, &view.layout));
+    if (report->options.truth)
+        RT_CHECK(rt_read_truth(context, &report->arena, report->options.truth, report->model,
+                               &view.truth));
+    view.chart.count = view.layout.columns;
+    view.chart.marks = RT_NEW(context, &report->arena, rt_mark, view.layout.columns);
+    double *values = RT_NEW(context, &report->arena, double, view.layout.columns);
+    RT_CHECK(report->arena.status);
+    place_marks(&view);
+    if (report->is_page)
+        rt_say_verdict(&view);
+    rt_list_items(report, "column", view.layout.columns, describe_column, &view);
+    if (rt_wants_figure(report, "positions"))
+        draw_positions(&view, values);
+    if (view.layout.is_grid && rt_wants_figure(report, "confidence"))
+        draw_confidence(&view);
+    if (report->options.data && rt_wants_figure(report, "samples"))
+        RT_CHECK(rt_draw_samples(&view));
+    rt_say_set_aside(&view);
+    rt_draw_spectrum(report);
+    return RETINO_OK;
+}

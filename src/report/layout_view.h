@@ -1,0 +1,19 @@
+/* What the parts of a layout's report share. */
+#ifndef RT_REPORT_LAYOUT_VIEW_H
+#define RT_REPORT_LAYOUT_VIEW_H
+
+#include "layout/layout_model.h"
+#include "report/report.h"
+
+typedef struct rt_layout_view {
+    rt_report *report;
+    rt_layout layout;
+    const double *truth; /* columns x axes, or NULL */
+    rt_chart chart;      /* a mark per column */
+} rt_layout_view;
+
+void rt_say_verdict(const rt_layout_view *view);
+void rt_say_set_aside(const rt_layout_view *view);
+retino_status rt_draw_samples(const rt_layout_view *view);
+
+#endif

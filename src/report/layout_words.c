@@ -1,0 +1,98 @@
+/* A layout's verdict and its columns set aside, in plain words. */
+#include "report/layout_view.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define SURE 0.9
+#define NAMES_SHOWN 60
+
+static void say_finding(const rt_layout_view *view) {
+    rt_report *report = view->report;
+    const rt_layout *layout = &view->layout;
+    int64_t sure = 0;
+    for (int64_t column = 0; column < layout->columns; column++)
+        sure += layout->confidence[column] >= SURE;
+    if (rt_model_text_is(report->model, "structure", "grid"))
+        rt_say(report,
+               "<h1>A grid was recovered</h1>\n<p>Independent searches agree on where the columns "
+               "lie, and are sure of %" PRId64 " of the %" PRId64
+               ". The data cannot tell the layout from its mirror image.</p>\n"
+               "<p><b>Next:</b> draw your rows with <code>retino apply</code>. Check any dark "
+               "cells of the confidence map before you rely on them.</p>\n",
+               sure, layout->columns);
+    else if (rt_model_text_is(report->model, "structure", "manifold"))
+        rt_say(report,
+               "<h1>The columns have a geometry, but no grid was recovered</h1>\n<p>They lie in a "
+               "space of dimension %.0f. Near columns are near here, but no single place is "
+               "exact.</p>\n<p><b>Next:</b> %s</p>\n",
+               retino_model_number(report->model, "dimension"),
+               layout->is_grid
+                   ? "if they lie on a grid, give its <code>--shape</code> and <code>--effort "
+                     "thorough</code>. For scattered sensors, use <code>--shape free</code>."
+                   : "if they lie on a grid, fit with <code>--method grid</code>, which gives each "
+                     "its own cell.");
+    else
+        rt_say(report,
+               "<h1>No geometry was found</h1>\n<p>This is an arrangement that puts related "
+               "columns side by side, not a recovered geometry.</p>\n"
+               "<p><b>Next:</b> use it to draw rows as images, with <code>--scale standard</code> "
+               "if the columns differ in scale. If you expected a grid, add rows, or check that "
+               "the rows are the examples (<code>--transpose</code>).</p>\n");
+}
+
+void rt_say_verdict(const rt_layout_view *view) {
+    rt_report *report = view->report;
+    say_finding(view);
+    const char *advice = retino_model_text(report->model, "advice");
+    if (advice) {
+        rt_say(report, "<p><b>Note:</b> ");
+        rt_say_text(report, advice);
+        rt_say(report, ".</p>\n");
+    }
+    retino_score score;
+    if (view->truth && retino_layout_score(report->context, report->model, view->truth, &score,
+                                           sizeof score) == RETINO_OK) {
+        rt_say(report, "<p><b>Against the truth:</b> ");
+        if (!isnan(score.exact))
+            rt_say(report, "%.1f%% of the columns are exact. ", 100 * score.exact);
+        rt_say(report, "The error after alignment is %.3f.</p>\n", score.error);
+    }
+    rt_say_facts(report,
+                 (const char *[]){"method", "Method", "shape", "Shape", "columns", "Columns",
+                                  "rows", "Rows", "dimension", "Dimension", "agreement",
+                                  "Agreement", "symmetries", "Open symmetries", NULL});
+}
+
+void rt_say_set_aside(const rt_layout_view *view) {
+    static const char *const reasons[RT_STATUS_COUNT] = {
+        [RETINO_COLUMN_CONSTANT] = "never vary, so nothing tells where they lie",
+        [RETINO_COLUMN_NOISE] = "correlate with no other beyond chance",
+        [RETINO_COLUMN_DUPLICATE] = "copy another column, so the two could be swapped",
+        [RETINO_COLUMN_QUIET] = "vary less than <code>--delta</code> allows",
+        [RETINO_COLUMN_MISSING] = "have no value in any row"};
+    rt_report *report = view->report;
+    const rt_layout *layout = &view->layout;
+    int64_t total = 0;
+    rt_say(report, "<h2>Columns set aside</h2>\n");
+    for (int status = RETINO_COLUMN_CONSTANT; status < RT_STATUS_COUNT; status++) {
+        int64_t count = 0;
+        for (int64_t column = 0; column < layout->columns; column++) {
+            if (layout->status[column] != status || count++ >= NAMES_SHOWN)
+                continue;
+            if (count == 1)
+                rt_say(report, "<p><b>%s</b>: these %s.</p>\n<ul class=\"names\">",
+                       retino_column_status_name(status), reasons[status]);
+            const char *name = retino_model_column_name(report->model, column);
+            rt_say(report, name ? "<li>" : "<li>%" PRId64, column);
+            rt_say_text(report, name ? name : "");
+        }
+        if (count > NAMES_SHOWN)
+            rt_say(report, "<li>and %" PRId64 " more", count - NAMES_SHOWN);
+        if (count > 0)
+            rt_say(report, "</ul>\n");
+        total += count;
+    }
+    if (total == 0)
+        rt_say(report, "<p>None.</p>\n");
+}

@@ -1,0 +1,30 @@
+/* Text and bytes for HTML and SVG. */
+#ifndef RT_REPORT_MARKUP_H
+#define RT_REPORT_MARKUP_H
+
+#include "io/output.h"
+
+#define RT_MOST_LETTERS 200
+
+/* Valid UTF-8 on one line. What has more than `letters` ends in an ellipsis. */
+typedef struct rt_line {
+    char text[4 * RT_MOST_LETTERS + 4];
+} rt_line;
+rt_line rt_tidy_text(const char *text, int letters);
+
+/* Tidies the text, and escapes it for an element or an attribute. */
+void rt_write_text(rt_output *output, const char *text, int letters);
+void rt_write_base64(rt_output *output, const unsigned char *bytes, size_t size);
+
+/* An output that gathers in memory. */
+typedef struct rt_memo {
+    rt_output output;
+    char *bytes;
+    size_t size;
+} rt_memo;
+void rt_memo_open(rt_memo *memo);
+/* Makes `bytes` and `size` current. False when memory ran out. */
+bool rt_memo_flush(rt_memo *memo);
+void rt_memo_free(rt_memo *memo);
+
+#endif

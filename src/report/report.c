@@ -1,0 +1,230 @@
+/* The frame of a report: its file, its page, and the figures that every kind shares. */
+#include "report/report.h"
+
+#include "core/options.h"
+#include "core/shape.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#define MOST_ITEMS 70000
+#define NAME_BYTES 2500000 /* of all the items; with their places and the figures, under 10 MB */
+#define MANY_MARKS 20000
+#define MOST_NAMED_MARKS 150
+
+/* The files of src/report/page, which the build embeds. */
+extern const char rt_page_html[], rt_page_css[], rt_page_js[];
+
+void rt_say(rt_report *report, const char *format, ...) {
+    char text[RT_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (report->is_page)
+        rt_output_write(&report->output, text, strlen(text));
+}
+
+void rt_say_text(rt_report *report, const char *text) {
+    if (report->is_page)
+        rt_write_text(&report->output, text, RT_MOST_LETTERS);
+}
+
+void rt_say_facts(rt_report *report, const char *const *facts) {
+    retino_shape shape;
+    rt_say(report, "<dl>\n");
+    for (; *facts; facts += 2) {
+        const char *text = retino_model_text(report->model, facts[0]);
+        double number = retino_model_number(report->model, facts[0]);
+        bool is_shape =
+            strcmp(facts[0], "shape") == 0 && rt_model_shape(report->model, "shape", &shape);
+        if (!text && isnan(number) && !is_shape)
+            continue;
+        rt_say(report, "<div><dt>%s</dt><dd>", facts[1]);
+        if (text || is_shape)
+            rt_say_text(report, text ? text : rt_shape_format(&shape).text);
+        else
+            rt_say(report, number == floor(number) && number < 1e15 ? "%.0f" : "%.4g", number);
+        rt_say(report, "</dd></div>\n");
+    }
+    rt_say(report, "</dl>\n");
+}
+
+void rt_list_items(rt_report *report, const char *noun, int64_t count,
+                   void (*describe)(const void *self, int64_t index, rt_item *item),
+                   const void *self) {
+    report->item_step = rt_ceil_div(count, MOST_ITEMS);
+    if (!report->is_page)
+        return;
+    rt_say(report,
+           "<div class=\"search\"><input id=\"search\" type=\"search\" aria-label=\"Find a %s\" "
+           "placeholder=\"Find a %s\"> <span id=\"found\" role=\"status\">",
+           noun, noun);
+    if (report->item_step > 1)
+        rt_say(report, "Hovering and searching cover one %s in %" PRId64 ".", noun,
+               report->item_step);
+    rt_say(report, "</span></div>\n<pre id=\"items\" hidden>");
+    long start = ftell(report->output.file);
+    for (int64_t index = 0; index < count; index += report->item_step) {
+        rt_item item = {"", ""};
+        describe(self, index, &item);
+        /* Names are cut short only while they run over their share of the page. */
+        double share = (double)(index + 1) / (double)count;
+        bool is_over =
+            (double)(ftell(report->output.file) - start) > 100000 + 2 * NAME_BYTES * share;
+        rt_write_text(&report->output, item.name, is_over ? 8 : RT_MOST_LETTERS);
+        rt_say(report, "\t");
+        rt_write_text(&report->output, is_over ? "" : item.detail, RT_MOST_LETTERS);
+        rt_say(report, "\n");
+    }
+    rt_say(report, "</pre>\n");
+}
+
+bool rt_wants_figure(rt_report *report, const char *name) {
+    size_t used = strlen(report->offered);
+    snprintf(report->offered + used, sizeof report->offered - used, "%s%s", used ? ", " : "", name);
+    if (report->arena.status == RETINO_OK)
+        report->arena.status = rt_progress(report->context, "drawing", -1);
+    const char *wanted = report->options.figure;
+    return report->arena.status == RETINO_OK &&
+           (report->is_page || (wanted ? strcmp(wanted, name) == 0 : used == 0));
+}
+
+rt_canvas *rt_begin_figure(rt_report *report, double width, double height, int64_t marks) {
+    bool is_dense = marks >= MANY_MARKS;
+    rt_canvas_form form = report->form == RT_AS_SVG && is_dense ? RT_AS_SVG_OVER_PNG : report->form;
+    rt_canvas_open(&report->canvas, form, width, height, is_dense && report->is_page ? 1 : 2);
+    return &report->canvas;
+}
+
+rt_canvas *rt_begin_chart(rt_report *report, rt_chart *chart, double width) {
+    rt_box box = {0, 0, width, rt_chart_height(chart, width)};
+    rt_canvas *canvas = rt_begin_figure(report, width, box.height, chart->count);
+    rt_draw_chart(canvas, chart, box);
+    return canvas;
+}
+
+void rt_end_figure(rt_report *report, const char *title, const char *caption,
+                   const rt_chart *items) {
+    rt_say(report, "<h2>%s</h2>\n<p>%s</p>\n<figure", title, caption);
+    if (items && report->is_page) {
+        rt_say(report, " data-places=\"");
+        for (int64_t i = 0; i < items->count; i += report->item_step) {
+            double x = rt_chart_x(items, i), y = rt_chart_y(items, i);
+            rt_say(report, "%.0f %.0f ", isfinite(x + y) ? 10 * x : -1,
+                   isfinite(x + y) ? 10 * y : -1);
+        }
+        bool has_cells = items->kind == RT_SQUARES || items->kind == RT_HEXAGONS;
+        rt_say(report, "\" data-reach=\"%.0f\"",
+               fmax(has_cells ? 0.75 * fmax(items->scale[0], items->scale[1]) : 0, 10));
+    }
+    rt_say(report, ">\n");
+    retino_status status = rt_canvas_close(report->context, &report->canvas, &report->output);
+    report->arena.status = status == RETINO_OK ? report->arena.status : status;
+    report->is_drawn = true;
+    rt_say(report, "</figure>\n");
+}
+
+uint32_t rt_ink_on(uint32_t color) {
+    return 2 * (color >> 16 & 255) + 7 * (color >> 8 & 255) + (color & 255) > 1150 ? 0 : 0xffffff;
+}
+
+void rt_name_marks(rt_canvas *canvas, const rt_chart *chart, const char *const *names,
+                   int64_t stride) {
+    bool has_cells = chart->kind != RT_DOTS;
+    if (!names || chart->count > MOST_NAMED_MARKS || (has_cells && chart->scale[0] < 30))
+        return;
+    for (int64_t i = 0; i < chart->count; i++) {
+        double x = rt_chart_x(chart, i), y = rt_chart_y(chart, i);
+        bool is_clear = isfinite(x + y);
+        for (int64_t j = 0; j < i; j++)
+            is_clear &= !(fabs(rt_chart_x(chart, j) - x) < (has_cells ? 1 : 55) &&
+                          fabs(rt_chart_y(chart, j) - y) < 12);
+        rt_text_style style = {11, 0.5, RT_INK,
+                               .letters = has_cells ? (int)(chart->scale[0] / 7) : 16};
+        if (has_cells && chart->marks[i].size >= 1)
+            style.color = rt_ink_on(chart->marks[i].color);
+        if (is_clear)
+            rt_draw_text(canvas, x, has_cells ? y : y - 11, names[i * stride], style);
+    }
+}
+
+static void chart_list(rt_report *report, const char *name, const char *title, double left) {
+    enum {
+        MOST = 32
+    };
+    retino_shape shape = {0};
+    retino_model_array(report->model, name, NULL, &shape);
+    const double *values =
+        rt_model_find(report->model, name, RETINO_FLOAT64, rt_shape_1d(shape.extent[0]));
+    rt_mark marks[MOST];
+    rt_chart chart = {RT_JOINED_DOTS, values ? RT_MIN(shape.extent[0], MOST) : 0,
+                      marks,          "number",
+                      title,          .starts_at_zero = true};
+    for (int i = 0; i < chart.count; i++)
+        marks[i] = (rt_mark){i + 1, values[i], 1, rt_key_color(0)};
+    rt_draw_chart(&report->canvas, &chart, (rt_box){left, 0, RT_FIGURE_WIDTH / 2.0, 260});
+}
+
+void rt_draw_spectrum(rt_report *report) {
+    if (!retino_model_array(report->model, "eigenvalues", NULL, NULL) ||
+        !rt_wants_figure(report, "spectrum"))
+        return;
+    rt_begin_figure(report, RT_FIGURE_WIDTH, 260, 0);
+    chart_list(report, "eigenvalues", "eigenvalue", 0);
+    chart_list(report, "eigenvalue_ratios", "ratio to the next", RT_FIGURE_WIDTH / 2.0);
+    rt_end_figure(report, "Eigenvalues",
+                  "Data of d dimensions has d large eigenvalues, so the ratio peaks at d.", NULL);
+}
+
+static retino_status tell(rt_report *report) {
+    if (rt_model_text_is(report->model, "kind", "layout"))
+        RT_CHECK(rt_report_layout(report));
+    else if (rt_model_text_is(report->model, "kind", "som"))
+        RT_CHECK(rt_report_map(report));
+    else
+        RT_CHECK(rt_report_embedding(report));
+    RT_CHECK(report->arena.status);
+    if (!report->is_drawn)
+        return RT_FAIL(report->context, RETINO_BAD_OPTION,
+                       "--figure takes one of: %s (with --data there may be more)",
+                       report->offered);
+    return RETINO_OK;
+}
+
+/* The page's file marks its three gaps with comments, in this order. */
+static retino_status write_page(rt_report *report) {
+    static const char *const gaps[] = {"/* style */", "<!-- report -->", "/* script */"};
+    const char *rest = rt_page_html, *fillings[] = {rt_page_css, NULL, rt_page_js};
+    for (int i = 0; i < RT_COUNT_OF(gaps); i++) {
+        const char *gap = strstr(rest, gaps[i]);
+        rt_output_write(&report->output, rest, (size_t)(gap - rest));
+        rest = gap + strlen(gaps[i]);
+        if (fillings[i])
+            rt_output_print(&report->output, "%s", fillings[i]);
+        else
+            RT_CHECK(tell(report));
+    }
+    rt_output_print(&report->output, "%s", rest);
+    return RETINO_OK;
+}
+
+retino_status retino_report_write(retino_context *context, const retino_model *model,
+                                  const retino_report_options *options, const char *path) {
+    retino_status status;
+    rt_report report = {context, model, .form = RT_AS_SVG_OVER_PNG, .item_step = 1};
+    RT_CHECK(rt_options_adopt(context, retino_report_option_set(), options, &report.options));
+    report.is_page = rt_has_extension(path, ".html") || rt_has_extension(path, ".htm");
+    if (!report.is_page && !rt_has_extension(path, ".png") && !rt_has_extension(path, ".svg"))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "a report is FILE.html, and a figure FILE.png or FILE.svg, not '%s'", path);
+    if (!report.is_page)
+        report.form = rt_has_extension(path, ".png") ? RT_AS_PNG : RT_AS_SVG;
+    RT_TRY(rt_output_open(context, path, &report.output));
+    status = report.is_page ? write_page(&report) : tell(&report);
+cleanup:
+    rt_arena_free(&report.arena);
+    return rt_output_close(context, &report.output, status);
+}

@@ -1,0 +1,63 @@
+/* A report is a page with all of a model's figures, or a file with one of them. Each kind of model
+ * has one function that tells its story; what the file has no room for is passed over. */
+#ifndef RT_REPORT_REPORT_H
+#define RT_REPORT_REPORT_H
+
+#include "core/model.h"
+#include "core/source.h"
+#include "report/chart.h"
+
+#include <retino/figures.h>
+
+#define RT_FIGURE_WIDTH 760
+
+typedef struct rt_report {
+    retino_context *context;
+    const retino_model *model;
+    retino_report_options options;
+    rt_arena arena; /* its status also keeps the failure of a figure */
+    rt_output output;
+    bool is_page, is_drawn;
+    rt_canvas_form form;
+    char offered[256]; /* the figures' names */
+    int64_t item_step; /* every so manyth item can be hovered and found */
+    rt_canvas canvas;
+} rt_report;
+
+retino_status rt_report_layout(rt_report *report);
+retino_status rt_report_embedding(rt_report *report);
+retino_status rt_report_map(rt_report *report);
+
+/* Whether to draw this figure. The first one offered is the main one. */
+bool rt_wants_figure(rt_report *report, const char *name);
+rt_canvas *rt_begin_figure(rt_report *report, double width, double height, int64_t marks);
+/* Begins a figure with the chart. */
+rt_canvas *rt_begin_chart(rt_report *report, rt_chart *chart, double width);
+/* `items`, unless it is NULL, has a mark for each item of the page. */
+void rt_end_figure(rt_report *report, const char *title, const char *caption,
+                   const rt_chart *items);
+
+/* Markup for the page. Users' text goes through rt_say_text() only. */
+void rt_say(rt_report *report, const char *format, ...) RT_PRINTF(2);
+void rt_say_text(rt_report *report, const char *text);
+/* A table of those of the model's facts that it has. `facts` holds names and titles in turn, and
+ * ends with NULL. */
+void rt_say_facts(rt_report *report, const char *const *facts);
+
+/* The columns, rows or units that hovering names and the search box finds. `describe` appends an
+ * item's name to `name`, and what else there is to say to `detail`. */
+typedef struct rt_item {
+    char name[sizeof(rt_line)], detail[128];
+} rt_item;
+void rt_list_items(rt_report *report, const char *noun, int64_t count,
+                   void (*describe)(const void *self, int64_t index, rt_item *item),
+                   const void *self);
+
+/* Writes each mark's name on or beside it, where they are few enough to read. */
+void rt_name_marks(rt_canvas *canvas, const rt_chart *chart, const char *const *names,
+                   int64_t stride);
+/* Black or white, whichever reads better on the colour. */
+uint32_t rt_ink_on(uint32_t color);
+void rt_draw_spectrum(rt_report *report);
+
+#endif
