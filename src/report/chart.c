@@ -34,7 +34,7 @@ static range find_range(const rt_chart *chart, int axis) {
 }
 
 static rt_box inner_box(const rt_chart *chart, rt_box box) {
-    double left = chart->y_title ? 68 : 4, bottom = chart->x_title ? 46 : 4;
+    double left = chart->y_title ? 78 : 4, bottom = chart->x_title ? 46 : 4;
     double right = !chart->legend ? (chart->x_title ? 20 : 4) : chart->key_count ? 170 : 104;
     return (rt_box){box.left + left, box.top + 10, box.width - left - right,
                     box.height - 10 - bottom};
@@ -75,7 +75,7 @@ static void draw_axis(rt_canvas *canvas, const rt_chart *chart, rt_box box, int 
         draw_number(canvas, axis ? box.left - 7 : at, axis ? at : bottom + 14, value,
                     axis ? 1 : 0.5);
     }
-    rt_draw_text(canvas, axis ? box.left - 58 : box.left + box.width / 2,
+    rt_draw_text(canvas, axis ? box.left - 68 : box.left + box.width / 2,
                  axis ? box.top + box.height / 2 : bottom + 35,
                  axis ? chart->y_title : chart->x_title,
                  (rt_text_style){13, 0.5, RT_INK, .is_upright = axis});

@@ -176,7 +176,9 @@ void rt_draw_spectrum(rt_report *report) {
     chart_list(report, "eigenvalues", "eigenvalue", 0);
     chart_list(report, "eigenvalue_ratios", "ratio to the next", RT_FIGURE_WIDTH / 2.0);
     rt_end_figure(report, "Eigenvalues",
-                  "Data of d dimensions has d large eigenvalues, so the ratio peaks at d.", NULL);
+                  "Data of d dimensions has d large eigenvalues, so the ratio peaks at d. A fold, "
+                  "as mirror symmetry makes, adds one.",
+                  NULL);
 }
 
 static retino_status tell(rt_report *report) {

@@ -131,3 +131,4 @@ def test_the_demo_draws_and_reports():
     published, ours = (float(line.split("%")[0].split()[-1]) for line in lines[1:3])
     assert published < 20 and ours >= 96
     assert np.array(Image.open("retino-demo.png")).std() > 50
+    assert "A grid was recovered" in Path(lines[-1].removeprefix("Report: ")).read_text()
