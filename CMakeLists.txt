@@ -2,14 +2,13 @@ cmake_minimum_required(VERSION 3.22)
 
 file(STRINGS include/retino/base.h version_line REGEX "define RETINO_VERSION")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(retino VERSION ${version} LANGUAGES C
+project(retino VERSION ${version} LANGUAGES NONE
         DESCRIPTION "Finds where the columns of a table lie, and draws its rows as images")
 
 option(RETINO_WITH_FILES "File formats, model files and the command; off leaves the core" ON)
 option(RETINO_WITH_FIGURES "Figures, through cairo" ON)
 option(RETINO_WITH_HDF5 "HDF5, .h5ad and MATLAB 7.3 files" ON)
 option(RETINO_WITH_MATLAB "Older MATLAB files, through matio" ON)
-
 option(RETINO_WITH_TIFF "TIFF pictures" ON)
 option(RETINO_WITH_SOUND "Sound and spectrograms" ON)
 option(RETINO_FUZZ "Build the fuzzers with clang's libFuzzer" OFF)
@@ -20,9 +19,19 @@ option(RETINO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+set(languages C)
 if(RETINO_WITH_FILES)
-  enable_language(CXX) # for the shim over fast_float
+  list(APPEND languages CXX) # for the shim over fast_float
 endif()
+include(CheckLanguage)
+foreach(language IN LISTS languages)
+  check_language(${language})
+  if(NOT CMAKE_${language}_COMPILER)
+    unset(CMAKE_${language}_COMPILER CACHE)
+    message(FATAL_ERROR "A ${language} compiler is missing. On Debian: apt install build-essential")
+  endif()
+  enable_language(${language})
+endforeach()
 
 include(GNUInstallDirs)
 include(cmake/Flags.cmake)
@@ -88,7 +97,17 @@ if(RETINO_WITH_FILES)
   set_target_properties(retino PROPERTIES LINKER_LANGUAGE C)
 endif()
 
-include(cmake/Install.cmake)
+if(SKBUILD) # a wheel
+  set_property(TARGET retino_shared PROPERTY VERSION)
+  set_property(TARGET retino_shared PROPERTY SOVERSION)
+  install(TARGETS retino_shared DESTINATION retino)
+  install(TARGETS retino DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  include(cmake/Install.cmake)
+  if(TARGET retino)
+    include(cmake/Package.cmake)
+  endif()
+endif()
 
 if(RETINO_TESTS)
   enable_testing()

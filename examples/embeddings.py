@@ -39,7 +39,7 @@ def embed(data: Array | Path, options: str) -> Array:
 
 
 def draw_thumbnails(axes: Axes, points: Array, images: Array) -> None:
-    axes.scatter(*points[:, :2].T, s=3)
+    axes.scatter(points[:, 0], points[:, 1], s=3)
     tiles = np.floor((points - points.min(0)) / np.ptp(points, axis=0) * 6.99)[:, :2]
     for row in np.unique(tiles, axis=0, return_index=True)[1]:
         picture = OffsetImage(images[row], cmap="gray", zoom=0.8)
@@ -48,7 +48,8 @@ def draw_thumbnails(axes: Axes, points: Array, images: Array) -> None:
 
 def noisy_roll(axes: Axes, _: Path) -> str:
     table, along = make_swiss_roll(2000, noise=0.8, random_state=0)
-    axes.scatter(*embed(table, "--prune").T, c=along, s=4)
+    points = embed(table, "--prune")
+    axes.scatter(points[:, 0], points[:, 1], c=along, s=4)
     return "A noisy swiss roll: --prune"
 
 
@@ -57,7 +58,7 @@ def europe(axes: Axes, folder: Path) -> str:
     cities = list(pd.read_csv(path, index_col=0).index)
     points = embed(path, "--distances --method stress")
     points *= np.sign(points[[cities.index("Athens"), cities.index("Stockholm")], [0, 1]])
-    axes.scatter(*points.T, s=8)
+    axes.scatter(points[:, 0], points[:, 1], s=8)
     for city, point in zip(cities, points, strict=True):
         axes.annotate(city, point, fontsize=8)
     return "Road distances: --distances --method stress"
@@ -93,7 +94,7 @@ def newsgroups(axes: Axes, folder: Path) -> str:
     file = loadmat(folder / "manifolds/newsgroups.mat")
     rarity = np.log(len(file["X"]) / (1 + (file["X"] > 0).sum(0)))
     points = embed(np.log1p(file["X"], dtype=float) * rarity, "--metric cosine")
-    axes.scatter(*points.T, c=file["Y"].ravel(), s=4, cmap="cividis")
+    axes.scatter(points[:, 0], points[:, 1], c=file["Y"].ravel(), s=4, cmap="cividis")
     return "Two newsgroups, by tf-idf: --metric cosine"
 
 

@@ -88,4 +88,9 @@ RETINO_API retino_status retino_embed(retino_context *context, retino_source *so
 RETINO_API retino_status retino_embedding_points(retino_context *context, const retino_model *model,
                                                  retino_source **points);
 
+/* Isomap's path lengths, rows x rows, and its reconstruction error as scikit-learn defines it.
+ * Either may be NULL. */
+RETINO_API retino_status retino_isomap_paths(retino_context *context, const retino_model *model,
+                                             double *matrix, double *error);
+
 #endif

@@ -66,6 +66,12 @@ RETINO_API retino_status retino_model_save(retino_context *context, const retino
 RETINO_API retino_status retino_model_load(retino_context *context, const char *path,
                                            retino_model **model);
 
+/* The same, with the file's bytes in memory. Release them with free(). */
+RETINO_API retino_status retino_model_pack(retino_context *context, const retino_model *model,
+                                           void **bytes, size_t *size);
+RETINO_API retino_status retino_model_unpack(retino_context *context, const void *bytes,
+                                             size_t size, retino_model **model);
+
 /* A model's facts as a JSON object. Release it with free(). */
 RETINO_API retino_status retino_model_json(retino_context *context, const retino_model *model,
                                            char **json);

@@ -38,6 +38,19 @@ RETINO_API void retino_moments_pack(const retino_moments *moments, void *bytes);
 RETINO_API retino_status retino_moments_unpack(retino_context *context, const void *bytes,
                                                size_t size, retino_moments **moments);
 
+/* Most of a wide table's fit is the search for each column's strongest partners, which machines
+ * with the same moments can share. Each fills lists of retino_partners_size() bytes, aligned as
+ * malloc() does, from its part of the tiles. Merge all the parts once, and give the lists to the
+ * moments before the fit. The size is 0 for a table that needs no such search. */
+RETINO_API size_t retino_partners_size(const retino_moments *moments);
+RETINO_API retino_status retino_partners_search(retino_context *context,
+                                                const retino_moments *moments, int64_t part,
+                                                int64_t parts, void *lists);
+RETINO_API void retino_partners_merge(void *lists, const void *other, size_t size);
+RETINO_API retino_status retino_moments_set_partners(retino_context *context,
+                                                     retino_moments *moments, const void *lists,
+                                                     size_t size);
+
 /* "avx512", "avx2" or "portable": the best that the processor runs, or what the environment
  * variable RETINO_KERNEL names. */
 RETINO_API retino_status retino_kernel_name(retino_context *context, const char **name);

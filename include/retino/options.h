@@ -32,6 +32,14 @@ typedef struct retino_option {
 /* Describes one options struct. */
 typedef struct retino_option_set retino_option_set;
 
+/* A filled struct, for callers that do not know its fields. Release it with free(). NULL when
+ * memory runs out. */
+RETINO_API void *retino_options_new(const retino_option_set *set);
+
+/* Sets a field that borrows an object, such as "start", and so has no text and no description. */
+RETINO_API retino_status retino_option_lend(retino_context *context, const retino_option_set *set,
+                                            void *options, const char *name, const void *object);
+
 /* Returns NULL past the last option. */
 RETINO_API const retino_option *retino_option_at(const retino_option_set *set, int64_t index);
 

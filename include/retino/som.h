@@ -41,6 +41,11 @@ RETINO_API retino_status retino_som_fit(retino_context *context, retino_source *
 RETINO_API retino_status retino_som_codebook(retino_context *context, const retino_model *model,
                                              retino_source **codebook);
 
+/* Empty moments that gather no more than retino_som_start() needs with these options. */
+RETINO_API retino_status retino_som_moments_new(retino_context *context,
+                                                const retino_som_options *options,
+                                                retino_moments **moments);
+
 /* Batch training in steps, for rows that lie in several places. Start from the moments of all the
  * rows. Then, until the model has the fact "quantization_error": add every part to zeroed sums of
  * retino_som_sums_count() values, add the parts' sums up value by value, and take a step. */

@@ -39,6 +39,24 @@ void rt_options_init(const retino_option_set *set, void *options, size_t size) {
     }
 }
 
+void *retino_options_new(const retino_option_set *set) {
+    void *options = malloc(set->struct_size);
+    if (options)
+        rt_options_init(set, options, set->struct_size);
+    return options;
+}
+
+retino_status retino_option_lend(retino_context *context, const retino_option_set *set,
+                                 void *options, const char *name, const void *object) {
+    for (const rt_loan *loan = set->loans; loan < set->loans + RT_COUNT_OF(set->loans); loan++) {
+        if (loan->name && !strcmp(loan->name, name) && loan->offset < size_of(options)) {
+            memcpy((char *)options + loan->offset, &object, sizeof object);
+            return RETINO_OK;
+        }
+    }
+    return RT_FAIL(context, RETINO_BAD_OPTION, "no option '%s' takes an object", name);
+}
+
 static retino_status refuse(retino_context *context, const retino_option *option,
                             const char *value) {
     char wanted[256] = "0 or 1";

@@ -238,7 +238,7 @@ retino_status rt_refuse_value(retino_context *context, const retino_source *sour
                               int64_t column, double value) {
     const char *cause = "too large to square (the limit is 1e140); rescale the column";
     if (isnan(value))
-        cause = "missing; fill it in, drop the row, or embed with --impute";
+        cause = "missing (NaN); fill it in, drop the row, or embed with --impute";
     else if (isinf(value))
         cause = "infinite; replace it or drop the row";
     return RT_FAIL(context, RETINO_BAD_INPUT,

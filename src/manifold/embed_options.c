@@ -48,8 +48,11 @@ static const retino_option embed_options[] = {
      .help = "give a missing value its column's mean, here and in apply"},
 };
 
-static const retino_option_set embed_option_set = {sizeof(retino_embed_options), embed_options,
-                                                   RT_COUNT_OF(embed_options)};
+static const retino_option_set embed_option_set = {
+    sizeof(retino_embed_options),
+    embed_options,
+    RT_COUNT_OF(embed_options),
+    {{"start", FIELD(start)}, {"weights", FIELD(weights)}}};
 
 const retino_option_set *retino_embed_option_set(void) {
     return &embed_option_set;

@@ -4,6 +4,7 @@
 
 #include "manifold/methods.h"
 #include "manifold/points.h"
+#include "numeric/graph.h"
 
 /* How a new row gets its coordinates. */
 typedef enum rt_placement {
@@ -42,6 +43,10 @@ retino_status rt_store_embedding(retino_context *context, const rt_embed_job *jo
 /* Fails unless the model is a sound embedding. */
 retino_status rt_open_embedding(retino_context *context, const retino_model *model,
                                 rt_embedding_model *view);
+
+/* Isomap's graph. */
+retino_status rt_embedding_graph(retino_context *context, rt_arena *arena,
+                                 const rt_embedding_model *view, rt_graph *graph);
 
 /* Makes a source one of coordinates named x, y and z, or x1, x2 and so on. */
 retino_status rt_describe_coordinates(retino_context *context, retino_source *source, int64_t rows,

@@ -87,6 +87,9 @@ retino_status rt_store_embedding(retino_context *context, const rt_embed_job *jo
                           rt_shape_2d(table->rows, source->columns), table->values.data);
     if (job->options.method == RETINO_EMBED_ISOMAP)
         add_graph(context, model, &job->near.graph);
+    if (job->options.method == RETINO_EMBED_ISOMAP && job->space->count < table->rows)
+        rt_model_add_copy(context, model, "point_of_row", RT_ENTRY_ARRAY, RETINO_INT32,
+                          rt_shape_1d(table->rows), point_of);
     if (job->embedding.anchors > 0)
         add_anchors(context, model, &job->embedding);
     rt_model_add_names(context, model, source->column_names, source->columns);

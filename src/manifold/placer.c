@@ -14,13 +14,9 @@ static retino_status measure_paths(retino_context *context, rt_arena *arena, rt_
     int32_t anchors = model->embedding.anchors;
     RT_CHECK(rt_require_memory(context, 4.0 * anchors * model->kept_count, "this Isomap model",
                                "fit it again with --landmarks"));
-    rt_edge *edges = RT_NEW(context, arena, rt_edge, model->edge_count);
+
     self->paths = RT_NEW_2D(context, arena, float, anchors, model->kept_count);
-    RT_CHECK(arena->status);
-    for (int64_t i = 0; i < model->edge_count; i++)
-        edges[i] = (rt_edge){model->edges[2 * i], model->edges[2 * i + 1], model->edge_lengths[i]};
-    RT_CHECK(rt_graph_build(context, arena, model->kept_count, edges, model->edge_count,
-                            RT_KEEP_LEAST, &self->graph));
+    RT_CHECK(rt_embedding_graph(context, arena, model, &self->graph));
     if (!model->embedding.anchor_points)
         return rt_all_paths(context, &self->graph, self->paths);
     return rt_paths_from(context, &self->graph, model->embedding.anchor_points, anchors,

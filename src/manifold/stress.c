@@ -225,6 +225,8 @@ retino_status rt_run_stress(retino_context *context, rt_embed_job *job) {
         }
     }
     rt_model_add_real(context, job->model, "stress", stress);
+    rt_model_add_real(context, job->model, "raw_stress",
+                      stress * self.scale / 2 * job->unit * job->unit);
     job->account = (rt_account){.iterations = steps, .hit_limit = !has_converged};
 cleanup:
     rt_arena_free(&self.arena);

@@ -97,24 +97,36 @@ cleanup:
     return status;
 }
 
-retino_status retino_model_load(retino_context *context, const char *path, retino_model **out) {
+/* Owns `bytes`, which may be NULL. */
+static retino_status open_model(retino_context *context, zip_source_t *bytes, const char *name,
+                                retino_model **out) {
     *out = NULL;
-    FILE *handle = fopen(path, "rbe");
-    if (!handle)
-        return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", path, strerror(errno));
-    zip_source_t *file = zip_source_filep_create(handle, 0, -1, NULL);
-    zip_t *archive = file ? zip_open_from_source(file, ZIP_RDONLY, NULL) : NULL;
+    zip_t *archive = bytes ? zip_open_from_source(bytes, ZIP_RDONLY, NULL) : NULL;
     if (!archive) {
-        if (file)
-            zip_source_free(file);
-        else
-            fclose(handle);
-        return RT_FAIL(context, RETINO_BAD_INPUT, "%s is not a retino model, or is cut off", path);
+        zip_source_free(bytes);
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s is not a retino model, or is cut off", name);
     }
     retino_model *model = rt_model_new(context);
     retino_status status = model ? read_model(context, archive, model) : RETINO_NO_MEMORY;
     zip_discard(archive);
     if (status != RETINO_OK)
-        rt_prefix_message(context, "%s", path);
+        rt_prefix_message(context, "%s", name);
     return rt_model_deliver(status, model, out);
+}
+
+retino_status retino_model_load(retino_context *context, const char *path, retino_model **model) {
+    *model = NULL;
+    FILE *handle = fopen(path, "rbe");
+    if (!handle)
+        return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", path, strerror(errno));
+    zip_source_t *file = zip_source_filep_create(handle, 0, -1, NULL);
+    if (!file)
+        fclose(handle);
+    return open_model(context, file, path, model);
+}
+
+retino_status retino_model_unpack(retino_context *context, const void *bytes, size_t size,
+                                  retino_model **model) {
+    return open_model(context, zip_source_buffer_create(bytes, size, 0, NULL), "the packed model",
+                      model);
 }

@@ -62,18 +62,38 @@ static bool copy_out(zip_source_t *memory, rt_output *output) {
     return zip_source_close(memory) == 0 && size == 0;
 }
 
-retino_status retino_model_save(retino_context *context, const retino_model *model,
-                                const char *path) {
+static retino_status write_model(retino_context *context, const retino_model *model,
+                                 rt_output *output) {
     retino_status status;
-    rt_output output;
     char *json = NULL;
     zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
-    RT_TRY(rt_output_open(context, path, &output));
     RT_TRY(rt_model_to_json(context, model, true, &json));
-    if (!memory || !pack(context, model, json, memory) || !copy_out(memory, &output))
-        status = RT_FAIL(context, RETINO_NO_MEMORY, "out of memory while saving %s", path);
+    if (!memory || !pack(context, model, json, memory) || !copy_out(memory, output))
+        status = RT_FAIL(context, RETINO_NO_MEMORY, "out of memory while saving %s", output->name);
 cleanup:
     zip_source_free(memory);
     free(json);
+    return status;
+}
+
+retino_status retino_model_save(retino_context *context, const retino_model *model,
+                                const char *path) {
+    rt_output output;
+    retino_status status = rt_output_open(context, path, &output);
+    if (status == RETINO_OK)
+        status = write_model(context, model, &output);
     return rt_output_close(context, &output, status);
+}
+
+retino_status retino_model_pack(retino_context *context, const retino_model *model, void **bytes,
+                                size_t *size) {
+    char *start = NULL;
+    rt_output output = {.name = "the model", .file = open_memstream(&start, size)};
+    retino_status status = output.file ? write_model(context, model, &output) : RETINO_OK;
+    if (!output.file || fclose(output.file) != 0 || output.error)
+        status = RT_FAIL(context, RETINO_NO_MEMORY, "out of memory while packing the model");
+    *bytes = status == RETINO_OK ? start : NULL;
+    if (status != RETINO_OK)
+        free(start);
+    return status;
 }

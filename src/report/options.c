@@ -12,8 +12,11 @@ static const retino_option report_options[] = {
      .help = "which figure a .png or .svg gets, if not the main one"},
 };
 
-static const retino_option_set report_option_set = {sizeof(retino_report_options), report_options,
-                                                    RT_COUNT_OF(report_options)};
+static const retino_option_set report_option_set = {
+    sizeof(retino_report_options),
+    report_options,
+    RT_COUNT_OF(report_options),
+    {{"data", FIELD(data)}, {"truth", FIELD(truth)}, {"true-places", FIELD(true_places)}}};
 
 const retino_option_set *retino_report_option_set(void) {
     return &report_option_set;

@@ -9,12 +9,21 @@
 
 #define MOST_NAMED_ROWS 10000
 
+retino_status retino_som_moments_new(retino_context *context, const retino_som_options *given,
+                                     retino_moments **moments) {
+    retino_som_options options;
+    *moments = NULL;
+    RT_CHECK(rt_adopt_som_options(context, given, &options));
+    RT_CHECK(retino_moments_new(context, options.seed, moments));
+    (*moments)->is_only_sample = options.scale != RETINO_SCALE_STANDARD;
+    return RETINO_OK;
+}
+
 static retino_status start_map(retino_context *context, retino_source *source,
                                const retino_som_options *options, retino_model **model) {
     retino_status status;
     retino_moments *moments;
-    RT_TRY(retino_moments_new(context, options->seed, &moments));
-    moments->is_only_sample = options->scale != RETINO_SCALE_STANDARD;
+    RT_TRY(retino_som_moments_new(context, options, &moments));
     RT_TRY(retino_moments_add(context, moments, source, 0));
     status = retino_som_start(context, moments, options, model);
 cleanup:

@@ -8,6 +8,7 @@
 #include <retino/moments.h>
 
 #define RT_SAMPLE_ROWS 2000
+#define RT_SHARED_CANDIDATES 48
 
 struct retino_moments {
     rt_arena arena;
@@ -27,6 +28,11 @@ struct retino_moments {
     bool is_only_sample; /* for a reader that needs no more than the sample and the ranges */
     int64_t min_shared;
     rt_arena products_arena;
+    /* From retino_moments_set_partners(): each column's likely partners, strongest first, then -1.
+     */
+    const int32_t *candidates;
+    int64_t candidate_rows; /* that the moments had then */
+
     rt_row_sample sample;
     int64_t sample_rows; /* to keep on the tall route */
 };

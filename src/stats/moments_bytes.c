@@ -10,7 +10,7 @@ typedef struct header {
     uint64_t signature, ceiling;
     int64_t seed, rows, columns, type, is_tall, kept_rows, capacity, name_bytes;
     int64_t has_gaps; /* 2 when the sums of `lost` follow */
-    int64_t min_shared;
+    int64_t min_shared, is_only_sample;
 } header;
 
 typedef struct part {
@@ -46,7 +46,8 @@ static header header_of(const retino_moments *moments) {
                    moments->sample.capacity,
                    0,
                    moments->lost ? 2 : moments->has_gaps,
-                   moments->min_shared};
+                   moments->min_shared,
+                   moments->is_only_sample};
     for (int64_t i = 0; moments->column_names && i < moments->columns; i++)
         head.name_bytes += (int64_t)strlen(moments->column_names[i]) + 1;
     return head;
@@ -119,6 +120,7 @@ static retino_status unpack_parts(retino_context *context, const header *head, c
         RT_CHECK(rt_moments_allow_gaps(context, moments));
     moments->has_gaps = head->has_gaps;
     moments->min_shared = head->min_shared;
+    moments->is_only_sample = head->is_only_sample;
     moments->rows = head->rows;
     sample->count = head->kept_rows;
     sample->capacity = head->capacity;

@@ -6,6 +6,7 @@
 #include "kernels/kernels.h"
 
 #include <pthread.h>
+#include <string.h>
 
 enum {
     PANELS_PER_STRIP = 8,
@@ -20,6 +21,7 @@ typedef struct partner_job {
 
     /* The wide route screens with float products, then ranks the candidates exactly. */
     rt_partners candidates;
+    int64_t part, parts;
     float *centre, *scale; /* correlation = (product - centre a * centre b) * scale a * scale b */
     float *bar;            /* the strength of each column's weakest candidate */
     float *tiles;          /* STRIP x STRIP per worker */
@@ -163,10 +165,10 @@ static void offer_line(partner_job *job, int64_t row, int64_t left, const float 
     }
 }
 
-static void screen_strips(void *argument, int64_t pair, int worker) {
+static void screen_strips(void *argument, int64_t task, int worker) {
     partner_job *job = argument;
     int64_t down, across, count = job->correlations->count;
-    rt_triangle_pair(pair, &down, &across);
+    rt_triangle_pair(job->part + task * job->parts, &down, &across);
     int64_t top = down * STRIP, left = across * STRIP;
     int height = (int)RT_MIN(STRIP, count - top), width = (int)RT_MIN(STRIP, count - left);
     float *tile = job->tiles + (int64_t)worker * STRIP * STRIP;
@@ -193,28 +195,71 @@ static void rank_candidates(void *argument, int64_t a, int worker) {
     }
 }
 
+retino_status rt_screen_partners(retino_context *context, const rt_correlations *correlations,
+                                 int64_t part, int64_t parts, rt_partners candidates) {
+    retino_status status;
+    rt_arena arena = {0};
+    int32_t count = correlations->count;
+    int64_t strips = rt_ceil_div(count, STRIP);
+    partner_job job = {
+        .correlations = correlations,
+        .candidates = candidates,
+        .part = part,
+        .parts = parts,
+        .centre = RT_NEW(context, &arena, float, count),
+        .scale = RT_NEW(context, &arena, float, count),
+        .bar = RT_NEW_2D(context, &arena, float, strips, STRIP),
+        .tiles = RT_NEW_2D(context, &arena, float, context->threads, (int64_t)STRIP *STRIP),
+        .strip_locks = RT_NEW(context, &arena, pthread_mutex_t, strips)};
+    RT_TRY(arena.status);
+    for (int64_t strip = 0; strip < strips; strip++)
+        job.strip_locks[strip] = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    if (rt_is_bytes(correlations->moments->type))
+        RT_TRY(prepare_bytes(context, &arena, &job));
+    else
+        prepare_reals(&job);
+    status =
+        rt_parallel_stage(context, "correlating",
+                          rt_ceil_div(rt_triangle_size(strips) - part, parts), screen_strips, &job);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+/* False unless the moments came with enough candidates among the columns in hand. */
+static bool take_given_candidates(const partner_job *job, int32_t *index_of) {
+    const rt_correlations *correlations = job->correlations;
+    const retino_moments *moments = correlations->moments;
+    if (!moments->candidates || moments->candidate_rows != moments->rows)
+        return false;
+    memset(index_of, -1, sizeof(int32_t) * (size_t)moments->columns);
+    for (int32_t a = 0; a < correlations->count; a++)
+        index_of[correlations->column[a]] = a;
+    for (int32_t a = 0; a < correlations->count; a++) {
+        const int32_t *given =
+            moments->candidates + (int64_t)correlations->column[a] * RT_SHARED_CANDIDATES;
+        int32_t taken = 0;
+        for (int i = 0; i < RT_SHARED_CANDIDATES && taken < job->candidates.length; i++)
+            if (given[i] >= 0 && index_of[given[i]] >= 0)
+                rt_partners_of(&job->candidates, a)[taken++].index = index_of[given[i]];
+        if (taken < job->candidates.length)
+            return false;
+    }
+    return true;
+}
+
 static retino_status find_by_tiles(retino_context *context, partner_job *job) {
     retino_status status;
     rt_arena arena = {0};
     int32_t count = job->correlations->count;
-    int64_t strips = rt_ceil_div(count, STRIP);
     job->candidates.length = RT_MIN(job->partners->length + MARGIN, count - 1);
     job->candidates.lists = RT_NEW_2D(context, &arena, rt_ranked, count, job->candidates.length);
-    job->centre = RT_NEW(context, &arena, float, count);
-    job->scale = RT_NEW(context, &arena, float, count);
-    job->bar = RT_NEW_2D(context, &arena, float, strips, STRIP);
-    job->tiles = RT_NEW_2D(context, &arena, float, context->threads, (int64_t)STRIP *STRIP);
-    job->strip_locks = RT_NEW(context, &arena, pthread_mutex_t, strips);
+    int32_t *index_of = RT_NEW(context, &arena, int32_t, job->correlations->moments->columns);
     RT_TRY(arena.status);
-    rt_shortlist_clear(job->candidates.lists, (int64_t)count * job->candidates.length);
-    for (int64_t strip = 0; strip < strips; strip++)
-        job->strip_locks[strip] = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-
-    if (rt_is_bytes(job->correlations->moments->type))
-        RT_TRY(prepare_bytes(context, &arena, job));
-    else
-        prepare_reals(job);
-    RT_TRY(rt_parallel_stage(context, "correlating", rt_triangle_size(strips), screen_strips, job));
+    if (!take_given_candidates(job, index_of)) {
+        rt_shortlist_clear(job->candidates.lists, (int64_t)count * job->candidates.length);
+        RT_TRY(rt_screen_partners(context, job->correlations, 0, 1, job->candidates));
+    }
     status = rt_parallel(context, count, rank_candidates, job);
 cleanup:
     rt_arena_free(&arena);

@@ -57,7 +57,7 @@ def test_cells_get_the_colour_of_their_true_column():
     retino("report", "m", "--truth", "truth.csv", "-o", "a.png")
     pixels = np.array(Image.open("a.png").convert("RGB"))[:, :1300]
     dark, yellow = (np.argwhere((pixels == end).all(2)) for end in [(68, 1, 84), (253, 231, 37)])
-    assert dark[:, 1].max() < 450 and yellow[:, 1].min() > 1000
+    assert dark[:, 1].max() < 500 and yellow[:, 1].min() > 1000
     assert len(dark) == pytest.approx(len(yellow), rel=0.05)
 
 

@@ -1,0 +1,22 @@
+"""Finds where the columns of a table lie, and draws its rows as images."""
+
+from ._library import lib as _lib
+from ._load import load
+from ._work import RetinoWarning
+from .layout import GridLayout
+from .manifold import MVU, Isomap, LocallyLinearEmbedding
+from .scaling import MDS, ClassicalMDS
+from .som import SOM
+
+__version__: str = _lib.retino_version().decode()
+__all__ = [
+    "MDS",
+    "MVU",
+    "SOM",
+    "ClassicalMDS",
+    "GridLayout",
+    "Isomap",
+    "LocallyLinearEmbedding",
+    "RetinoWarning",
+    "load",
+]

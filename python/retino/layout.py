@@ -1,0 +1,210 @@
+"""Tables as images."""
+
+import os
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from ._base import Estimator, seed_of
+from ._library import Array, lib
+from ._model import FilePath, Model
+from ._moments import Moments
+from ._table import Table
+from ._work import Context, run, warn
+
+_FORMATS = (None, "channels_first", "channels_last", "flat")
+_ARRAYS = ("cells", "positions", "confidence")
+_FACTS = ("structure", "dimension", "agreement", "advice")
+_FITTED = {name + "_" for name in ("model", "shape", "status", "eigenvalues", *_ARRAYS, *_FACTS)}
+
+
+class GridLayout(Estimator):
+    """Finds where each column lies, and draws rows as images.
+
+    The parameters are the options of `retino fit` and `retino apply`; see docs/layouts.md.
+
+    Parameters
+    ----------
+    shape : tuple of int, optional
+        The images' size. It is inferred when not given.
+    data_format : {None, "channels_first", "channels_last", "flat"}
+        What `transform` gives: (rows, H, W); with an axis of channels for PyTorch or for Keras;
+        or a table, for other estimators.
+    memory : int, optional
+        A fit's budget in MiB.
+    n_jobs : int, optional
+        Threads; None takes every core. The result does not depend on it.
+
+    Attributes
+    ----------
+    cells_, positions_ : array of (columns, axes)
+        Each column's (row, col), and its position before snapping.
+    confidence_, status_ : array of (columns,)
+    shape_, structure_, dimension_, eigenvalues_, agreement_, advice_
+        The verdict.
+    """
+
+    def __init__(
+        self,
+        shape: int | tuple[int, ...] | str | None = None,
+        *,
+        method: str = "grid",
+        effort: str = "auto",
+        scale: str | None = None,
+        flip: bool = False,
+        share: bool = False,
+        min_shared: int | None = None,
+        n_neighbors: int = 4,
+        delta: float = 0.15,
+        gamma: float = 3.0,
+        radius: float = 2.0,
+        render: str = "auto",
+        fill: str | None = None,
+        empty: float = 0.0,
+        data_format: str | None = None,
+        random_state: Any = None,
+        memory: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.shape = shape
+        self.method = method
+        self.effort = effort
+        self.scale = scale
+        self.flip = flip
+        self.share = share
+        self.min_shared = min_shared
+        self.n_neighbors = n_neighbors
+        self.delta = delta
+        self.gamma = gamma
+        self.radius = radius
+        self.render = render
+        self.fill = fill
+        self.empty = empty
+        self.data_format = data_format
+        self.random_state = random_state
+        self.memory = memory
+        self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "model_" in vars(self) or "_moments_" in vars(self)
+
+    def _options(self) -> dict[str, Any]:
+        if self.data_format not in _FORMATS:
+            raise ValueError(f"data_format must be one of {_FORMATS}, not {self.data_format!r}")
+        same = "shape method effort scale flip share min_shared delta gamma radius".split()
+        renamed = {"neighbors": self.n_neighbors, "seed": seed_of(self.random_state)}
+        return {name: getattr(self, name) for name in same} | renamed
+
+    def _adopt(self, model: Model) -> Self:
+        super()._adopt(model)
+        self.__dict__.update({name + "_": model[name] for name in _ARRAYS})
+        self.__dict__.update({name + "_": model.facts.get(name) for name in _FACTS})
+        self.shape_ = tuple(model.facts["shape"])
+        self.eigenvalues_ = np.array(model.facts.get("eigenvalues", []))
+        self.status_ = np.array(
+            [lib.retino_column_status_name(code).decode() for code in model["status"].tolist()]
+        )
+        return self
+
+    def _search(self, moments: Moments, options: dict[str, Any]) -> Model:
+        def job(context: Context) -> Model:
+            chosen = context.options("layout", options)
+            return Model(context, "layout_fit_moments", moments.handle, chosen)
+
+        return run(job, self.n_jobs, self.memory)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Reads the rows once. An array with more than two axes has one row per example."""
+        table, options = Table.of(X, least_rows=2), self._options()
+
+        def job(context: Context) -> Model:
+            chosen = context.options("layout", options)
+            return Model(context, "layout_fit", table.source(context), chosen)
+
+        return self._adopt(run(job, self.n_jobs, self.memory))
+
+    def partial_fit(self, X: Any, y: Any = None) -> Self:
+        """Adds rows. The search waits until a result is asked for, and gives what one `fit` on all
+        the batches would. A batch that is refused leaves the earlier ones as they were."""
+        table, state = Table.of(X), vars(self)
+        if "n_features_in_" in state:
+            self._check_width(table)
+        earlier, options = state.get("_moments_") or (None, self._options())
+        if earlier is None and "model_" in state:
+            warn("fit keeps no rows, so partial_fit starts afresh; use it for every batch")
+
+        def job(context: Context) -> Moments:
+            batch = Moments.empty(context, "layout", options)
+            batch.add(context, table, earlier.rows if earlier else 0)
+            if earlier:
+                earlier.merge(context, batch)
+            return earlier or batch
+
+        moments = run(job, self.n_jobs, self.memory)
+        self._forget()
+        self._set_columns(table.columns, table.names)
+        self._moments_ = moments, options
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _FITTED or "_moments_" not in vars(self):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        moments, first_options = pending = self._moments_
+        self._adopt(self._search(moments, self._options() | {"seed": first_options["seed"]}))
+        self._moments_ = pending
+        return vars(self)[name]
+
+    def transform(self, X: Any) -> Array:
+        """Images. Named columns are matched by name, in any order."""
+        images = self._apply(X, {"render": self.render, "fill": self.fill, "empty": self.empty})
+        if self.data_format == "flat":
+            return images.reshape(len(images), int(np.prod(images.shape[1:])))
+        if self.data_format is None:
+            return images
+        return images[:, None] if self.data_format == "channels_first" else images[..., None]
+
+    def _as_drawn(self, images: Any) -> Array:
+        """Undoes `data_format`, and gives a single image an axis of rows."""
+        check_is_fitted(self)
+        given, shape = np.asarray(images), self.shape_
+        for form in (shape, (1, *shape), (*shape, 1), (int(np.prod(shape)),)):
+            if form in (given.shape[1:], given.shape):
+                return given.reshape(-1, *shape)
+        raise ValueError(f"the images have the shape {given.shape}, but the layout is {shape}")
+
+    def inverse_transform(self, X: Any) -> Array:
+        """The table again, bit for bit where `transform` only moved values."""
+        table = Table.of(self._as_drawn(X), least_rows=0)
+        return self.model_.apply(table, {"inverse": True, "render": self.render}, self.n_jobs)
+
+    def column_scores(self, saliency: Any) -> dict[Any, float]:
+        """The value of a saliency map at each column's cell, by name (or number), largest first.
+
+        Several maps are averaged. A column without a cell is left out.
+        """
+        mean = self._as_drawn(saliency).mean(0, np.float64)
+        placed = np.flatnonzero(self.cells_[:, 0] >= 0)
+        scores = mean[tuple(self.cells_[placed].T)]
+        names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[placed]
+        order = np.argsort(-scores, kind="stable")
+        return dict(zip(names[order].tolist(), scores[order].tolist(), strict=True))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """A name for each pixel of `data_format="flat"`, as "pixel_2_3"."""
+        check_is_fitted(self)
+        cells = np.ndindex(self.shape_)
+        return np.array(["_".join(map(str, ("pixel", *cell))) for cell in cells], object)
+
+    def save_positions(self, path: FilePath) -> None:
+        """Writes the table of `retino fit --positions`."""
+        check_is_fitted(self)
+        model = self.model_
+        run(lambda context: context.call("positions_write", model.handle, os.fsencode(path)))

@@ -1,0 +1,224 @@
+"""Embeddings over a graph of neighbours. docs/embeddings.md describes the methods."""
+
+import ctypes as c
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from ._base import seed_of
+from ._embedding import (
+    EIGEN_SOLVERS,
+    NEIGHBOUR_SEARCHES,
+    Embedding,
+    metric_options,
+    require_choice,
+)
+from ._library import Array
+from ._model import Model
+from ._work import run
+
+
+def _graph_options(n_neighbors: int | None, radius: float | None) -> dict[str, object]:
+    if (n_neighbors is None) == (radius is None):
+        raise ValueError("give one of n_neighbors and radius, and set the other to None")
+    if radius is not None and not radius > 0:
+        raise ValueError(f"radius must be above 0, not {radius}")
+    return {"neighbors": n_neighbors, "radius": radius}
+
+
+class _GraphEmbedding(Embedding):
+    n_neighbors: int | None
+
+    @cached_property
+    def nbrs_(self) -> Any:
+        """scikit-learn's index of the fitted rows, built on request. The fit does not use it."""
+        from sklearn.neighbors import NearestNeighbors
+
+        facts = self.model_.facts
+        metric = "precomputed" if facts["metric"] == "given" else facts["metric"]
+        index = NearestNeighbors(n_neighbors=self.n_neighbors, radius=facts.get("radius"))
+        return index.set_params(metric=metric).fit(self.model_["training"])
+
+
+class Isomap(_GraphEmbedding):
+    """scikit-learn's `Isomap`, with `landmarks` for many rows and `prune` against short circuits.
+
+    `eigen_solver`, `tol`, `max_iter`, `path_method` and `neighbors_algorithm` choose among ways to
+    the same answer, and have no effect here. `n_jobs=None` takes every core.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int | None = 5,
+        radius: float | None = None,
+        n_components: int = 2,
+        eigen_solver: str = "auto",
+        tol: float = 0,
+        max_iter: int | None = None,
+        path_method: str = "auto",
+        neighbors_algorithm: str = "auto",
+        n_jobs: int | None = None,
+        metric: Any = "minkowski",
+        p: float = 2,
+        metric_params: dict[str, Any] | None = None,
+        landmarks: int | None = None,
+        prune: bool = False,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.radius = radius
+        self.n_components = n_components
+        self.eigen_solver = eigen_solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.path_method = path_method
+        self.neighbors_algorithm = neighbors_algorithm
+        self.n_jobs = n_jobs
+        self.metric = metric
+        self.p = p
+        self.metric_params = metric_params
+        self.landmarks = landmarks
+        self.prune = prune
+        self.random_state = random_state
+
+    def _options(self) -> dict[str, Any]:
+        require_choice("eigen_solver", self.eigen_solver, EIGEN_SOLVERS)
+        require_choice("path_method", self.path_method, ("auto", "FW", "D"))
+        require_choice("neighbors_algorithm", self.neighbors_algorithm, NEIGHBOUR_SEARCHES)
+        return {
+            "method": "isomap",
+            "landmarks": self.landmarks,
+            "prune": self.prune,
+            "seed": seed_of(self.random_state),
+            **_graph_options(self.n_neighbors, self.radius),
+            **metric_options(self.metric, self.metric_params, self.p),
+        }
+
+    def _paths(self, matrix: object, error: object) -> None:
+        model = self.model_
+        run(lambda context: context.call("isomap_paths", model.handle, matrix, error), self.n_jobs)
+
+    @cached_property
+    def dist_matrix_(self) -> Array:
+        """The shortest paths, worked out on request."""
+        matrix = np.empty((self.model_.facts["rows"],) * 2)
+        self._paths(matrix.ctypes.data_as(c.c_void_p), None)
+        return matrix
+
+    @cached_property
+    def kernel_pca_(self) -> Any:
+        """scikit-learn's object for `dist_matrix_`, built on request. The fit does not use it."""
+        from sklearn.decomposition import KernelPCA
+
+        return KernelPCA(self.n_components, kernel="precomputed").fit(-0.5 * self.dist_matrix_**2)
+
+    def reconstruction_error(self) -> float:
+        check_is_fitted(self)
+        error = c.c_double()
+        self._paths(None, c.byref(error))
+        return error.value
+
+
+class LocallyLinearEmbedding(_GraphEmbedding):
+    """scikit-learn's `LocallyLinearEmbedding`, with a `metric` and without `method="hessian"`.
+
+    `eigen_solver`, `tol`, `max_iter`, `hessian_tol`, `modified_tol` and `neighbors_algorithm` tune
+    scikit-learn's solvers, and have no effect here. `n_jobs=None` takes every core.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int = 5,
+        n_components: int = 2,
+        reg: float = 1e-3,
+        eigen_solver: str = "auto",
+        tol: float = 1e-6,
+        max_iter: int = 100,
+        method: str = "standard",
+        hessian_tol: float = 1e-4,
+        modified_tol: float = 1e-12,
+        neighbors_algorithm: str = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        metric: str = "euclidean",
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.n_components = n_components
+        self.reg = reg
+        self.eigen_solver = eigen_solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.method = method
+        self.hessian_tol = hessian_tol
+        self.modified_tol = modified_tol
+        self.neighbors_algorithm = neighbors_algorithm
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.metric = metric
+
+    def _options(self) -> dict[str, Any]:
+        require_choice("method", self.method, ("standard", "modified", "ltsa"))
+        require_choice("eigen_solver", self.eigen_solver, EIGEN_SOLVERS)
+        require_choice("neighbors_algorithm", self.neighbors_algorithm, NEIGHBOUR_SEARCHES)
+        return {
+            "method": "lle",
+            "variant": self.method,
+            "neighbors": self.n_neighbors,
+            "regularization": self.reg,
+            "seed": seed_of(self.random_state),
+            **metric_options(self.metric),
+        }
+
+    def _adopt(self, model: Model) -> Self:
+        super()._adopt(model)
+        self.reconstruction_error_ = model.facts.get("reconstruction_error")
+        return self
+
+
+class MVU(_GraphEmbedding):
+    """Maximum variance unfolding. `constraints="equal"` keeps each edge from shrinking.
+
+    It is fitted to `embedding_`, `objective_`, `constraint_violation_` and `n_iter_`.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int | None = 5,
+        radius: float | None = None,
+        n_components: int = 2,
+        constraints: str = "at-most",
+        max_iter: int = 300,
+        metric: str = "euclidean",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.radius = radius
+        self.n_components = n_components
+        self.constraints = constraints
+        self.max_iter = max_iter
+        self.metric = metric
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _options(self) -> dict[str, Any]:
+        return {
+            "method": "mvu",
+            "constraints": self.constraints,
+            "iterations": self.max_iter,
+            "seed": seed_of(self.random_state),
+            **_graph_options(self.n_neighbors, self.radius),
+            **metric_options(self.metric),
+        }
+
+    def _adopt(self, model: Model) -> Self:
+        super()._adopt(model)
+        self.objective_ = model.facts.get("objective")
+        self.constraint_violation_ = model.facts.get("constraint_violation")
+        self.n_iter_ = model.facts.get("iterations")
+        return self

@@ -1,0 +1,156 @@
+"""Multidimensional scaling. docs/embeddings.md describes the methods."""
+
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from sklearn.metrics import pairwise_distances
+from sklearn.utils import check_random_state
+
+from ._embedding import Embedding, metric_options, require_choice
+from ._library import Array
+from ._model import Model
+from ._table import Table
+
+
+class _Scaling(Embedding):
+    def _finish(self, table: Table, model: Model) -> Self:
+        super()._finish(table, model)
+        if "training" not in model:
+            self._rows_ = table.values
+        return self
+
+    @cached_property
+    def dissimilarity_matrix_(self) -> Array:
+        """Worked out on request. The fit does not use it."""
+        rows = self._rows_ if hasattr(self, "_rows_") else self.model_["training"]
+        metric = self.model_.facts["metric"]
+        return np.asarray(rows if metric == "given" else pairwise_distances(rows, metric=metric))
+
+
+class ClassicalMDS(_Scaling):
+    """scikit-learn's `ClassicalMDS`, which here also places new rows."""
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        metric: Any = "euclidean",
+        metric_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.metric = metric
+        self.metric_params = metric_params
+        self.n_jobs = n_jobs
+
+    def _options(self) -> dict[str, Any]:
+        return {"method": "mds", **metric_options(self.metric, self.metric_params)}
+
+    def _adopt(self, model: Model) -> Self:
+        super()._adopt(model)
+        self.eigenvalues_ = np.array(model.facts.get("eigenvalues", []))[: self._n_features_out]
+        return self
+
+
+class MDS(_Scaling):
+    """scikit-learn's `MDS`, which here also places new rows.
+
+    `weighting` is None, "sammon" or "relative", and `fit` takes `weights` for the pairs. `init` is
+    "random" (as is scikit-learn's default, "warn") or "classical_mds". `verbose` has no effect, and
+    `n_jobs=None` takes every core.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        metric_mds: bool = True,
+        n_init: int = 1,
+        init: str = "warn",
+        max_iter: int = 300,
+        verbose: int = 0,
+        eps: float = 1e-6,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+        dissimilarity: str = "deprecated",
+        metric: Any = "euclidean",
+        metric_params: dict[str, Any] | None = None,
+        normalized_stress: bool | str = "auto",
+        weighting: str | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.metric_mds = metric_mds
+        self.n_init = n_init
+        self.init = init
+        self.max_iter = max_iter
+        self.verbose = verbose
+        self.eps = eps
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.dissimilarity = dissimilarity
+        self.metric = metric
+        self.metric_params = metric_params
+        self.normalized_stress = normalized_stress
+        self.weighting = weighting
+
+    # Before scikit-learn 1.8, `dissimilarity` named the metric and `metric` was `metric_mds`.
+    def _metric_name(self) -> Any:
+        if self.dissimilarity != "deprecated":
+            return self.dissimilarity
+        return "euclidean" if isinstance(self.metric, bool) else self.metric
+
+    def _is_metric(self) -> bool:
+        return self.metric if isinstance(self.metric, bool) else self.metric_mds
+
+    def _takes_distances(self) -> bool:
+        return bool(self._metric_name() == "precomputed")
+
+    def _options(self) -> dict[str, Any]:
+        require_choice("weighting", self.weighting, (None, "sammon", "relative"))
+        require_choice("normalized_stress", self.normalized_stress, ("auto", True, False))
+        if self.weighting and not self._is_metric():
+            raise ValueError("weighting goes with metric_mds=True")
+        return {
+            "method": "stress",
+            "stress": self.weighting if self._is_metric() else "nonmetric",
+            "iterations": self.max_iter,
+            "tolerance": self.eps,
+            **metric_options(self._metric_name(), self.metric_params),
+        }
+
+    def _starts(self, rows: int, init: Any) -> list[Any]:
+        require_choice("init", self.init, ("warn", "random", "classical_mds"))
+        if init is not None or self.init == "classical_mds":
+            return [init]
+        if self.n_init < 1 or self.n_components < 1:
+            raise ValueError("n_init and n_components must be at least 1")
+        random = check_random_state(self.random_state)
+        if self.n_jobs in (None, 1):
+            generators = [random] * self.n_init
+        else:  # scikit-learn then seeds each start by itself
+            seeds = random.randint(np.iinfo(np.int32).max, size=self.n_init)
+            generators = [check_random_state(seed) for seed in seeds]
+        return [each.uniform(size=(rows, self.n_components)) for each in generators]
+
+    def fit(self, X: Any, y: Any = None, init: Any = None, weights: Any = None) -> Self:
+        table = self._table(X)
+        starts = self._starts(table.rows, init)
+        models = (self._embed(table, {"start": start, "weights": weights}) for start in starts)
+        return self._finish(table, min(models, key=lambda model: model.facts["stress"]))
+
+    def fit_transform(self, X: Any, y: Any = None, init: Any = None, **parameters: Any) -> Array:
+        return self.fit(X, y, init, **parameters).embedding_
+
+    def _adopt(self, model: Model) -> Self:
+        super()._adopt(model)
+        self.n_iter_ = model.facts["iterations"]
+        self.stress_ = model.facts.get("raw_stress")
+        is_normalized = self.normalized_stress is True or (
+            self.normalized_stress == "auto" and not self._is_metric()
+        )
+        if is_normalized and self.stress_:
+            # The sum of all squared distances is n times the scatter about the mean.
+            spread = len(self.embedding_) ** 2 * self.embedding_.var(0).sum()
+            self.stress_ = float(np.sqrt(self.stress_ / spread))
+        return self

@@ -1,0 +1,74 @@
+/* What scikit-learn's Isomap keeps, worked out from a model on request. */
+#include <math.h>
+
+#include "core/model.h"
+#include "core/shape.h"
+#include "manifold/embedding_model.h"
+#include "numeric/paths.h"
+
+retino_status rt_embedding_graph(retino_context *context, rt_arena *arena,
+                                 const rt_embedding_model *view, rt_graph *graph) {
+    rt_edge *edges = RT_NEW(context, arena, rt_edge, view->edge_count);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < view->edge_count; i++)
+        edges[i] = (rt_edge){view->edges[2 * i], view->edges[2 * i + 1], view->edge_lengths[i]};
+    return rt_graph_build(context, arena, view->kept_count, edges, view->edge_count, RT_KEEP_LEAST,
+                          graph);
+}
+
+/* The norm of the centred kernel that the embedding leaves out, over the number of points. */
+static double kernel_error(const rt_embedding_model *view, const float *paths, double *means) {
+    int64_t count = view->kept_count, dims = view->embedding.dims;
+    double half = -0.5 * view->unit * view->unit, mean = 0, left = 0;
+    for (int64_t a = 0; a < count; a++) {
+        for (const float *path = paths + a * count; path < paths + (a + 1) * count; path++)
+            means[a] += half * *path * *path / (double)count;
+        mean += means[a] / (double)count;
+    }
+    for (int64_t a = 0; a < count; a++) {
+        for (int64_t b = 0; b < count; b++) {
+            double path = paths[a * count + b],
+                   entry = half * path * path - means[a] - means[b] + mean;
+            left += entry * entry;
+        }
+    }
+    for (int64_t axis = 0; axis < dims; axis++) {
+        double eigenvalue = 0;
+        for (int64_t a = 0; a < count; a++)
+            eigenvalue += pow(view->embedding.points[view->kept_rows[a] * dims + axis], 2);
+        left -= eigenvalue * eigenvalue;
+    }
+    return sqrt(fmax(left, 0)) / (double)count;
+}
+
+retino_status retino_isomap_paths(retino_context *context, const retino_model *model,
+                                  double *matrix, double *error) {
+    rt_embedding_model view;
+    RT_CHECK(rt_open_embedding(context, model, &view));
+    if (view.placement != RT_PLACE_BY_PATHS)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "the model is not Isomap's");
+    int64_t rows = view.rows, count = view.kept_count;
+    const int32_t *point_of = rt_model_find(model, "point_of_row", RETINO_INT32, rt_shape_1d(rows));
+    for (int64_t row = 0; row < rows; row++)
+        if (point_of ? point_of[row] < 0 || point_of[row] >= count : count != rows)
+            return rt_refuse_model(context);
+    RT_CHECK(rt_require_memory(context, 4.0 * (double)(count * count), "all the paths",
+                               "embed fewer rows"));
+
+    retino_status status;
+    rt_arena arena = {0};
+    rt_graph graph;
+    float *paths = RT_NEW_2D(context, &arena, float, count, count);
+    double *means = RT_NEW(context, &arena, double, count);
+    RT_TRY(rt_embedding_graph(context, &arena, &view, &graph));
+    RT_TRY(rt_all_paths(context, &graph, paths));
+    for (int64_t a = 0; matrix && a < rows; a++)
+        for (int64_t b = 0; b < rows; b++)
+            matrix[a * rows + b] =
+                view.unit * paths[point_of ? point_of[a] * count + point_of[b] : a * count + b];
+    if (error)
+        *error = kernel_error(&view, paths, means);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
