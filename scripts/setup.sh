@@ -7,7 +7,7 @@ BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread
     libsndfile1-dev libkissfft-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
 TEST_PACKAGES=(chromium libcmocka-dev python3-venv time dsdp)
-PACKAGE_PACKAGES=(python3-venv patchelf dpkg-dev file)
+PACKAGE_PACKAGES=(python3-venv dpkg-dev file)
 BENCH_PACKAGES=(python3-venv time dsdp)
 
 need_packages() {
