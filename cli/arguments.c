@@ -123,6 +123,7 @@ static bool is_complete(const command *chosen, const invocation *call) {
 bool parse_arguments(const command *chosen, int count, char **arguments, invocation *call) {
     retino_read_options_init(&call->read, sizeof call->read);
     retino_layout_options_init(&call->layout, sizeof call->layout);
+    retino_check_options_init(&call->check, sizeof call->check);
     retino_apply_options_init(&call->apply, sizeof call->apply);
     retino_embed_options_init(&call->embed, sizeof call->embed);
     retino_report_options_init(&call->report, sizeof call->report);

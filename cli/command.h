@@ -21,16 +21,18 @@ typedef struct invocation {
 
     /* The command's own flags, as typed. NULL when absent. */
     const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared, *codebook,
-        *data, *plot;
+        *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
     retino_layout_options layout;
+    retino_check_options check;
     retino_apply_options apply;
     retino_embed_options embed;
     retino_som_options som;
     retino_report_options report;
     retino_spectrogram_options spectrogram;
+    bool *has_faults; /* which gives an exit status of its own */
 } invocation;
 
 enum {
@@ -61,6 +63,10 @@ typedef struct option_group {
 #define PLOT_FLAG                                                                                  \
     { FLAG(plot), "FILE", "also draw the main figure, as .png or .svg", IS_WRITTEN | IS_PICTURE }
 
+#define PROBE_FLAGS                                                                                \
+    {FLAG(probe), "FILE.json", "write the map for probeinterface", IS_WRITTEN}, {                  \
+        FLAG(kilosort), "FILE.json", "write the map for Kilosort 4", IS_WRITTEN                    \
+    }
 #define INPUT_OPTIONS                                                                              \
     { "Input options", retino_read_option_set, offsetof(invocation, read) }
 
@@ -77,9 +83,9 @@ typedef struct command {
     retino_status (*run)(const invocation *call);
 } command;
 
-extern const command fit_command, embed_command, som_command, report_command, apply_command,
-    info_command, score_command, convert_command, correlate_command, spectrogram_command,
-    demo_command;
+extern const command fit_command, check_command, embed_command, som_command, report_command,
+    apply_command, info_command, score_command, convert_command, correlate_command,
+    spectrogram_command, demo_command;
 
 extern const flag common_flags[];
 
@@ -94,10 +100,16 @@ bool check_outputs(const command *chosen, const invocation *call);
 
 void print_help(const command *chosen);
 
+retino_status write_probes(const invocation *call, const retino_model *model);
+
+/* Standard output, unless a file goes there. */
+FILE *summary_stream(const invocation *call);
+
 /* Ends a fit, with its figure and summary. */
 retino_status present_model(const invocation *call, const retino_model *model);
 
 /* What a model is, in a few lines. */
 void print_summary(FILE *to, const retino_model *model);
+void print_faults(FILE *to, const retino_model *model);
 
 #endif

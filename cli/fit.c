@@ -9,16 +9,34 @@ static retino_status run(const invocation *call) {
     retino_context *context = call->context;
     retino_source *input = NULL;
     retino_model *model = NULL;
+    retino_places *sites = NULL, *anchors = NULL;
+    retino_layout_options options = call->layout;
+    bool is_free = options.shape.axes == RETINO_SHAPE_FREE || options.method == RETINO_LAYOUT_FREE;
+    if (call->edges && (!is_free || options.channels > 1)) {
+        terminal_error("--edges goes with --shape free, and one channel");
+        return RETINO_BAD_OPTION;
+    }
+    if (call->sites)
+        TRY(retino_places_open(context, call->sites, &sites));
+    if (call->anchors)
+        TRY(retino_places_open(context, call->anchors, &anchors));
+    options.sites = sites;
+    options.anchors = anchors;
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
-    TRY(retino_layout_fit(context, input, &call->layout, &model));
+    TRY(retino_layout_fit(context, input, &options, &model));
     terminal_clear();
     if (call->positions)
         TRY(retino_positions_write(context, model, call->positions));
     TRY(retino_model_save(context, model, call->output));
+    if (call->edges)
+        TRY(retino_edges_write(context, model, call->edges));
+    TRY(write_probes(call, model));
     status = present_model(call, model);
 cleanup:
     retino_model_free(model);
     retino_source_free(input);
+    retino_places_free(sites);
+    retino_places_free(anchors);
     return status;
 }
 
@@ -28,12 +46,22 @@ const command fit_command = {
     .summary = "Find where each column of a table lies",
     .examples = "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
                 "  retino fit sensors.csv -o model.retino --positions wiring.csv\n"
+                "  retino fit eeg.edf -o model.retino --sites cap.csv --anchors known.csv\n"
+                "  retino fit rain.csv -o model.retino --shape free --edges edges.csv\n"
                 "  retino fit digits.npy -o published.retino --method isomap\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
               {FLAG(positions), "FILE.csv", "also write each column's cell and position",
                IS_WRITTEN},
+              {FLAG(sites), "FILE",
+               "the places that the columns can take, as CSV or as a probe's JSON", IS_READ},
+              {FLAG(anchors), "FILE.csv",
+               "columns with known places, which fix the mirror and the turn", IS_READ},
+              {FLAG(edges), "FILE",
+               "with --shape free: write each column's nearest, as .csv or .npy",
+               IS_WRITTEN | IS_TABLE},
+              PROBE_FLAGS,
               PLOT_FLAG},
     .groups = {{NULL, retino_layout_option_set, offsetof(invocation, layout)}, INPUT_OPTIONS},
     .run = run,

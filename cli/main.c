@@ -6,24 +6,35 @@
 #include <string.h>
 
 enum {
-    EXIT_USAGE = 2
+    EXIT_USAGE = 2,
+    EXIT_FAULTS = 3
 };
 
-static const command *const commands[] = {
-    &fit_command,       &embed_command,       &som_command,   &apply_command,
-    &info_command,      &report_command,      &score_command, &convert_command,
-    &correlate_command, &spectrogram_command, &demo_command,  NULL};
+static const command *const commands[] = {&fit_command,
+                                          &embed_command,
+                                          &som_command,
+                                          &apply_command,
+                                          &info_command,
+                                          &report_command,
+                                          &score_command,
+                                          &check_command,
+                                          &convert_command,
+                                          &correlate_command,
+                                          &spectrogram_command,
+                                          &demo_command,
+                                          NULL};
 
 static void print_overview(FILE *to) {
     fprintf(to, "retino finds where each column of a table lies, and draws its rows as images.\n\n"
                 "Usage: retino COMMAND [OPTIONS]\n\nCommands:\n");
     for (int i = 0; commands[i]; i++)
         fprintf(to, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
-    fprintf(to, "\nExamples:\n"
-                "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
-                "  retino apply model.retino shuffled.npy -o images.npy\n"
-                "  retino fit --help\n\n"
-                "Exit status: 0 done, 1 bad input or failure, 2 wrong usage.\n");
+    fprintf(to,
+            "\nExamples:\n"
+            "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
+            "  retino apply model.retino shuffled.npy -o images.npy\n"
+            "  retino fit --help\n\n"
+            "Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 check found faults.\n");
 }
 
 static bool asks_for(int count, char **arguments, const char *word) {
@@ -44,7 +55,7 @@ static int run(const command *chosen, int count, char **arguments, invocation *c
     retino_status status = chosen->run(call);
     terminal_clear();
     if (status == RETINO_OK)
-        return EXIT_SUCCESS;
+        return *call->has_faults ? EXIT_FAULTS : EXIT_SUCCESS;
     if (*retino_context_message(call->context))
         terminal_error("%s", retino_context_message(call->context));
     terminal_pass_on_signal();
@@ -76,7 +87,8 @@ static int dispatch(int count, char **arguments) {
 
     int outcome = EXIT_FAILURE;
     invocation call = {.context = retino_context_new(),
-                       .operands = calloc((size_t)count, sizeof(char *))};
+                       .operands = calloc((size_t)count, sizeof(char *)),
+                       .has_faults = &(bool){false}};
     if (call.context && call.operands)
         outcome = run(chosen, count - 2, arguments + 2, &call);
     else

@@ -4,16 +4,28 @@
 
 #include <string.h>
 
-retino_status present_model(const invocation *call, const retino_model *model) {
-    const char *paths[] = {call->output, call->positions, call->codebook, call->model};
-    FILE *to = stdout;
+retino_status write_probes(const invocation *call, const retino_model *model) {
+    retino_status status =
+        call->probe ? retino_probe_write(call->context, model, call->probe) : RETINO_OK;
+    return status == RETINO_OK && call->kilosort
+               ? retino_kilosort_write(call->context, model, call->kilosort)
+               : status;
+}
+
+FILE *summary_stream(const invocation *call) {
+    const char *paths[] = {call->output, call->positions, call->codebook, call->model,
+                           call->edges,  call->probe,     call->kilosort};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
         if (paths[i] && strcmp(paths[i], "-") == 0)
-            to = stderr;
+            return stderr;
+    return stdout;
+}
+
+retino_status present_model(const invocation *call, const retino_model *model) {
     retino_status status =
         call->plot ? retino_report_write(call->context, model, NULL, call->plot) : RETINO_OK;
     terminal_clear();
     if (!call->quiet)
-        print_summary(to, model);
+        print_summary(summary_stream(call), model);
     return status;
 }

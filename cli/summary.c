@@ -1,4 +1,5 @@
 #include "command.h"
+#include "terminal.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -6,6 +7,7 @@
 
 #define LINE "%-19s"
 #define VALUES_SHOWN 6
+#define COLUMNS_SHOWN 12
 #define SURE 0.9
 
 static void print_shape(FILE *to, const retino_model *model) {
@@ -48,9 +50,17 @@ static void print_verdict(FILE *to, const retino_model *model) {
     const char *structure = retino_model_text(model, "structure");
     double dimension = retino_model_number(model, "dimension");
     fprintf(to, LINE, "structure");
+    double sites = retino_model_number(model, "sites");
     if (structure && strcmp(structure, "grid") == 0)
-        fprintf(to, "grid: a lattice of dimension %.0f was recovered, up to a mirror and a turn\n",
-                dimension);
+        fprintf(to, "grid: a lattice of dimension %.0f was recovered\n", dimension);
+    else if (structure && sites > 0)
+        fprintf(to,
+                "%s: the columns were matched with %.0f sites as well as their\n" LINE
+                "correlations allow; no single one is certain\n",
+                structure, sites, "");
+    else if (structure && strcmp(structure, "manifold") == 0 &&
+             strcmp(retino_model_text(model, "method"), "free") == 0)
+        fprintf(to, "manifold: the columns lie in a space of dimension %.0f\n", dimension);
     else if (structure && strcmp(structure, "manifold") == 0)
         fprintf(to,
                 "manifold: the columns lie in a space of dimension %.0f, but no lattice was\n" LINE
@@ -81,14 +91,47 @@ static void print_number(FILE *to, const retino_model *model, const char *name, 
         fprintf(to, LINE "%.6g\n", title, value);
 }
 
+void print_faults(FILE *to, const retino_model *model) {
+    retino_fault fault;
+    int64_t count = 0;
+    for (; retino_fault_at(model, count, &fault, sizeof fault); count++) {
+        fprintf(to, "%-10s column%s", fault.kind, fault.count > 1 ? "s" : "");
+        for (int64_t i = 0; i < fault.count && i < COLUMNS_SHOWN; i++) {
+            const char *name = retino_model_column_name(model, fault.columns[i]);
+            fprintf(to, "%s %d", i ? "," : "", fault.columns[i]);
+            if (name) {
+                fputs(" (", to);
+                terminal_print_text(to, name);
+                fputc(')', to);
+            }
+        }
+        if (fault.count > COLUMNS_SHOWN)
+            fprintf(to, " and %" PRId64 " more", fault.count - COLUMNS_SHOWN);
+        fputs(": ", to);
+        terminal_print_text(to, fault.evidence);
+        fputc('\n', to);
+    }
+    if (count == 0)
+        fputs("The recording shows no fault in the map.\n", to);
+}
+
 static void print_layout(FILE *to, const retino_model *model) {
     fprintf(to, LINE, "layout");
     print_shape(to, model);
+    if (retino_model_text(model, "lattice"))
+        fputs(" hexagonal", to);
+    if (retino_model_number(model, "channels") > 1)
+        fprintf(to, " with %.0f channels", retino_model_number(model, "channels"));
     fprintf(to, ", by the %s method, from %.0f rows\n", retino_model_text(model, "method"),
             retino_model_number(model, "rows"));
-    print_verdict(to, model);
+    if (retino_model_number(model, "fault_count") >= 0)
+        print_faults(to, model);
+    else
+        print_verdict(to, model);
     print_statuses(to, model);
     print_confidence(to, model);
+    if (retino_model_text(model, "symmetries"))
+        fprintf(to, LINE "%s\n", "open symmetries", retino_model_text(model, "symmetries"));
 }
 
 static void print_embedding(FILE *to, const retino_model *model) {

@@ -26,6 +26,11 @@ void terminal_clear(void) {
     shows_bar = false;
 }
 
+void terminal_print_text(FILE *to, const char *text) {
+    for (; *text; text++)
+        fputc((unsigned char)*text < ' ' ? '?' : *text, to);
+}
+
 /* Messages quote users' files, whose control characters must not reach the terminal. */
 static void say(const char *prefix, const char *text) {
     char line[2048];

@@ -72,7 +72,9 @@ def layouts(
     scaled = (train - train.min(0)) / np.maximum(np.ptp(train, axis=0), 1e-12)
     theirs = ImageTransformer("tsne", "lsa", ours.shape_).fit(scaled)
     yield "pyDeepInsight", at_cells(theirs.coords(), ours.shape_)
-    pixels = np.random.default_rng(seed).permutation(np.prod(ours.shape_))[: train.shape[1]]
+    # A stream of its own: the one that shuffled the columns would put them back.
+    random = np.random.default_rng([seed, 1])
+    pixels = random.permutation(np.prod(ours.shape_))[: train.shape[1]]
     yield "random", at_cells(np.column_stack(np.unravel_index(pixels, ours.shape_)), ours.shape_)
 
 

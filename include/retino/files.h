@@ -80,6 +80,25 @@ RETINO_API retino_status retino_model_json(retino_context *context, const retino
 RETINO_API retino_status retino_positions_write(retino_context *context, const retino_model *model,
                                                 const char *path);
 
+/* Reads sites, anchors or a map from a table in that form, or from the JSON of probeinterface or of
+ * Kilosort 4. */
+RETINO_API retino_status retino_places_open(retino_context *context, const char *path,
+                                            retino_places **places);
+
+/* A layout's positions as the JSON of probeinterface, and as that of Kilosort 4. */
+RETINO_API retino_status retino_probe_write(retino_context *context, const retino_model *model,
+                                            const char *path);
+RETINO_API retino_status retino_kilosort_write(retino_context *context, const retino_model *model,
+                                               const char *path);
+
+/* A free layout's edges: one per line of FILE.csv, or its "edge_index" as FILE.npy. */
+RETINO_API retino_status retino_edges_write(retino_context *context, const retino_model *model,
+                                            const char *path);
+
+/* A check's faults as a JSON object. Release it with free(). */
+RETINO_API retino_status retino_faults_json(retino_context *context, const retino_model *model,
+                                            char **json);
+
 /* retino_layout_score() against a CSV file in the form that retino_positions_write() gives. */
 RETINO_API retino_status retino_layout_score_file(retino_context *context,
                                                   const retino_model *model, const char *path,

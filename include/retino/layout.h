@@ -5,6 +5,12 @@
 #include "model.h"
 #include "moments.h"
 #include "options.h"
+#include "places.h"
+
+#define RETINO_MAX_CHANNELS 16
+
+/* For the axes of a shape, as `--shape free` sets them: the same as RETINO_LAYOUT_FREE. */
+#define RETINO_SHAPE_FREE (-1)
 
 typedef enum retino_layout_method {
     RETINO_LAYOUT_GRID = 0, /* exact recovery: a cell for each column */
@@ -13,7 +19,9 @@ typedef enum retino_layout_method {
     RETINO_LAYOUT_LLE = 2,
     RETINO_LAYOUT_MVU = 3,
     RETINO_LAYOUT_MDS = 4,
-    RETINO_LAYOUT_STRESS = 5
+    RETINO_LAYOUT_STRESS = 5,
+    RETINO_LAYOUT_FREE = 6 /* continuous positions, for sensors on no lattice */
+
 } retino_layout_method;
 
 typedef enum retino_effort {
@@ -54,6 +62,16 @@ typedef struct retino_layout_options {
     int64_t flip;       /* rendering negates columns that run against their partners */
     int64_t share;      /* related columns share a cell where there are too few */
     int64_t min_shared; /* as for retino_moments_set_min_shared(); given moments keep their own */
+    int64_t hex;        /* the lattice is hexagonal, with odd rows half a cell to the right */
+    int64_t channels;   /* columns at each site */
+    int64_t dims;       /* of a free layout; 0: as many as the data has */
+    /* These work on rows, so they cannot go with given moments. */
+    int64_t remove_common;
+    int64_t remove_drift;
+    int64_t drift_rows;
+    /* Borrowed for the fit, and lent under these names. Each may be NULL. */
+    const retino_places *sites;
+    const retino_places *anchors;
 } retino_layout_options;
 
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);

@@ -26,7 +26,8 @@ typedef struct retino_option {
     double fallback; /* the default; NaN or a value under `minimum` means "not given" */
     double minimum;
     double maximum;
-    const char *const *choices; /* ends with NULL */
+    /* Ends with NULL. A shape or a number may have one, which stands for -1 axes or for 0. */
+    const char *const *choices;
 } retino_option;
 
 /* Describes one options struct. */

@@ -4,6 +4,7 @@
 
 #include "apply.h"
 #include "base.h"
+#include "check.h"
 #include "context.h"
 #include "embed.h"
 #include "figures.h"
@@ -12,6 +13,7 @@
 #include "model.h"
 #include "moments.h"
 #include "options.h"
+#include "places.h"
 #include "som.h"
 #include "source.h"
 #include "spectrogram.h"

@@ -72,8 +72,9 @@ static retino_status refuse(retino_context *context, const retino_option *option
         snprintf(wanted, sizeof wanted, "a %snumber from %.16g to %.16g",
                  is_whole(option) ? "whole " : "", option->minimum, option->maximum);
     }
-    return RT_FAIL(context, RETINO_BAD_OPTION, "--%s must be %s, not '%s'", option->name, wanted,
-                   value);
+    bool has_word = option->kind != RETINO_OPTION_CHOICE && option->choices;
+    return RT_FAIL(context, RETINO_BAD_OPTION, "--%s must be %s%s%s, not '%s'", option->name,
+                   has_word ? option->choices[0] : "", has_word ? " or " : "", wanted, value);
 }
 
 static bool number_allowed(const retino_option *option, double value) {
@@ -100,7 +101,7 @@ static retino_status validate(retino_context *context, const retino_option *opti
         return RETINO_OK;
     if (option->kind == RETINO_OPTION_SHAPE) {
         const retino_shape *shape = field;
-        if (shape_allowed(shape))
+        if (shape_allowed(shape) || (option->choices && shape->axes == -1))
             return RETINO_OK;
         return refuse(context, option,
                       shape->axes > RETINO_MAX_AXES ? "too many axes"
@@ -177,6 +178,12 @@ retino_status retino_option_parse(retino_context *context, const retino_option_s
     double value;
     if (option->kind == RETINO_OPTION_TEXT) {
         *(const char **)field = text;
+    } else if (option->kind != RETINO_OPTION_CHOICE && option->choices &&
+               !strcasecmp(text, option->choices[0])) {
+        if (option->kind == RETINO_OPTION_SHAPE)
+            *(retino_shape *)field = (retino_shape){.axes = -1};
+        else
+            *(int64_t *)field = 0;
     } else if (option->kind == RETINO_OPTION_SHAPE) {
         if (!parse_shape(text, &shape))
             return refuse(context, option, text);

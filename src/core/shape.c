@@ -68,3 +68,26 @@ int64_t rt_fortran_rank(const retino_shape *shape, int64_t index) {
         rank = rank * shape->extent[axis] + cell[axis];
     return rank;
 }
+
+retino_shape rt_shape_for_points(const double *points, int64_t count, int axes, int64_t cells) {
+    retino_shape shape = {.axes = axes};
+    double length[RETINO_MAX_AXES] = {0};
+    for (int axis = 0; axis < axes; axis++) {
+        double low = INFINITY, high = -INFINITY;
+        for (int64_t i = 0; i < count; i++) {
+            low = fmin(low, points[i * axes + axis]);
+            high = fmax(high, points[i * axes + axis]);
+        }
+        length[axis] = high - low;
+        shape.extent[axis] = 1;
+    }
+    while (rt_shape_size(&shape) < cells) {
+        int coarsest = 0;
+        for (int axis = 1; axis < axes; axis++)
+            if (length[axis] / (double)shape.extent[axis] >
+                length[coarsest] / (double)shape.extent[coarsest])
+                coarsest = axis;
+        shape.extent[coarsest]++;
+    }
+    return shape;
+}

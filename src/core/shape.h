@@ -36,6 +36,9 @@ retino_shape rt_row_shape(const retino_shape *array);
 /* Where the cell with a C-order index comes in Fortran order. */
 int64_t rt_fortran_rank(const retino_shape *shape, int64_t index);
 
+/* A shape of at least `cells` cells, in the proportions of the box around count x axes points. */
+retino_shape rt_shape_for_points(const double *points, int64_t count, int axes, int64_t cells);
+
 /* The smallest H x W with W - H at most 1 that has `count` cells. */
 retino_shape rt_near_square(int64_t count);
 

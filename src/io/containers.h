@@ -11,7 +11,7 @@ typedef struct rt_input_file {
     const retino_read_options *options;
 } rt_input_file;
 
-retino_status rt_open_hdf5(retino_context *context, const rt_input_file *file,
+retino_status rt_open_hdf5(retino_context *context, const rt_input_file *input,
                            retino_source **source);
 retino_status rt_open_matlab(retino_context *context, const rt_input_file *file,
                              retino_source **source);

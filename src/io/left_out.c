@@ -13,9 +13,9 @@
             path)
 
 #ifndef RT_WITH_HDF5
-retino_status rt_open_hdf5(retino_context *context, const rt_input_file *file,
+retino_status rt_open_hdf5(retino_context *context, const rt_input_file *input,
                            retino_source **source) {
-    return LEFT_OUT(file->path, "HDF5, .h5ad and MATLAB 7.3", "HDF5");
+    return LEFT_OUT(input->path, "HDF5, .h5ad and MATLAB 7.3", "HDF5");
 }
 #endif
 

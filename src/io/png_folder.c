@@ -1,4 +1,5 @@
-/* One grey PNG per row. 8- and 16-bit values are kept; others are scaled from black to white. */
+/* One PNG per row, in colour if the last of its three axes is 3.  8- and 16-bit values are kept;
+ * others are scaled from black to white. */
 #include "core/pool.h"
 #include "core/shape.h"
 #include "core/types.h"
@@ -16,7 +17,7 @@
 typedef struct picture_job {
     const retino_source *source;
     const char *folder;
-    int64_t width, height;
+    int64_t width, height, channels;
     int depth;
     rt_block block;
     int64_t first;    /* the number of the block's first picture */
@@ -63,11 +64,11 @@ static bool encode(png_structp png, png_infop info, const picture_job *job, cons
     png_init_io(png, file);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png, info, (png_uint_32)job->width, (png_uint_32)job->height, job->depth,
-                 PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+                 job->channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, info);
     for (int64_t row = 0; row < job->height; row++)
-        png_write_row(png, samples + row * job->width * job->depth / 8);
+        png_write_row(png, samples + row * job->width * job->channels * job->depth / 8);
     png_write_end(png, NULL);
     return true;
 }
@@ -114,7 +115,8 @@ static retino_status claim_folder(retino_context *context, const char *folder, b
 
 retino_status rt_write_pngs(retino_context *context, retino_source *source, const char *folder) {
     const retino_shape *shape = &source->row_shape;
-    if (shape->axes > 2)
+    bool is_colour = shape->axes == 3 && shape->extent[2] == 3;
+    if (shape->axes > 2 && !is_colour)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a PNG cannot hold rows of shape %s; write a .npy file",
                        rt_shape_format(shape).text);
@@ -123,12 +125,13 @@ retino_status rt_write_pngs(retino_context *context, retino_source *source, cons
 
     retino_status status;
     rt_arena arena = {0};
-    int64_t width = shape->extent[shape->axes - 1];
+    int64_t width = shape->extent[shape->axes - 1 - is_colour], channels = is_colour ? 3 : 1;
     picture_job job = {
         .source = source,
         .folder = folder,
         .width = width,
-        .height = source->columns / width,
+        .height = source->columns / width / channels,
+        .channels = channels,
         .depth = source->type == RETINO_UINT16 ? 16 : 8,
         .values = RT_NEW_2D(context, &arena, double, context->threads, source->columns),
         .samples = RT_NEW_2D(context, &arena, uint8_t, context->threads, 2 * source->columns)};

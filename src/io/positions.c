@@ -6,9 +6,13 @@
 
 #include <math.h>
 
-static void write_header(rt_output *output, int axes) {
-    rt_output_print(output, "column,name,status,confidence,row,col,x,y%s\n",
-                    axes > 2 ? ",layer,z" : "");
+static void write_header(rt_output *output, const rt_layout *layout) {
+    rt_output_print(output, "column,name,status,confidence,row,col,x,y%s",
+                    layout->axes > 2 ? ",layer,z" : "");
+    for (int axis = 4; axis <= layout->axes; axis++)
+        rt_output_print(output, ",x%d", axis);
+    rt_output_print(output, "%s%s\n", layout->channel ? ",channel" : "",
+                    layout->site ? ",site" : "");
 }
 
 static void write_cell(rt_output *output, const rt_layout *layout, int64_t column, int from_last) {
@@ -34,7 +38,7 @@ retino_status retino_positions_write(retino_context *context, const retino_model
     retino_status status;
     rt_output output;
     RT_TRY(rt_output_open(context, path, &output));
-    write_header(&output, layout.axes);
+    write_header(&output, &layout);
     for (int64_t column = 0; column < layout.columns; column++) {
         rt_output_print(&output, "%" PRId64 ",", column);
         if (model->column_names)
@@ -49,6 +53,12 @@ retino_status retino_positions_write(retino_context *context, const retino_model
             write_cell(&output, &layout, column, 2);
             write_position(&output, &layout, column, 2);
         }
+        for (int from_last = 3; from_last < layout.axes; from_last++)
+            write_position(&output, &layout, column, from_last);
+        if (layout.channel)
+            rt_output_print(&output, ",%d", layout.channel[column]);
+        if (layout.site)
+            rt_output_print(&output, layout.site[column] < 0 ? "," : ",%d", layout.site[column]);
         rt_output_write(&output, "\n", 1);
     }
 cleanup:

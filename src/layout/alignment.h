@@ -1,18 +1,17 @@
-/* Compares two placements on a lattice, up to what no data can fix: mirror, turn and shift. */
+/* Compares two placements up to what no data can fix: mirror, turn and shift. */
 #ifndef RT_LAYOUT_ALIGNMENT_H
 #define RT_LAYOUT_ALIGNMENT_H
 
-#include "core/context.h"
+#include "layout/lattice.h"
 
-/* There are axes! x 2^axes symmetries to try. */
-#define RT_MOST_ALIGNED_AXES 4
-
-/* Both are count x axes cells. Gives the most that can be made to coincide, and marks them in
+/* Gives the most nodes that can be made to coincide with their targets, and marks them in
  * `coincides` unless that is NULL. */
-retino_status rt_align_cells(retino_context *context, const int32_t *cells, const int32_t *target,
-                             int32_t count, int axes, int32_t *most, bool *coincides);
+retino_status rt_align_nodes(retino_context *context, const rt_form *form, const rt_node *nodes,
+                             const rt_node *target, int32_t count, int32_t *most, bool *coincides);
 
-/* Steps to the next order of 0 to count - 1, or back to the first with false. */
-bool rt_next_permutation(int *order, int count);
+/* The same for count x axes points, which may also be scaled. A point coincides when no other
+ * target lies nearer than its own. */
+retino_status rt_align_points(retino_context *context, const double *points, const double *target,
+                              int32_t count, int axes, int32_t *most, bool *coincides);
 
 #endif

@@ -79,12 +79,12 @@ static void seek_partner(arrangement *self, int32_t column, const rt_partners *p
 }
 
 retino_status rt_arrange(retino_context *context, const rt_correlations *correlations,
-                         const rt_partners *partners, const retino_shape *shape, uint64_t seed,
+                         const rt_partners *partners, const rt_form *form, uint64_t seed,
                          int32_t *site_of) {
     retino_status status;
     rt_arena arena = {0};
     arrangement self = {.correlations = correlations, .random = rt_random_stream(seed, 0)};
-    RT_TRY(rt_lattice(context, &arena, shape, &self.frame));
+    RT_TRY(rt_lattice(context, &arena, form, &self.frame));
     self.site_of = site_of;
     self.column_at = RT_NEW(context, &arena, int32_t, self.frame.sites);
     self.worth = RT_NEW(context, &arena, double, self.frame.sites);

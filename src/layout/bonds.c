@@ -5,6 +5,8 @@
 #define VALUE_RIDGE 0.003
 #define SIGN_RIDGE 0.01
 #define LEAST_AFFINITY 0.01
+#define CLOSEST 4
+#define FAVOUR 0.1F
 
 static retino_status regress(retino_context *context, rt_arena *arena,
                              const rt_correlations *correlations, const rt_partners *partners,
@@ -55,6 +57,22 @@ static retino_status average(retino_context *context, rt_arena *arena,
     return rt_graph_build(context, arena, columns, edges, total, RT_ADD_UP, graph);
 }
 
+retino_status rt_affinity_graph(retino_context *context, rt_arena *arena,
+                                const rt_correlations *correlations, const rt_partners *partners,
+                                rt_graph *graph) {
+    rt_affinity affinity;
+    RT_CHECK(rt_value_affinity(context, arena, correlations, partners, &affinity));
+    return average(context, arena, &affinity, 1, graph);
+}
+
+void rt_normalise_bonds(const rt_graph *bonds) {
+    double sum = 0;
+    for (int64_t i = 0; i < bonds->start[bonds->vertices]; i++)
+        sum += bonds->links[i].weight;
+    for (int64_t i = 0; i < bonds->start[bonds->vertices]; i++)
+        bonds->links[i].weight *= (float)(bonds->vertices / sum);
+}
+
 retino_status rt_make_bonds(retino_context *context, rt_arena *arena, const rt_affinity *affinities,
                             int count, int sides, rt_graph *bonds) {
     retino_status status;
@@ -76,12 +94,13 @@ retino_status rt_make_bonds(retino_context *context, rt_arena *arena, const rt_a
                                        powf((float)-strongest[i].cost, RT_BOND_EXPONENT)};
     }
     RT_TRY(rt_graph_build(context, arena, all.vertices, edges, total, RT_KEEP_LEAST, bonds));
-    double sum = 0;
-    for (int64_t i = 0; i < bonds->start[all.vertices]; i++)
-        sum += bonds->links[i].weight;
-    for (int64_t i = 0; i < bonds->start[all.vertices]; i++)
-        bonds->links[i].weight *= (float)(all.vertices / sum);
+    rt_normalise_bonds(bonds);
 cleanup:
     rt_arena_free(&scratch);
     return status;
+}
+
+void rt_favour_closest(const rt_affinity *affinity) {
+    for (int64_t i = 0; i < (int64_t)affinity->columns * affinity->per_column; i++)
+        affinity->edges[i].weight += i % affinity->per_column < CLOSEST ? FAVOUR : 0;
 }

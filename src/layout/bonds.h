@@ -15,9 +15,21 @@ retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
                                 const rt_correlations *correlations, const rt_partners *partners,
                                 rt_affinity *affinity);
 
+/* On smooth data a regression needs only some of a hexagon's six neighbours, which lets whole rows
+ * slip. This binds each column to its few strongest partners in any case. */
+void rt_favour_closest(const rt_affinity *affinity);
+
 /* From the correlations of signs; see stats/signs.h. */
 retino_status rt_sign_affinity(retino_context *context, rt_arena *arena,
                                const rt_correlations *correlations, rt_affinity *affinity);
+
+/* The affinity from the columns' own correlations, as the mean of both directions. */
+retino_status rt_affinity_graph(retino_context *context, rt_arena *arena,
+                                const rt_correlations *correlations, const rt_partners *partners,
+                                rt_graph *graph);
+
+/* Makes the weights of a column add up to 1 on average. */
+void rt_normalise_bonds(const rt_graph *bonds);
 
 /* Real grids are bonded far more strongly one way than the other; a small power evens that out. */
 #define RT_BOND_EXPONENT 0.3F

@@ -2,53 +2,67 @@
 
 #include "core/shape.h"
 
-typedef struct step {
-    int axis[2], direction[2];
-} step;
+#include <math.h>
+#include <string.h>
 
 /* A side step moves along one axis, and a diagonal step along two. */
-static int list_steps(int axes, step *steps) {
+static int list_square_steps(int axes, rt_node *steps) {
     int count = 0;
     for (int side = 0; side < 2 * axes; side++)
-        steps[count++] = (step){{side / 2, 0}, {side % 2 ? 1 : -1, 0}};
-    for (int first = 0; first < 2 * axes; first++)
-        for (int second = first / 2 * 2 + 2; second < 2 * axes; second++)
-            steps[count++] = (step){{first / 2, second / 2},
-                                    {steps[first].direction[0], steps[second].direction[0]}};
+        steps[count++].at[side / 2] = side % 2 ? 1 : -1;
+    for (int first = 0; first < 2 * axes; first++) {
+        for (int second = first / 2 * 2 + 2; second < 2 * axes; second++) {
+            steps[count] = steps[first];
+            steps[count++].at[second / 2] = steps[second].at[second / 2];
+        }
+    }
     return count;
 }
 
-retino_status rt_lattice(retino_context *context, rt_arena *arena, const retino_shape *shape,
+/* Opposite sides come in pairs, as on squares. The first and the third close a triangle. */
+static int list_hex_steps(rt_node *steps) {
+    static const rt_node hex[] = {{{0, -1}}, {{0, 1}},  {{-1, 0}},  {{1, 0}}, {{-1, 1}}, {{1, -1}},
+                                  {{-2, 1}}, {{2, -1}}, {{-1, -1}}, {{1, 1}}, {{-1, 2}}, {{1, -2}}};
+    memcpy(steps, hex, sizeof hex);
+    return RT_COUNT_OF(hex);
+}
+
+static int32_t find_centre(const rt_form *form) {
+    int32_t cell[RETINO_MAX_AXES] = {0};
+    for (int axis = 0; axis < form->shape.axes; axis++)
+        cell[axis] = (int32_t)(form->shape.extent[axis] / 2);
+    int64_t centre = rt_shape_index(&form->shape, cell);
+    while (form->is_open && !form->is_open[centre])
+        centre = (centre + 1) % rt_shape_size(&form->shape);
+    return (int32_t)centre;
+}
+
+retino_status rt_lattice(retino_context *context, rt_arena *arena, const rt_form *form,
                          rt_geometry *geometry) {
-    step steps[2 * RETINO_MAX_AXES * RETINO_MAX_AXES];
-    int axes = (int)shape->axes, ring = list_steps(axes, steps);
-    int32_t sites = (int32_t)rt_shape_size(shape);
-    *geometry = (rt_geometry){.shape = *shape,
+    rt_node steps[2 * RT_LATTICE_AXES * RT_LATTICE_AXES] = {{{0}}};
+    int axes = (int)form->shape.axes;
+    int ring = form->is_hex ? list_hex_steps(steps) : list_square_steps(axes, steps);
+    int32_t sites = (int32_t)rt_shape_size(&form->shape);
+    *geometry = (rt_geometry){.form = *form,
                               .sites = sites,
+                              .centre = find_centre(form),
                               .axes = axes,
                               .place = RT_NEW_2D(context, arena, float, sites, axes),
-                              .sides = 2 * axes,
+                              .sides = form->is_hex ? 6 : 2 * axes,
                               .ring = ring,
                               .neighbours = RT_NEW_2D(context, arena, int32_t, sites, ring)};
     RT_CHECK(arena->status);
-    int64_t stride[RETINO_MAX_AXES] = {0};
-    for (int64_t axis = axes - 1, size = 1; axis >= 0; size *= shape->extent[axis--]) {
-        stride[axis] = size;
-        geometry->centre += (int32_t)(size * (shape->extent[axis] / 2));
-    }
     for (int64_t site = 0; site < sites; site++) {
-        int32_t cell[RETINO_MAX_AXES] = {0};
-        rt_shape_cell(shape, site, cell);
+        rt_node node = rt_node_of(form, (int32_t)site);
+        double place[RT_LATTICE_AXES] = {0};
+        rt_node_place(form, node, place);
         for (int axis = 0; axis < axes; axis++)
-            geometry->place[site * axes + axis] = (float)cell[axis];
+            geometry->place[site * axes + axis] = (float)place[axis];
         for (int i = 0; i < ring; i++) {
-            int64_t to = site;
-            for (int part = 0; part < 2 && to != RT_NO_SITE; part++) {
-                int axis = steps[i].axis[part], moved = cell[axis] + steps[i].direction[part];
-                bool is_inside = moved >= 0 && moved < shape->extent[axis];
-                to = is_inside ? to + steps[i].direction[part] * stride[axis] : RT_NO_SITE;
-            }
-            geometry->neighbours[site * ring + i] = (int32_t)to;
+            rt_node to = node;
+            for (int axis = 0; axis < RT_LATTICE_AXES; axis++)
+                to.at[axis] += steps[i].at[axis];
+            geometry->neighbours[site * ring + i] = rt_site_at(form, to);
         }
     }
     return RETINO_OK;

@@ -4,22 +4,21 @@
 #define RT_LAYOUT_GEOMETRY_H
 
 #include "core/arena.h"
-
-#define RT_NO_SITE (-1)
+#include "layout/lattice.h"
 
 typedef struct rt_geometry {
-    retino_shape shape; /* sites are its cells, in C order */
+    rt_form form;
     int32_t sites, centre;
     int axes;
     float *place; /* sites x axes; side neighbours lie 1 apart */
 
     /* Each site lists `sides` side neighbours and then its diagonal ones, `ring` in all, with
-     * RT_NO_SITE beyond the edge. */
+     * RT_NO_SITE beyond the edge or in a closed cell. */
     int sides, ring;
     int32_t *neighbours;
 } rt_geometry;
 
-retino_status rt_lattice(retino_context *context, rt_arena *arena, const retino_shape *shape,
+retino_status rt_lattice(retino_context *context, rt_arena *arena, const rt_form *form,
                          rt_geometry *geometry);
 
 static inline const int32_t *rt_neighbours(const rt_geometry *geometry, int32_t site) {

@@ -154,15 +154,33 @@ static float best_square(const rt_graph *bonds, int32_t column, int32_t *corners
     return best;
 }
 
-/* Starts an empty board with three corners of a strong square, in the middle of the geometry. */
+static float best_triangle(const rt_graph *bonds, int32_t column, int32_t *corners) {
+    float best = 0;
+    RT_EACH_LINK (first, bonds, column) {
+        RT_EACH_LINK (last, bonds, first->to) {
+            float least =
+                fminf(fminf(first->weight, last->weight), rt_graph_weight(bonds, column, last->to));
+            if (least > best) {
+                best = least;
+                corners[0] = column;
+                corners[1] = first->to;
+                corners[2] = last->to;
+            }
+        }
+    }
+    return best;
+}
+
+/* Starts an empty board with three corners of a strong square or triangle, in the middle of the
+ * geometry. */
 static void plant_seed(growth *self) {
     rt_board *board = self->board;
     const rt_geometry *geometry = board->geometry;
     int32_t seed[3] = {rt_random_below(&board->random, board->columns), -1, -1}, corners[3] = {0};
     float best = 0;
     for (int trial = 0; trial < SEED_TRIALS; trial++) {
-        float strength =
-            best_square(board->bonds, rt_random_below(&board->random, board->columns), corners);
+        float strength = (geometry->form.is_hex ? best_triangle : best_square)(
+            board->bonds, rt_random_below(&board->random, board->columns), corners);
         for (int i = 0; strength > best && i < 3; i++)
             seed[i] = corners[i];
         best = RT_MAX(best, strength);
@@ -195,7 +213,8 @@ static int32_t best_vacancy(growth *self, int32_t column) {
         best = RT_MAX(best, worth);
         i++;
     }
-    while (!is_empty(board, choice))
+    const bool *is_open = board->geometry->form.is_open;
+    while (!is_empty(board, choice) || (is_open && !is_open[choice]))
         choice = rt_random_below(&board->random, board->geometry->sites);
     return choice;
 }
@@ -213,6 +232,9 @@ static growth draw_style(rt_board *board) {
     self.appeal[2] = diagonal - 0.3F * penalty;
     for (int reach = 3; reach <= NEAR; reach++)
         self.appeal[reach] = -penalty;
+    /* The nearest hexagons that do not touch lie the root of 3 apart. */
+    if (board->geometry->form.is_hex)
+        self.appeal[3] = self.appeal[2] / 2;
     self.appeal[NEAR + 1] = -penalty * (float)rt_random_between(random, 0, 1);
     return self;
 }

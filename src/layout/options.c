@@ -2,16 +2,26 @@
 
 #define FIELD(name) offsetof(retino_layout_options, name)
 
-const char *const rt_layout_method_names[] = {"grid", "isomap", "lle", "mvu",
-                                              "mds",  "stress", NULL};
+const char *const rt_layout_method_names[] = {"grid", "isomap", "lle",  "mvu",
+                                              "mds",  "stress", "free", NULL};
 
 const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
 
 static const retino_option layout_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_layout_method_names,
-     .help = "grid gives each column a cell of its own; the others are the published algorithm "
-             "with that embedding"},
-    {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW", .help = "the size of the images"},
+     .help = "grid gives each column a cell of its own; free is --shape free; the others are the "
+             "published algorithm with that embedding"},
+    {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW",
+     .choices = (const char *const[]){"free", NULL},
+     .help = "the size of the images: N for a line, HxW, or LxHxW for a volume; free gives "
+             "positions on no lattice"},
+    {"hex", RETINO_OPTION_FLAG, FIELD(hex),
+     .help = "the lattice is hexagonal, with odd rows half a cell to the right"},
+    {"channels", RETINO_OPTION_INTEGER, FIELD(channels), "N",
+     "columns at each site, as 3 for colour", 1, 1, RETINO_MAX_CHANNELS, NULL},
+    {"dims", RETINO_OPTION_INTEGER, FIELD(dims), "N",
+     "of --shape free (default: auto, as many as the data has)", 0, 1, RETINO_MAX_AXES,
+     (const char *const[]){"auto", NULL}},
     {"effort", RETINO_OPTION_CHOICE, FIELD(effort), .choices = rt_effort_names,
      .help = "auto goes on while independent searches disagree and more work helps"},
     {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_scale_names,
@@ -23,7 +33,9 @@ static const retino_option layout_options[] = {
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
      .maximum = RT_OPTION_LIMIT},
     {"neighbors", RETINO_OPTION_INTEGER, FIELD(neighbors), "K",
-     "published algorithm: the nearest columns that each is joined to", 4, 1, 1000, NULL},
+     "the nearest columns that each is joined to, by the published algorithm or in the edges of "
+     "--shape free",
+     4, 1, 1000, NULL},
     {"delta", RETINO_OPTION_REAL, FIELD(delta), "SHARE",
      "published algorithm: set aside columns whose deviation is under this share of the largest",
      0.15, 0, 1, NULL},
@@ -31,13 +43,14 @@ static const retino_option layout_options[] = {
      "smooth rendering: weights fall as exp(-gamma x distance)", 3, 0, 1000, NULL},
     {"radius", RETINO_OPTION_REAL, FIELD(radius), "PIXELS",
      "smooth rendering: the L1 distance under which columns count", 2, 0.001, 1000, NULL},
-    {"min-shared", RETINO_OPTION_INTEGER, FIELD(min_shared), "ROWS",
-     "with gaps: columns that share fewer rows count as unrelated (default: 30, or half the rows)",
-     0, 2, RT_OPTION_LIMIT, NULL},
+    RT_RECORDING_OPTIONS(FIELD),
 };
 
-static const retino_option_set layout_option_set = {sizeof(retino_layout_options), layout_options,
-                                                    RT_COUNT_OF(layout_options)};
+static const retino_option_set layout_option_set = {
+    sizeof(retino_layout_options),
+    layout_options,
+    RT_COUNT_OF(layout_options),
+    {{"sites", FIELD(sites)}, {"anchors", FIELD(anchors)}}};
 
 const retino_option_set *retino_layout_option_set(void) {
     return &layout_option_set;
@@ -45,4 +58,38 @@ const retino_option_set *retino_layout_option_set(void) {
 
 void retino_layout_options_init(retino_layout_options *options, size_t size) {
     rt_options_init(&layout_option_set, options, size);
+}
+
+static const char *find_conflict(const retino_layout_options *options) {
+    bool is_grid = options->method == RETINO_LAYOUT_GRID,
+         is_free = options->method == RETINO_LAYOUT_FREE;
+    if (options->shape.axes == RETINO_SHAPE_FREE)
+        return "--shape free is a method of its own, and takes no other --method";
+    if (is_free && options->shape.axes)
+        return "--method free chooses its own --shape; apply draws any other size";
+    if (options->dims && !is_free)
+        return "--dims goes with --shape free";
+    if ((options->hex || options->sites) && !is_grid)
+        return "--hex and --sites go with --method grid, and not with --shape free";
+    if (options->sites && options->shape.axes)
+        return "--sites set the shape, so they take no --shape";
+    if (options->hex && options->shape.axes && options->shape.axes != 2)
+        return "--hex takes a --shape of rows and columns";
+    if (options->share && (options->sites || options->channels > 1))
+        return "--share does not go with --sites or --channels";
+    if (options->channels > 1 && options->shape.axes == RETINO_MAX_AXES)
+        return "--channels need an axis of their own, and --shape has none left";
+    return NULL;
+}
+
+retino_status rt_adopt_layout_options(retino_context *context, const retino_layout_options *given,
+                                      retino_layout_options *options) {
+    RT_CHECK(rt_options_adopt(context, &layout_option_set, given, options));
+    if (options->shape.axes == RETINO_SHAPE_FREE &&
+        (options->method == RETINO_LAYOUT_GRID || options->method == RETINO_LAYOUT_FREE)) {
+        options->method = RETINO_LAYOUT_FREE;
+        options->shape = (retino_shape){0};
+    }
+    const char *conflict = find_conflict(options);
+    return conflict ? RT_FAIL(context, RETINO_BAD_OPTION, "%s", conflict) : RETINO_OK;
 }

@@ -8,4 +8,22 @@
 
 extern const char *const rt_layout_method_names[], *const rt_effort_names[];
 
+/* How a recording is correlated, for a fit and for a check. */
+/* clang-format off */
+#define RT_RECORDING_OPTIONS(FIELD)                                                                \
+    {"remove-common", RETINO_OPTION_FLAG, FIELD(remove_common),                                    \
+     .help = "take out the signal that all columns share, before correlating"},                    \
+    {"remove-drift", RETINO_OPTION_FLAG, FIELD(remove_drift),                                      \
+     .help = "take out each column's slow drift, before correlating"},                             \
+    {"drift-rows", RETINO_OPTION_INTEGER, FIELD(drift_rows), "ROWS",                               \
+     "drift is what a straight line explains of so many rows", 100, 4, 100000, NULL},              \
+    {"min-shared", RETINO_OPTION_INTEGER, FIELD(min_shared), "ROWS",                               \
+     "with gaps: columns that share fewer rows count as unrelated (default: 30, or half the "      \
+     "rows)", 0, 2, RT_OPTION_LIMIT, NULL}
+/* clang-format on */
+
+/* Completes the options, and refuses those that do not go together. */
+retino_status rt_adopt_layout_options(retino_context *context, const retino_layout_options *given,
+                                      retino_layout_options *options);
+
 #endif

@@ -117,18 +117,17 @@ static retino_status plan_inverse(retino_context *context, renderer *self,
                                   const retino_model *model, const rt_layout *layout) {
     const retino_source *input = self->input;
     rt_arena *arena = &self->base.arena;
-    if (input->columns != rt_shape_size(&layout->shape) ||
-        (input->row_shape.axes == layout->axes &&
-         !rt_shape_equal(&input->row_shape, &layout->shape)))
+    retino_shape image = rt_image_shape(layout, &layout->shape);
+    if (input->columns != rt_shape_size(&image) ||
+        (input->row_shape.axes == image.axes && !rt_shape_equal(&input->row_shape, &image)))
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s holds images of %s values, but the model's are %s", input->name,
-                       rt_shape_format(&input->row_shape).text,
-                       rt_shape_format(&layout->shape).text);
+                       rt_shape_format(&input->row_shape).text, rt_shape_format(&image).text);
     self->blend = (rt_blend){RT_NEW(context, arena, int64_t, layout->columns + 1),
                              RT_NEW(context, arena, rt_ranked, layout->columns)};
     RT_CHECK(arena->status);
     for (int64_t column = 0; column < layout->columns; column++) {
-        int64_t cell = rt_shape_index(&layout->shape, layout->cells + column * layout->axes);
+        int64_t cell = rt_pixel_of(layout, column);
         self->blend.terms[column] = (rt_ranked){1, (int32_t)cell};
         self->blend.start[column + 1] = column + 1;
     }
@@ -176,11 +175,12 @@ static retino_status plan_images(retino_context *context, renderer *self, const 
             isnan(options->radius) ? layout->radius : options->radius, &self->blend));
     else
         RT_CHECK(rt_cell_blend(context, arena, layout, &self->blend));
+    retino_shape image = rt_image_shape(layout, shape);
     if (order)
-        RT_CHECK(follow_order(context, self, order, layout->columns, rt_shape_size(shape)));
+        RT_CHECK(follow_order(context, self, order, layout->columns, rt_shape_size(&image)));
     self->base.black = retino_model_number(model, "black");
     self->base.white = retino_model_number(model, "white");
-    return describe(context, self, shape,
+    return describe(context, self, &image,
                     !is_smooth && layout->is_grid && !layout->shares_cells && !layout->factor);
 }
 

@@ -81,7 +81,7 @@ static void settle(void *argument, int64_t index, int worker) {
     /* Each window is a start, and so is the layout from the stage before. */
     for (int start = 0; start < WINDOWS + (run->quality > -INFINITY); start++) {
         if (start < WINDOWS)
-            rt_cut_window(&run->canvas, &frame->geometry->shape, &job->windows[index][start],
+            rt_cut_window(&run->canvas, &frame->geometry->form, &job->windows[index][start],
                           run->trial);
         rt_board_load(frame, run->bonds, start < WINDOWS ? run->trial : run->site_of);
         rt_repair(job->context, worker, frame, WINDOW_SHARE * job->passes, 0);
@@ -108,7 +108,7 @@ retino_status rt_runs_settle(retino_context *context, const rt_correlations *cor
                    rt_allocate(context, &arena, count, WINDOWS, sizeof(rt_window))};
     RT_TRY(arena.status);
     for (int i = 0; i < count; i++)
-        RT_TRY(rt_fullest_windows(context, &runs[i].canvas, &runs[i].frame.geometry->shape,
+        RT_TRY(rt_fullest_windows(context, &runs[i].canvas, &runs[i].frame.geometry->form,
                                   job.windows[i], WINDOWS));
     status = rt_parallel_stage(context, "fitting the frame", count, settle, &job);
 cleanup:
@@ -131,14 +131,17 @@ retino_status rt_run_infer_shape(retino_context *context, const rt_correlations 
     rt_run trials[RT_SHAPE_GUESSES] = {{{0}}};
     for (int i = 0; i < count; i++) {
         trials[i] = (rt_run){.bonds = run->bonds, .canvas = run->canvas};
-        RT_TRY(rt_lattice(context, &trials[i].arena, &guesses[i], &frames[i]));
+        RT_TRY(rt_lattice(context, &trials[i].arena,
+                          &(rt_form){guesses[i], run->canvas.geometry->form.is_hex, NULL},
+                          &frames[i]));
         RT_TRY(rt_run_set_frame(context, &frames[i], &trials[i]));
     }
     RT_TRY(rt_runs_settle(context, correlations, trials, count, passes));
     double best = -INFINITY;
     for (int i = 0; i < count; i++) {
+        int64_t spare = rt_shape_size(&guesses[i]) - cells;
         double merit =
-            trials[i].quality - (rt_shape_size(&guesses[i]) > cells ? SPARE_CELLS_COST : 0);
+            trials[i].quality - SPARE_CELLS_COST * ((spare > 0) + (spare >= guesses[i].extent[0]));
         *shape = merit > best ? guesses[i] : *shape;
         best = fmax(best, merit);
     }

@@ -17,13 +17,13 @@ typedef struct scored {
 
 static void choose_columns(scored *self, const double *truth) {
     int64_t axes = self->layout->axes;
-    self->is_lattice = axes <= RT_MOST_ALIGNED_AXES;
+    self->is_lattice = axes <= RT_LATTICE_AXES;
     for (int32_t column = 0; column < self->layout->columns; column++) {
         bool counts = self->layout->status[column] != RETINO_COLUMN_CONSTANT, is_whole = true;
         for (int axis = 0; axis < axes; axis++) {
             double value = self->truth[self->count * axes + axis] = truth[column * axes + axis];
             counts = counts && isfinite(value);
-            is_whole = is_whole && value == floor(value) && fabs(value) <= 1e9;
+            is_whole = is_whole && value == floor(value) && fabs(value) <= 5e8;
         }
         if (counts) {
             self->column[self->count++] = column;
@@ -38,18 +38,19 @@ static const int32_t *cell_of(const scored *self, int32_t i) {
 
 static retino_status share_exact(retino_context *context, rt_arena *arena, const scored *self,
                                  double *share) {
-    int axes = self->layout->axes;
-    int32_t *cells = RT_NEW_2D(context, arena, int32_t, self->count, axes), count = 0, most;
-    int32_t *target = RT_NEW_2D(context, arena, int32_t, self->count, axes);
+    int64_t axes = self->layout->axes;
+    rt_form form = {self->layout->shape, false, NULL};
+    rt_node *nodes = RT_NEW(context, arena, rt_node, self->count),
+            *target = RT_NEW(context, arena, rt_node, self->count);
     RT_CHECK(arena->status);
+    int32_t count = 0, most;
     for (int32_t i = 0; i < self->count; i++) {
-        for (int axis = 0; axis < axes; axis++) {
-            cells[count * axes + axis] = cell_of(self, i)[axis];
-            target[count * axes + axis] = (int32_t)self->truth[i * axes + axis];
-        }
+        nodes[count] = rt_node_of_cell(&form, cell_of(self, i));
+        for (int axis = 0; axis < axes; axis++)
+            target[count].at[axis] = (int32_t)self->truth[i * axes + axis];
         count += cell_of(self, i)[0] >= 0;
     }
-    RT_CHECK(rt_align_cells(context, cells, target, count, axes, &most, NULL));
+    RT_CHECK(rt_align_nodes(context, &form, nodes, target, count, &most, NULL));
     *share = (double)most / self->count;
     return RETINO_OK;
 }
@@ -80,8 +81,17 @@ static retino_status share_of_neighbours(retino_context *context, rt_arena *aren
     return RETINO_OK;
 }
 
-static retino_status aligned_error(retino_context *context, rt_arena *arena, const scored *self,
-                                   double *error) {
+/* A truth in whole numbers is in rows and columns. */
+static void place_hexagons(const scored *self) {
+    for (double *place = self->truth; place < self->truth + 2 * (int64_t)self->count; place += 2) {
+        place[1] += 0.5 * fabs(fmod(place[0], 2));
+        place[0] *= RT_HEX_ROW;
+    }
+}
+
+/* Hexagons and sites are exact where they come nearest to their own true place. */
+static retino_status compare_positions(retino_context *context, rt_arena *arena, const scored *self,
+                                       retino_score *score) {
     int64_t axes = self->layout->axes, count = 0;
     double *points = RT_NEW_2D(context, arena, double, self->count, axes);
     double *target = RT_NEW_2D(context, arena, double, self->count, axes);
@@ -92,7 +102,14 @@ static retino_status aligned_error(retino_context *context, rt_arena *arena, con
         memcpy(target + count * axes, self->truth + i * axes, sizeof(double) * (size_t)axes);
         count += !isnan(position[0]);
     }
-    return count > 0 ? rt_procrustes(context, points, target, count, (int)axes, error) : RETINO_OK;
+    if (count == 0)
+        return RETINO_OK;
+    if (self->layout->is_hex || self->layout->site) {
+        int32_t most;
+        RT_CHECK(rt_align_points(context, points, target, (int32_t)count, (int)axes, &most, NULL));
+        score->exact = (double)most / self->count;
+    }
+    return rt_procrustes(context, points, target, count, (int)axes, &score->error);
 }
 
 retino_status retino_layout_score(retino_context *context, const retino_model *model,
@@ -109,11 +126,13 @@ retino_status retino_layout_score(retino_context *context, const retino_model *m
     if (self.count == 0)
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "no column that varies has a true place"));
     retino_score score = {self.count, NAN, NAN, NAN};
-    if (self.is_lattice) {
+    if (self.is_lattice && layout.is_hex && !layout.site)
+        place_hexagons(&self);
+    if (self.is_lattice && !layout.is_hex && !layout.site) {
         RT_TRY(share_exact(context, &arena, &self, &score.exact));
         RT_TRY(share_of_neighbours(context, &arena, &self, &score.neighbours));
     }
-    RT_TRY(aligned_error(context, &arena, &self, &score.error));
+    RT_TRY(compare_positions(context, &arena, &self, &score));
     memcpy(out, &score, RT_MIN(score_size, sizeof score));
 cleanup:
     rt_arena_free(&arena);

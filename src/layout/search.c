@@ -46,7 +46,10 @@ typedef struct search {
 } search;
 
 /* An axis of one cell changes no site's number, and would only give the canvas room to stray. */
-static retino_shape without_flat_axes(const retino_shape *shape) {
+static retino_shape without_flat_axes(const rt_form *form) {
+    const retino_shape *shape = &form->shape;
+    if (form->is_hex)
+        return *shape;
     retino_shape kept = {0, {1}};
     for (int axis = 0; axis < shape->axes; axis++)
         if (shape->extent[axis] > 1)
@@ -58,12 +61,12 @@ static retino_shape without_flat_axes(const retino_shape *shape) {
 /* Growth may start at any column and turn any way, so the canvas is a cube that leaves room for
  * the longest side in every direction. A long strip makes do with a canvas of its own build. */
 static retino_shape canvas_shape(const search *self) {
-    if (self->problem->shape.axes == 0) {
+    if (self->problem->form.shape.axes == 0) {
         int64_t side = RT_MAX(4 * (int64_t)sqrt(self->columns) + 9,
                               RT_MIN(self->columns, (int64_t)sqrt(SMALL_CANVAS)));
         return rt_shape_2d(side, side);
     }
-    retino_shape own = without_flat_axes(&self->problem->shape), cube = own;
+    retino_shape own = without_flat_axes(&self->problem->form), cube = own;
     int64_t longest = 0;
     for (int axis = 0; axis < own.axes; axis++) {
         own.extent[axis] = 2 * RT_MIN(own.extent[axis], self->columns) + 5;
@@ -87,12 +90,13 @@ static retino_status set_frame(retino_context *context, search *self, retino_sha
         RT_CHECK(rt_run_infer_shape(context, self->problem->correlations, best,
                                     self->problem->cells, passes, &shape));
     }
-    bool is_new = !rt_shape_equal(&shape, &self->result->shape);
-    self->result->shape = shape;
-    if (self->problem->shape.axes > 0)
-        shape = without_flat_axes(&shape);
+    bool is_new = !rt_shape_equal(&shape, &self->result->form.shape);
+    self->result->form.shape = shape;
+    rt_form form = self->result->form;
+    if (self->problem->form.shape.axes > 0)
+        form.shape = without_flat_axes(&form);
     if (is_new)
-        RT_CHECK(rt_lattice(context, &self->arena, &shape, &self->frame));
+        RT_CHECK(rt_lattice(context, &self->arena, &form, &self->frame));
     for (rt_run *run = self->runs; run < self->runs + self->count; run++)
         if (is_new || !run->frame.geometry)
             RT_CHECK(rt_run_set_frame(context, &self->frame, run));
@@ -109,10 +113,12 @@ static retino_status start_run(retino_context *context, search *self, int slot,
 
 static retino_status start_on_values(retino_context *context, search *self) {
     const rt_search_problem *problem = self->problem;
-    retino_shape canvas = canvas_shape(self);
+    rt_form canvas = {canvas_shape(self), problem->form.is_hex, NULL};
     RT_CHECK(rt_lattice(context, &self->arena, &canvas, &self->canvas));
     RT_CHECK(rt_value_affinity(context, &self->arena, problem->correlations, problem->partners,
                                &self->affinities[0]));
+    if (problem->form.is_hex)
+        rt_favour_closest(&self->affinities[0]);
     RT_CHECK(rt_make_bonds(context, &self->arena, self->affinities, 1, self->canvas.sides,
                            &self->bonds[VALUES]));
     for (int slot = 0; slot < RUNS; slot++)
@@ -171,7 +177,7 @@ static retino_status run_stage(retino_context *context, search *self, int stage)
     else if (stage > QUICK_STAGES)
         RT_CHECK(replace_weakest(context, self));
     RT_CHECK(rt_runs_explore(context, self->runs, self->count, stage_passes[stage]));
-    return settle(context, self, self->problem->shape, stage_passes[stage]);
+    return settle(context, self, self->problem->form.shape, stage_passes[stage]);
 }
 
 static bool should_go_on(const search *self) {
@@ -196,7 +202,8 @@ retino_status rt_search(retino_context *context, rt_arena *arena, const rt_searc
                         rt_search_result *result) {
     retino_status status;
     int32_t columns = problem->correlations->count;
-    *result = (rt_search_result){.site_of = RT_NEW(context, arena, int32_t, columns),
+    *result = (rt_search_result){.form = {{0}, problem->form.is_hex, problem->form.is_open},
+                                 .site_of = RT_NEW(context, arena, int32_t, columns),
                                  .confidence = RT_NEW(context, arena, double, columns)};
     search self = {.problem = problem, .result = result, .columns = columns};
     RT_TRY(arena->status);
@@ -205,7 +212,8 @@ retino_status rt_search(retino_context *context, rt_arena *arena, const rt_searc
         self.quality_after[result->stages++] = self.runs[0].quality;
     } while (should_go_on(&self));
     retino_shape square = rt_near_square(problem->cells);
-    if (!result->is_grid && problem->shape.axes == 0 && !rt_shape_equal(&square, &result->shape))
+    if (!result->is_grid && problem->form.shape.axes == 0 &&
+        !rt_shape_equal(&square, &result->form.shape))
         status =
             settle(context, &self, square, stage_passes[RT_MIN(result->stages, QUICK_STAGES) - 1]);
 cleanup:

@@ -3,6 +3,7 @@
 #define RT_LAYOUT_SEARCH_H
 
 #include "layout/bonds.h"
+#include "layout/lattice.h"
 
 #include <retino/layout.h>
 
@@ -12,14 +13,14 @@
 typedef struct rt_search_problem {
     const rt_correlations *correlations;
     const rt_partners *partners;
-    retino_shape shape; /* 0 axes: infer it */
-    int64_t cells;      /* the least that an inferred shape must have */
+    rt_form form;  /* a shape of 0 axes is inferred */
+    int64_t cells; /* the least that an inferred shape must have */
     uint64_t seed;
     retino_effort effort;
 } rt_search_problem;
 
 typedef struct rt_search_result {
-    retino_shape shape;
+    rt_form form;
     int32_t *site_of; /* in C order over the shape */
     int stages;
 

@@ -1,6 +1,5 @@
 #include "layout/verdict.h"
 
-#include "core/shape.h"
 #include "layout/alignment.h"
 
 #define GRID_FIT 0.55
@@ -12,28 +11,27 @@ enum {
     WITNESSES = 5
 };
 
-static void list_cells(const rt_run *run, int32_t *cells) {
-    const rt_geometry *frame = run->frame.geometry;
-    for (int64_t column = 0; column < run->frame.columns; column++)
-        rt_shape_cell(&frame->shape, run->frame.site_of[column], cells + column * frame->axes);
+static void list_nodes(const rt_run *run, rt_node *nodes) {
+    for (int32_t column = 0; column < run->frame.columns; column++)
+        nodes[column] = rt_node_of(&run->frame.geometry->form, run->frame.site_of[column]);
 }
 
 /* Fills in each column's share of the votes. A run that failed as a whole has next to no vote. */
 static retino_status hear_witnesses(retino_context *context, rt_arena *arena, const rt_run *runs,
                                     int count, double *votes, double *agreement) {
     int32_t columns = runs[0].frame.columns;
-    int axes = runs[0].frame.geometry->axes;
-    int32_t *cells = RT_NEW_2D(context, arena, int32_t, columns, axes);
-    int32_t *others = RT_NEW_2D(context, arena, int32_t, columns, axes);
+    rt_node *nodes = RT_NEW(context, arena, rt_node, columns),
+            *others = RT_NEW(context, arena, rt_node, columns);
     bool *coincides = RT_NEW(context, arena, bool, columns);
     RT_CHECK(arena->status);
-    list_cells(&runs[0], cells);
+    list_nodes(&runs[0], nodes);
     double total = 0;
     *agreement = 0;
     for (int i = 1; i <= RT_MIN(count - 1, WITNESSES); i++) {
         int32_t most;
-        list_cells(&runs[i], others);
-        RT_CHECK(rt_align_cells(context, cells, others, columns, axes, &most, coincides));
+        list_nodes(&runs[i], others);
+        RT_CHECK(rt_align_nodes(context, &runs[0].frame.geometry->form, nodes, others, columns,
+                                &most, coincides));
         double share = (double)most / columns, weight = pow(share, 8);
         *agreement = fmax(*agreement, share);
         total += weight;

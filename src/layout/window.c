@@ -1,12 +1,14 @@
 #include "layout/window.h"
 
 #include "core/shape.h"
-#include "layout/alignment.h"
+
 #include "numeric/ranking.h"
 
 #include <math.h>
 
 #define NEARLY_ALL 0.98
+#define ATTACHED 0.3 /* the least fit of a column that is part of the outline, and no stray */
+#define MOST_CELLS_PER_COLUMN 16
 
 /* How many columns lie before each coordinate, along one axis of the canvas. */
 typedef struct census {
@@ -17,7 +19,7 @@ typedef struct census {
 static retino_status take_census(retino_context *context, rt_arena *arena, const rt_board *canvas,
                                  int axes, census *by_axis) {
     for (int axis = 0; axis < axes; axis++) {
-        int64_t extent = canvas->geometry->shape.extent[axis];
+        int64_t extent = canvas->geometry->form.shape.extent[axis];
         census *line = &by_axis[axis];
         *line = (census){extent, extent, 0, RT_NEW(context, arena, int32_t, extent + 1)};
         RT_CHECK(arena->status);
@@ -45,20 +47,37 @@ static int32_t fullest_stretch(const census *line, int64_t length, int32_t *held
     return (int32_t)best;
 }
 
-int32_t rt_cut_window(const rt_board *canvas, const retino_shape *frame, const rt_window *window,
-                      int32_t *site_of) {
-    int32_t held = 0;
-    for (int32_t column = 0; column < canvas->columns; column++) {
-        const float *place = rt_place(canvas->geometry, canvas->site_of[column]);
-        int32_t cell[RETINO_MAX_AXES];
-        for (int axis = 0; axis < frame->axes; axis++)
-            cell[axis] = (int32_t)place[window->order[axis]] - window->corner[axis];
-        int32_t site = (int32_t)rt_shape_index(frame, cell);
-        held += site != RT_NO_SITE;
-        if (site_of)
-            site_of[column] = site;
-    }
-    return held;
+void rt_cut_window(const rt_board *canvas, const rt_form *frame, const rt_window *window,
+                   int32_t *site_of) {
+    for (int32_t column = 0; column < canvas->columns; column++)
+        site_of[column] = rt_site_at(
+            frame,
+            rt_move(&window->motion, rt_node_of(&canvas->geometry->form, canvas->site_of[column])));
+}
+
+/* The columns on the canvas, and the frame to fit over them. */
+typedef struct framing {
+    const rt_form *frame;
+    rt_node *nodes;
+    int32_t count;
+} framing;
+
+static rt_window nudge(const framing *self, rt_window window, rt_node step) {
+    window.held = 0;
+    for (int axis = 0; axis < RT_LATTICE_AXES; axis++)
+        window.motion.shift.at[axis] += step.at[axis];
+    for (int32_t i = 0; i < self->count; i++)
+        window.held +=
+            rt_site_at(self->frame, rt_move(&window.motion, self->nodes[i])) != RT_NO_SITE;
+    return window;
+}
+
+/* Side -1 is no step at all. */
+static rt_node step_to_side(int side) {
+    rt_node step = {{0}};
+    if (side >= 0)
+        step.at[side / 2] = side % 2 ? -1 : 1;
+    return step;
 }
 
 static void offer_window(rt_window *windows, int count, rt_window window) {
@@ -80,33 +99,120 @@ static bool is_repeat(const retino_shape *frame, const int *order) {
     return false;
 }
 
+/* A box holds the most where each of its sides does, and its mirror images are the same box. */
+static void slide_box(const framing *self, const census *by_axis, rt_window *windows, int count) {
+    const retino_shape *shape = &self->frame->shape;
+    int axes = (int)shape->axes, order[RT_LATTICE_AXES] = {0, 1, 2, 3};
+    do {
+        if (is_repeat(shape, order))
+            continue;
+        rt_window window = {0};
+        for (int axis = 0; axis < axes; axis++) {
+            window.motion.turn[axis][order[axis]] = 1;
+            window.motion.shift.at[axis] =
+                -fullest_stretch(&by_axis[order[axis]], shape->extent[axis], &window.held);
+        }
+        for (int side = -1; side < 2 * axes; side++)
+            offer_window(windows, count, nudge(self, window, step_to_side(side)));
+    } while (rt_next_permutation(order, axes));
+}
+
+static rt_node centroid_of_open_cells(const rt_form *form) {
+    int64_t sum[RT_LATTICE_AXES] = {0}, count = 0;
+    for (int32_t site = 0; site < rt_shape_size(&form->shape); site++) {
+        if (form->is_open && !form->is_open[site])
+            continue;
+        rt_node node = rt_node_of(form, site);
+        for (int axis = 0; axis < RT_LATTICE_AXES; axis++)
+            sum[axis] += node.at[axis];
+        count++;
+    }
+    rt_node centroid;
+    for (int axis = 0; axis < RT_LATTICE_AXES; axis++)
+        centroid.at[axis] = (int32_t)lround((double)sum[axis] / (double)count);
+    return centroid;
+}
+
+/* Any other outline is laid over the columns' centroid in each turn, and climbs from there. */
+static void climb_outline(const framing *self, rt_window *windows, int count) {
+    rt_node from = {{0}}, to = centroid_of_open_cells(self->frame);
+    int axes = (int)self->frame->shape.axes, steps = (int)pow(3, axes);
+    for (int axis = 0; axis < axes; axis++) {
+        double sum = 0;
+        for (int32_t i = 0; i < self->count; i++)
+            sum += self->nodes[i].at[axis];
+        from.at[axis] = (int32_t)lround(sum / self->count);
+    }
+    rt_motion turns[RT_MOST_TURNS];
+    for (int turn = 0, turn_count = rt_list_turns(self->frame, turns); turn < turn_count; turn++) {
+        rt_window best = {turns[turn], -1}, last;
+        rt_aim(&best.motion, from, to);
+        do {
+            last = best;
+            for (int code = 0; code < steps; code++) {
+                rt_node step = {{0}};
+                for (int axis = 0, rest = code; axis < axes; axis++, rest /= 3)
+                    step.at[axis] = (rest + 1) % 3 - 1;
+                offer_window(&best, 1, nudge(self, last, step));
+            }
+        } while (best.held > last.held && best.held < self->count);
+        offer_window(windows, count, best);
+    }
+}
+
+/* Those that fit at least as well as `least_fit`. */
+static retino_status list_nodes(retino_context *context, rt_arena *arena, const rt_board *canvas,
+                                float least_fit, framing *self) {
+    self->nodes = RT_NEW(context, arena, rt_node, canvas->columns);
+    RT_CHECK(arena->status);
+    for (int32_t column = 0; column < canvas->columns; column++)
+        if (least_fit == 0 || rt_board_fit(canvas, column) >= least_fit)
+            self->nodes[self->count++] =
+                rt_node_of(&canvas->geometry->form, canvas->site_of[column]);
+    return RETINO_OK;
+}
+
 retino_status rt_fullest_windows(retino_context *context, const rt_board *canvas,
-                                 const retino_shape *frame, rt_window *windows, int count) {
+                                 const rt_form *frame, rt_window *windows, int count) {
     retino_status status;
     rt_arena arena = {0};
+    framing self = {frame};
     census by_axis[RETINO_MAX_AXES];
-    int axes = canvas->geometry->axes;
-    RT_TRY(take_census(context, &arena, canvas, axes, by_axis));
-    rt_window window = {.order = {0, 1, 2, 3, 4, 5, 6, 7}};
+    RT_TRY(list_nodes(context, &arena, canvas, 0, &self));
     for (int i = 0; i < count; i++)
         windows[i] = (rt_window){.held = -1};
-    do {
-        if (is_repeat(frame, window.order))
-            continue;
-        for (int axis = 0; axis < axes; axis++)
-            window.corner[axis] =
-                fullest_stretch(&by_axis[window.order[axis]], frame->extent[axis], &window.held);
-        for (int nudge = -1; nudge < 2 * axes; nudge++) {
-            rt_window nudged = window;
-            if (nudge >= 0)
-                nudged.corner[nudge / 2] += nudge % 2 ? 1 : -1;
-            nudged.held = rt_cut_window(canvas, frame, &nudged, NULL);
-            offer_window(windows, count, nudged);
-        }
-    } while (rt_next_permutation(window.order, axes));
+    if (frame->is_hex || frame->is_open) {
+        climb_outline(&self, windows, count);
+    } else {
+        RT_TRY(take_census(context, &arena, canvas, (int)frame->shape.axes, by_axis));
+        slide_box(&self, by_axis, windows, count);
+    }
 cleanup:
     rt_arena_free(&arena);
     return status;
+}
+
+/* The smallest rectangle around the layout's outline, with at least `cells` cells. */
+static retino_status guess_outline(retino_context *context, rt_arena *arena, const rt_board *canvas,
+                                   int64_t cells, retino_shape *shape) {
+    const rt_form *form = &canvas->geometry->form;
+    framing self = {form};
+    rt_motion turns[RT_MOST_TURNS];
+    RT_CHECK(list_nodes(context, arena, canvas, ATTACHED, &self));
+    *shape = rt_near_square(cells);
+    int64_t least = MOST_CELLS_PER_COLUMN * cells;
+    for (int i = 0, count = rt_list_turns(form, turns); self.count > 0 && i < count; i++) {
+        retino_shape box = rt_box_around(form, self.nodes, self.count, &turns[i]);
+        int64_t size = rt_shape_size(&box);
+        if (size <= RT_MAX_CELLS &&
+            (size < least || (size == least && box.extent[0] < shape->extent[0]))) {
+            least = size;
+            *shape = box;
+        }
+    }
+    while (rt_shape_size(shape) < cells)
+        shape->extent[shape->extent[0] > shape->extent[1]]++;
+    return RETINO_OK;
 }
 
 /* About the share of the columns that a rectangle holds, whichever way it is turned. */
@@ -127,26 +233,38 @@ retino_status rt_guess_shapes(retino_context *context, const rt_board *canvas, i
     rt_arena arena = {0};
 
     census by_axis[RETINO_MAX_AXES];
+    retino_shape outline;
+    RT_TRY(guess_outline(context, &arena, canvas, cells, &outline));
+    shapes[0] = outline;
+    *count = 1;
+    if (canvas->geometry->form.is_hex)
+        goto cleanup;
     RT_TRY(take_census(context, &arena, canvas, 2, by_axis));
 
-    /* Tables from a grid mostly fill it, so only one guess has cells to spare. */
-    rt_ranked full[RT_SHAPE_GUESSES - 1], roomy;
-    rt_shortlist_clear(full, RT_SHAPE_GUESSES - 1);
+    /* Tables from a grid mostly fill it, so only one guess, and the outline, have cells to spare.
+     */
+    enum {
+        FULL = RT_SHAPE_GUESSES - 2
+    };
+    rt_ranked full[FULL], roomy;
+    rt_shortlist_clear(full, FULL);
     rt_shortlist_clear(&roomy, 1);
     for (int32_t height = (int32_t)rt_near_square(cells).extent[0]; height >= 1; height--) {
         rt_ranked guess = {
             -share_held(by_axis, height, rt_ceil_div(cells, height), canvas->columns), -height};
         if (cells % height == 0)
-            rt_shortlist_offer(full, RT_SHAPE_GUESSES - 1, guess);
+            rt_shortlist_offer(full, FULL, guess);
         else
             rt_shortlist_offer(&roomy, 1, guess);
     }
     *count = 0;
-    for (int i = 0; i < (-full[0].cost >= NEARLY_ALL ? 1 : RT_SHAPE_GUESSES); i++) {
-        rt_ranked guess = i < RT_SHAPE_GUESSES - 1 ? full[i] : roomy;
+    for (int i = 0; i < (-full[0].cost >= NEARLY_ALL ? 1 : FULL + 1); i++) {
+        rt_ranked guess = i < FULL ? full[i] : roomy;
         if (guess.index < 0)
             shapes[(*count)++] = rt_shape_2d(-guess.index, rt_ceil_div(cells, -guess.index));
     }
+    if (-full[0].cost < NEARLY_ALL && rt_shape_size(&outline) > cells)
+        shapes[(*count)++] = outline;
 cleanup:
     rt_arena_free(&arena);
     return status;

@@ -5,20 +5,19 @@
 #include "layout/board.h"
 
 typedef struct rt_window {
-    int order[RETINO_MAX_AXES];      /* the canvas axis for each of the frame's */
-    int32_t corner[RETINO_MAX_AXES]; /* on the canvas */
-    int32_t held;                    /* columns inside */
+    rt_motion motion; /* from the canvas to the frame */
+    int32_t held;     /* columns inside */
 } rt_window;
 
 /* Finds the `count` windows of the frame's shape that hold the most columns, fullest first. */
 retino_status rt_fullest_windows(retino_context *context, const rt_board *canvas,
-                                 const retino_shape *frame, rt_window *windows, int count);
+                                 const rt_form *frame, rt_window *windows, int count);
 
-/* Each column's site in the frame, or RT_NO_SITE outside the window. Returns how many are in. */
-int32_t rt_cut_window(const rt_board *canvas, const retino_shape *frame, const rt_window *window,
-                      int32_t *site_of);
+/* Each column's site in the frame, or RT_NO_SITE outside the window. */
+void rt_cut_window(const rt_board *canvas, const rt_form *frame, const rt_window *window,
+                   int32_t *site_of);
 
-#define RT_SHAPE_GUESSES 4
+#define RT_SHAPE_GUESSES 5
 
 /* The rectangles of at least `cells` cells that best suit a layout on a plane, best first. Where
  * one holds the layout with no cell to spare, it is the only guess. */

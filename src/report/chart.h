@@ -35,7 +35,7 @@ typedef struct rt_chart {
 
 /* The height at which a chart of that width wastes no room. */
 double rt_chart_height(const rt_chart *chart, double width);
-void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box box);
+void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box outer);
 
 /* Colours the marks by every `stride`th value, and sets the ramp's ends. */
 void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride);

@@ -64,8 +64,8 @@ retino_status retino_draw_strips(retino_context *context, const retino_strip *st
         return rt_output_close(context, &output, status);
     rt_canvas canvas;
     rt_canvas_open(&canvas, rt_has_extension(path, ".svg") ? RT_AS_SVG : RT_AS_PNG,
-                   (double)(2 * MARGIN + TEXT_WIDTH + images * (IMAGE_SIDE + GAP) - GAP),
-                   (double)(2 * MARGIN + count * (IMAGE_SIDE + GAP) - GAP), 1);
+                   (double)(images * (IMAGE_SIDE + GAP) - GAP + TEXT_WIDTH + MARGIN + MARGIN),
+                   (double)(count * (IMAGE_SIDE + GAP) - GAP + MARGIN + MARGIN), 1);
     for (int i = 0; status == RETINO_OK && i < count; i++) {
         double top = MARGIN + i * (IMAGE_SIDE + GAP);
         draw_words(&canvas, &strips[i], top);

@@ -173,7 +173,7 @@ retino_status rt_matcher_open(retino_context *context, rt_arena *arena, const re
     RT_CHECK(rt_map_open(context, model, &self->map));
     RT_CHECK(rt_match_columns(context, arena, source, model->column_names, map->columns,
                               "the model", &self->order));
-    self->band = RT_MAX(RT_MIN(BAND, 4 * MOST_SCORES / (map->units + map->columns)), 1);
+    self->band = RT_MAX(RT_MIN(BAND, INT64_C(4) * MOST_SCORES / (map->units + map->columns)), 1);
     self->codebook = RT_NEW_2D(context, arena, float, map->units, map->columns);
     self->squares = RT_NEW_2D(context, arena, float, map->units, map->columns);
     self->lengths = RT_NEW(context, arena, float, map->units);

@@ -48,7 +48,7 @@ static bool solve_active(regression *self, double *solution) {
 /* Moves towards the active set's solution, dropping each coefficient that reaches 0 on the way. */
 static bool descend(regression *self) {
     for (int blocker = 0; blocker >= 0;) {
-        double solution[MOST], step = 1;
+        double solution[MOST] = {0}, step = 1;
         if (!solve_active(self, solution))
             return false;
         blocker = -1;
@@ -146,7 +146,7 @@ double rt_residual_variance(const rt_correlations *correlations, int32_t column,
             self.gram[i][j] = rt_correlation(correlations, others[i], others[j]);
         self.gram[i][i] = 1 + ridge;
     }
-    double solution[MOST], left = 1 + ridge;
+    double solution[MOST] = {0}, left = 1 + ridge;
     if (!solve_active(&self, solution))
         return 1;
     for (int i = 0; i < count; i++)

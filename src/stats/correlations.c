@@ -122,6 +122,16 @@ double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int
     return from_product(correlations, a, b, signal_product(correlations, a, b));
 }
 
+double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b) {
+    const retino_moments *moments = correlations->moments;
+    int64_t rows = correlations->rows, lost = 0;
+    if (moments->lost)
+        return rt_shared_sums(moments, correlations->column[a], correlations->column[b]).rows;
+    for (int64_t row = 0; correlations->is_gap && row < rows; row++)
+        lost += correlations->is_gap[a * rows + row] | correlations->is_gap[b * rows + row];
+    return (double)(rows - lost);
+}
+
 /* Gaps get the mean of the other values, and so hardly count in sums about it. */
 static void cover_gaps(rt_correlations *out, int32_t a, double *values) {
     double mean = 0;

@@ -43,6 +43,9 @@ static inline double rt_correlation(const rt_correlations *correlations, int32_t
     return rt_signal_correlation(correlations, a, b);
 }
 
+/* How many rows have a value in both columns. */
+double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b);
+
 /* A correlation that chance seldom reaches. Fisher's z of the strongest of N chance correlations is
  * about sqrt(2 ln N). */
 static inline double rt_chance_level(const rt_correlations *correlations) {

@@ -19,7 +19,7 @@ CASE(repair_keeps_the_board_whole_and_its_score_true) {
     for (int i = 0; i < RT_COUNT_OF(shapes); i++) {
         rt_geometry geometry;
         rt_board board;
-        assert_ok(rt_lattice(context, &arena, &shapes[i], &geometry));
+        assert_ok(rt_lattice(context, &arena, &(rt_form){shapes[i], false, NULL}, &geometry));
         assert_ok(rt_board_init(context, &arena, &geometry, COLUMNS, &board));
         rt_board_load(&board, &bonds, NULL);
         rt_repair(context, 0, &board, 0, 0);

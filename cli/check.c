@@ -1,0 +1,60 @@
+#include "command.h"
+#include "terminal.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static retino_status run(const invocation *call) {
+    retino_status status;
+    retino_context *context = call->context;
+    retino_places *map = NULL;
+    retino_source *input = NULL;
+    retino_model *model = NULL;
+    char *json = NULL;
+    TRY(retino_places_open(context, call->map, &map));
+    TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
+    TRY(retino_check(context, input, map, &call->check, &model));
+    terminal_clear();
+    if (call->output)
+        TRY(retino_positions_write(context, model, call->output));
+    if (call->model)
+        TRY(retino_model_save(context, model, call->model));
+    TRY(write_probes(call, model));
+    if (call->plot)
+        TRY(retino_report_write(context, model, NULL, call->plot));
+    if (call->json)
+        TRY(retino_faults_json(context, model, &json));
+    terminal_clear();
+    if (json)
+        fprintf(summary_stream(call), "%s\n", json);
+    else
+        print_faults(summary_stream(call), model);
+    *call->has_faults = retino_model_number(model, "fault_count") > 0;
+cleanup:
+    free(json);
+    retino_model_free(model);
+    retino_source_free(input);
+    retino_places_free(map);
+    return status;
+}
+
+const command check_command = {
+    .name = "check",
+    .synopsis = "check INPUT... --map FILE [--json] [-o CORRECTED.csv] [OPTIONS]",
+    .summary = "Test a channel map against a recording",
+    .examples =
+        "  retino check recording.npy --map map.csv -o corrected.csv\n"
+        "  retino check spikes.npy --map probe.json --remove-common --kilosort fixed.json\n",
+    .least_operands = 1,
+    .most_operands = INT_MAX,
+    .flags = {{FLAG(map), "FILE", "each column's place, as CSV or as a probe's JSON",
+               IS_REQUIRED | IS_READ},
+              {FLAG(json), NULL, "print JSON", 0},
+              {FLAG(output), "FILE.csv", "write the corrected map", IS_WRITTEN},
+              PROBE_FLAGS,
+              {FLAG(model), "MODEL", "write the result as a model, for report and apply",
+               IS_WRITTEN},
+              PLOT_FLAG},
+    .groups = {{NULL, retino_check_option_set, offsetof(invocation, check)}, INPUT_OPTIONS},
+    .run = run,
+};

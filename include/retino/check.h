@@ -1,0 +1,39 @@
+/* Tests a channel map against a recording. */
+#ifndef RETINO_CHECK_H
+#define RETINO_CHECK_H
+
+#include "layout.h"
+
+typedef struct retino_check_options {
+    size_t size;
+    /* As for a layout. */
+    int64_t hex;
+    int64_t remove_common;
+    int64_t remove_drift;
+    int64_t drift_rows;
+    int64_t min_shared;
+    int64_t seed;
+} retino_check_options;
+
+RETINO_API void retino_check_options_init(retino_check_options *options, size_t size);
+RETINO_API const retino_option_set *retino_check_option_set(void);
+
+/* Reads the rest of the source, once. Gives the corrected map, as a layout that also holds the
+ * faults. `options` may be NULL. */
+RETINO_API retino_status retino_check(retino_context *context, retino_source *source,
+                                      const retino_places *map, const retino_check_options *options,
+                                      retino_model **model);
+
+/* It borrows from the model. */
+typedef struct retino_fault {
+    const char *kind; /* "swapped", "misplaced", "dead" or "bridged" */
+    const char *evidence;
+    int64_t count;
+    const int32_t *columns; /* from 0, rising */
+} retino_fault;
+
+/* False past the last fault, and for a model that is no check's. */
+RETINO_API bool retino_fault_at(const retino_model *model, int64_t index, retino_fault *fault,
+                                size_t fault_size);
+
+#endif

@@ -1,0 +1,17 @@
+/* A list of places: the sites of an array, a few anchors, or a channel map. */
+#ifndef RETINO_PLACES_H
+#define RETINO_PLACES_H
+
+#include "context.h"
+
+typedef struct retino_places retino_places;
+
+/* Copies count x axes coordinates, with 1 to 3 axes in the order of a shape's: (y, x) or
+ * (z, y, x). `columns` says which column, from 0, lies at each place; it is NULL for sites. */
+RETINO_API retino_status retino_places_new(retino_context *context, const double *coordinates,
+                                           int64_t count, int64_t axes, const int64_t *columns,
+                                           retino_places **places);
+
+RETINO_API void retino_places_free(retino_places *places);
+
+#endif

@@ -1,0 +1,21 @@
+/* The steps of testing a map. */
+#ifndef RT_LAYOUT_CHECK_H
+#define RT_LAYOUT_CHECK_H
+
+#include "layout/faults.h"
+#include "layout/live.h"
+#include "layout/sites.h"
+
+typedef struct rt_check {
+    rt_fit *fit;
+    rt_live live; /* in the end, the columns on the map that are neither dead nor bridged */
+    rt_sites sites;
+    int32_t *site_of; /* per column of the table, or RT_NO_SITE; corrected in the end */
+    rt_faults faults;
+} rt_check;
+
+retino_status rt_find_dead(retino_context *context, rt_check *check);
+retino_status rt_find_bridged(retino_context *context, rt_check *check);
+retino_status rt_find_misplaced(retino_context *context, rt_check *check);
+
+#endif

@@ -1,0 +1,199 @@
+/* A free sketch of the columns has the right order but no known turn. It is laid over the sites in
+ * many turns; each is annealed briefly, and the best few at length. */
+#include "core/pool.h"
+#include "layout/alignment.h"
+#include "layout/seating.h"
+#include "layout/site_search.h"
+#include "layout/sketch.h"
+#include "manifold/pca.h"
+#include "numeric/halving.h"
+
+#include <string.h>
+
+enum {
+    TURNS = 24,
+    MOST_STARTS = 2 * TURNS + 2,
+    FINALISTS = 6
+};
+
+#define BRIEF_HEAT 0.15
+#define LONG_HEAT 0.33
+#define PIN_STRENGTH 4
+#define BRIEF_SWEEPS 300
+#define LONG_SWEEPS 4000
+#define MOST_TRIALS 1500000 /* of one long annealing */
+#define LEAST_SWEEPS 100
+#define UNPROVEN 0.85 /* runs that agree have found the best score, which need not be the truth */
+
+typedef struct annealing {
+    retino_context *context;
+    const rt_site_problem *problem;
+    rt_arena arena;
+    int32_t columns;
+    rt_room room;
+    int count;
+    rt_seating runs[MOST_STARTS];
+    int sweeps;
+    double heat;
+    int32_t *start;
+} annealing;
+
+/* Makes a run of `start`, with the anchors moved to their sites. */
+static retino_status add_run(retino_context *context, annealing *self) {
+    const rt_site_problem *problem = self->problem;
+    rt_seating *run = &self->runs[self->count];
+    RT_CHECK(rt_new_seating(context, &self->arena, &self->room, self->start, run));
+    run->random = rt_random_stream((uint64_t)problem->options->seed, (uint64_t)self->count++);
+    for (int32_t i = 0; self->room.is_pinned && i < problem->known_count; i++)
+        rt_reseat(run, problem->known_column[i], problem->known_site[i]);
+    return RETINO_OK;
+}
+
+/* Turns in a plane are evenly spaced, with and without a mirror. Those in a volume go about one
+ * axis after another, at random. */
+static void turn_points(double *points, int32_t count, int dims, int turn, rt_random *random) {
+    for (int plane = 0; turn > 1 && plane < (dims == 3 ? 3 : dims - 1); plane++) {
+        double angle =
+            dims == 3 ? rt_random_between(random, 0, 2 * M_PI) : 4 * M_PI * (turn >> 1) / TURNS;
+        for (double *point = points; point < points + (int64_t)count * dims; point += dims) {
+            double u = point[plane], v = point[(plane + 1) % dims];
+            point[plane] = cos(angle) * u - sin(angle) * v;
+            point[(plane + 1) % dims] = sin(angle) * u + cos(angle) * v;
+        }
+    }
+    for (int64_t i = 0; turn % 2 && i < count; i++)
+        points[i * dims] = -points[i * dims];
+}
+
+/* Both the sketch and the sites are taken along their `dims` principal axes. */
+static retino_status start_from_sketch(retino_context *context, annealing *self, int dims) {
+    const rt_sites *sites = self->problem->sites;
+    size_t bytes = sizeof(double) * (size_t)self->columns * (size_t)dims;
+    double *centred = RT_NEW_2D(context, &self->arena, double, sites->count, sites->axes);
+    double *turned = RT_NEW_2D(context, &self->arena, double, self->columns, dims);
+    RT_CHECK(self->arena.status);
+    memcpy(centred, sites->points, sizeof(double) * (size_t)sites->count * (size_t)sites->axes);
+    rt_embedding outline, sketch;
+    RT_CHECK(rt_principal_components(context, &self->arena, centred, sites->count, sites->axes,
+                                     dims, &outline));
+    RT_CHECK(rt_sketch(context, &self->arena, self->problem->live, dims, &sketch));
+    rt_random random = rt_random_stream((uint64_t)self->problem->options->seed, MOST_STARTS);
+    for (int turn = 0; turn < (dims == 1 ? 2 : TURNS); turn++) {
+        memcpy(turned, sketch.points, bytes);
+        turn_points(turned, self->columns, dims, turn, &random);
+        RT_CHECK(rt_poll(context));
+        RT_CHECK(rt_match_by_halves(context, turned, self->columns, outline.points, sites->count,
+                                    dims, self->start));
+        RT_CHECK(add_run(context, self));
+    }
+    return RETINO_OK;
+}
+
+static retino_status add_starts(retino_context *context, annealing *self,
+                                const rt_search_result *result) {
+    const rt_site_problem *problem = self->problem;
+    const rt_sites *sites = problem->sites;
+    if (problem->is_hearsay) {
+        memcpy(self->start, problem->known_site, sizeof(int32_t) * (size_t)self->columns);
+        RT_CHECK(add_run(context, self));
+    }
+    if (sites->is_lattice) {
+        for (int32_t column = 0; column < self->columns; column++)
+            self->start[column] = sites->site_in[result->site_of[column]];
+        RT_CHECK(add_run(context, self));
+    }
+    /* Sites in space may cover a surface, as a cap does, or fill a volume. */
+    RT_CHECK(start_from_sketch(context, self, RT_MIN(sites->axes, 2)));
+    return sites->axes == 3 ? start_from_sketch(context, self, 3) : RETINO_OK;
+}
+
+/* So that a layout turned away from its few anchors pays for it. */
+static void strengthen_pins(const rt_room *room) {
+    const rt_graph *ties = &room->ties;
+    for (int32_t column = 0; column < ties->vertices; column++)
+        for (rt_link *tie = ties->links + ties->start[column];
+             tie < ties->links + ties->start[column + 1]; tie++)
+            tie->weight *= room->is_pinned[column] || room->is_pinned[tie->to] ? PIN_STRENGTH : 1;
+}
+
+static void anneal(void *argument, int64_t index, int worker) {
+    annealing *self = argument;
+    rt_anneal_seating(self->context, worker, &self->runs[index], self->sweeps, self->heat);
+}
+
+/* Leaves the best first. */
+static retino_status run_round(retino_context *context, annealing *self, int sweeps, double heat) {
+    static const double factors[] = {
+        [RETINO_EFFORT_AUTO] = 1, [RETINO_EFFORT_QUICK] = 0.25, [RETINO_EFFORT_THOROUGH] = 8};
+    double affordable = fmax((double)MOST_TRIALS / self->columns, LEAST_SWEEPS) / LONG_SWEEPS;
+    self->sweeps =
+        (int)ceil(sweeps * fmin(affordable, 1) * factors[self->problem->options->effort]);
+    self->heat = heat;
+    RT_CHECK(rt_parallel_stage(context, "assigning sites", self->count, anneal, self));
+    for (int i = 1; i < self->count; i++) {
+        rt_seating run = self->runs[i];
+        int slot = i;
+        for (; slot > 0 && self->runs[slot - 1].score < run.score; slot--)
+            self->runs[slot] = self->runs[slot - 1];
+        self->runs[slot] = run;
+    }
+    return RETINO_OK;
+}
+
+static retino_status judge(retino_context *context, annealing *self, rt_search_result *result) {
+    const rt_sites *sites = self->problem->sites;
+    int64_t axes = sites->axes, columns = self->columns;
+    double *points = RT_NEW_2D(context, &self->arena, double, 2 * columns, axes), total = 0;
+    bool *coincides = RT_NEW(context, &self->arena, bool, columns);
+    RT_CHECK(self->arena.status);
+    memset(result->confidence, 0, sizeof(double) * (size_t)columns);
+    result->agreement = 0;
+    for (int i = 0; i < self->count; i++) {
+        double *own = points + (i > 0) * columns * axes;
+        for (int64_t column = 0; column < columns; column++)
+            memcpy(own + column * axes, rt_site_point(sites, self->runs[i].site_of[column]),
+                   sizeof(double) * (size_t)axes);
+        if (i == 0)
+            continue;
+        int32_t most;
+        RT_CHECK(
+            rt_align_points(context, own, points, self->columns, sites->axes, &most, coincides));
+        double share = (double)most / self->columns;
+        result->agreement = fmax(result->agreement, share);
+        total += share * share;
+        for (int64_t column = 0; column < columns; column++)
+            result->confidence[column] += share * share * coincides[column];
+    }
+    for (int64_t column = 0; column < columns; column++) {
+        result->site_of[column] = sites->cell_of[self->runs[0].site_of[column]];
+        result->confidence[column] *= fmin(result->agreement, UNPROVEN) / fmax(total, 1e-9);
+        if (self->room.is_pinned && self->room.is_pinned[column])
+            result->confidence[column] = 1;
+    }
+    result->is_grid = result->is_grid && result->agreement >= RT_GRID_AGREEMENT;
+    return RETINO_OK;
+}
+
+retino_status rt_anneal_sites(retino_context *context, const rt_site_problem *problem,
+                              rt_search_result *result) {
+    retino_status status;
+    annealing self = {context, problem, .columns = problem->live->columns.count};
+    self.start = RT_NEW(context, &self.arena, int32_t, self.columns);
+    bool *is_pinned = RT_NEW(context, &self.arena, bool, self.columns);
+    RT_TRY(self.arena.status);
+    RT_TRY(rt_furnish_room(context, &self.arena, problem->live, problem->sites, &self.room));
+    for (int32_t i = 0; !problem->is_hearsay && i < problem->known_count; i++) {
+        is_pinned[problem->known_column[i]] = true;
+        self.room.is_pinned = is_pinned;
+    }
+    if (self.room.is_pinned)
+        strengthen_pins(&self.room);
+    RT_TRY(add_starts(context, &self, result));
+    RT_TRY(run_round(context, &self, BRIEF_SWEEPS, BRIEF_HEAT));
+    self.count = RT_MIN(self.count, FINALISTS);
+    RT_TRY(run_round(context, &self, LONG_SWEEPS, LONG_HEAT));
+    status = judge(context, &self, result);
+cleanup:
+    rt_arena_free(&self.arena);
+    return status;
+}

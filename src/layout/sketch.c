@@ -1,0 +1,188 @@
+/* Isomap, made to suit sensors: how fast correlation falls with distance varies across an array, so
+ * each edge is measured against those around it, and shortened where its two ends predict each
+ * other directly. Paths on a sparse and on a denser graph are added, and fitted by stress. */
+#include "layout/sketch.h"
+
+#include "core/pool.h"
+#include "layout/bonds.h"
+#include "layout/column_space.h"
+#include "manifold/neighbour_graph.h"
+#include "manifold/spectrum.h"
+#include "numeric/paths.h"
+
+#include <string.h>
+
+#define DOUBT 2.5 /* standard errors taken off the correlation of a pair with few shared rows */
+#define LEAST_CORRELATION 1e-3
+#define LEAST_DISTANCE 1e-4
+#define AFFINITY_FLOOR 0.03
+#define ALL_LANDMARKS 512
+#define LANDMARKS 256
+#define SWEEPS 40
+#define STEEP_DROP 4
+#define SHEET_DROP 2.5
+
+static const int neighbour_counts[] = {6, 12};
+
+static double cautious_distance(const rt_correlations *columns, int32_t a, int32_t b, double rho) {
+    double shared = rt_shared_rows(columns, a, b), rows = (double)columns->rows;
+    if (shared < rows)
+        rho = tanh(atanh(fmin(rho, 1 - 1e-12)) -
+                   DOUBT * (1 / sqrt(fmax(shared - 3, 1)) - 1 / sqrt(fmax(rows - 3, 1))));
+    return fmax(rt_correlation_distance(fmax(rho, LEAST_CORRELATION)), LEAST_DISTANCE);
+}
+
+static double distance(const rt_space *space, int32_t a, int32_t b) {
+    const rt_correlations *columns = &((const rt_live *)space->self)->columns;
+    return cautious_distance(columns, a, b, fabs(rt_correlation(columns, a, b)));
+}
+
+static retino_status nearest(retino_context *context, const rt_space *space, int32_t k,
+                             rt_ranked *lists) {
+    const rt_live *live = space->self;
+    for (int32_t column = 0; column < space->count; column++) {
+        const rt_ranked *partners = rt_partners_of(&live->partners, column);
+        rt_ranked *list = lists + (int64_t)column * k;
+        rt_shortlist_clear(list, k);
+        for (int i = 0; i < live->partners.length; i++) {
+            double cost =
+                cautious_distance(&live->columns, column, partners[i].index, -partners[i].cost);
+            rt_shortlist_offer(list, k, (rt_ranked){cost, partners[i].index});
+        }
+        RT_CHECK(rt_poll(context));
+    }
+    return RETINO_OK;
+}
+
+typedef struct sketch {
+    rt_space space;
+    rt_graph affinity;
+    int32_t landmarks; /* the first columns, which are in the order of a hash */
+    float *paths;      /* landmarks x columns */
+    rt_embedding *embedding;
+} sketch;
+
+static retino_status build_graph(retino_context *context, rt_arena *arena, const sketch *self,
+                                 int k, rt_neighbourhood *near) {
+    retino_embed_options options;
+    retino_embed_options_init(&options, sizeof options);
+    options.neighbors = k;
+    /* Its notes name an option that does not apply here. */
+    retino_note_callback note = context->note;
+    context->note = NULL;
+    retino_status status = rt_find_neighbourhood(context, arena, &self->space, &options, near);
+    context->note = note;
+    RT_CHECK(status);
+    double *scale = RT_NEW(context, arena, double, self->space.count);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < (int64_t)self->space.count * near->k; i++)
+        scale[i / near->k] += near->lists[i].cost / near->k;
+    const rt_graph *graph = &near->graph;
+    for (int32_t from = 0; from < graph->vertices; from++) {
+        for (rt_link *link = graph->links + graph->start[from];
+             link < graph->links + graph->start[from + 1]; link++) {
+            double affinity = rt_graph_weight(&self->affinity, from, link->to) + AFFINITY_FLOOR;
+            link->weight =
+                (float)sqrt(link->weight / sqrt(scale[from] * scale[link->to] * affinity));
+        }
+    }
+    return RETINO_OK;
+}
+
+static retino_status add_paths(retino_context *context, const sketch *self, int k,
+                               int32_t *pieces) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_neighbourhood near;
+    int64_t count = (int64_t)self->landmarks * self->space.count;
+    float *lengths = RT_NEW(context, &arena, float, count);
+    RT_TRY(arena.status);
+    RT_TRY(build_graph(context, &arena, self, k, &near));
+    RT_TRY(rt_paths_from(context, &near.graph, NULL, self->landmarks, lengths));
+    *pieces = near.pieces.count;
+    double sum = 1e-30;
+    for (int64_t i = 0; i < count; i++)
+        sum += lengths[i];
+    for (int64_t i = 0; i < count; i++)
+        self->paths[i] += (float)(lengths[i] * ((double)count / sum));
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+/* One step of majorisation for one point, with Sammon's weights of 1 / path. */
+static void relax(const sketch *self, int64_t column) {
+    int64_t dims = self->embedding->dims;
+    double *point = self->embedding->points + column * dims, next[RETINO_MAX_AXES] = {0}, total = 0;
+    for (int64_t other = 0; other < self->landmarks; other++) {
+        const double *landmark = self->embedding->points + other * dims;
+        double path = self->paths[other * self->space.count + column];
+        double gap = sqrt(rt_squared_gap(point, landmark, dims));
+        for (int axis = 0; other != column && axis < dims; axis++)
+            next[axis] +=
+                landmark[axis] / path + (gap > 0 ? (point[axis] - landmark[axis]) / gap : 0);
+        total += other != column ? 1 / path : 0;
+    }
+    for (int axis = 0; total > 0 && axis < dims; axis++)
+        point[axis] = next[axis] / total;
+}
+
+static void relax_follower(void *argument, int64_t index, int worker) {
+    (void)worker;
+    const sketch *self = argument;
+    for (int sweep = 0; sweep < SWEEPS / 4; sweep++)
+        relax(self, self->landmarks + index);
+}
+
+static retino_status embed(retino_context *context, rt_arena *arena, sketch *self, int dims) {
+    int64_t columns = self->space.count, landmarks = self->landmarks;
+    float *among = RT_NEW_2D(context, arena, float, landmarks, landmarks);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < landmarks * landmarks; i++)
+        among[i] = self->paths[i / landmarks * columns + i % landmarks];
+    rt_embedding *embedding = self->embedding;
+    if (dims == 0) {
+        RT_CHECK(rt_classical_scaling(context, arena, among, self->landmarks, 0, embedding));
+        rt_dimension found = rt_estimate_dimension(embedding->spectrum, embedding->spectrum_length);
+        const double *values = embedding->spectrum;
+        /* A curved sheet has a third axis too, but no steep drop after it. */
+        bool is_steep = found.value >= embedding->spectrum_length || found.value <= 2 ||
+                        values[found.value - 1] >= STEEP_DROP * values[found.value] ||
+                        values[1] < SHEET_DROP * values[2];
+        dims = found.is_clear && is_steep && found.value <= RETINO_MAX_AXES ? found.value : 2;
+    }
+    RT_CHECK(rt_classical_scaling(context, arena, among, self->landmarks, dims, embedding));
+    embedding->count = self->space.count;
+    embedding->points = RT_NEW_2D(context, arena, double, columns, dims);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < landmarks * columns; i++)
+        rt_add_anchor_pull(embedding, i / columns, self->paths[i],
+                           embedding->points + i % columns * dims);
+    for (int64_t step = 0; step < SWEEPS * landmarks; step++)
+        relax(self, step % landmarks);
+    return rt_parallel_stage(context, "placing", columns - landmarks, relax_follower, self);
+}
+
+retino_status rt_sketch(retino_context *context, rt_arena *arena, const rt_live *live, int dims,
+                        rt_embedding *embedding) {
+    retino_status status;
+    rt_arena scratch = {0};
+    int32_t columns = live->columns.count, pieces = 0;
+    sketch self = {.space = {columns, "columns", live, distance, nearest},
+                   .landmarks = columns <= ALL_LANDMARKS ? columns : LANDMARKS,
+                   .embedding = embedding};
+    self.paths = RT_NEW_2D(context, &scratch, float, self.landmarks, columns);
+    RT_TRY(scratch.status);
+    RT_TRY(rt_affinity_graph(context, &scratch, &live->columns, &live->partners, &self.affinity));
+    for (int i = 0; i < RT_COUNT_OF(neighbour_counts); i++)
+        RT_TRY(add_paths(context, &self, neighbour_counts[i], &pieces));
+    if (pieces > 1 && dims != 3)
+        rt_note(context, RETINO_WARNING,
+                "the columns fall into %d groups with little between them; how the groups lie to "
+                "each other is a guess",
+                pieces);
+    status = embed(context, arena, &self, dims);
+cleanup:
+    rt_arena_free(&scratch);
+    return status;
+}

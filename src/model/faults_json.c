@@ -1,0 +1,38 @@
+#include <retino/check.h>
+#include <retino/files.h>
+
+#include "core/context.h"
+
+#include <jansson.h>
+
+/* Jansson's setters take NULL for a value and fail, so one test covers a whole tree. */
+static json_t *describe(const retino_model *model, const retino_fault *fault, int *failed) {
+    json_t *object =
+        json_pack("{sss[]ss}", "kind", fault->kind, "columns", "evidence", fault->evidence);
+    if (retino_model_column_name(model, 0))
+        *failed |= json_object_set_new(object, "names", json_array());
+    for (int64_t i = 0; i < fault->count; i++) {
+        const char *name = retino_model_column_name(model, fault->columns[i]);
+        *failed |= json_array_append_new(json_object_get(object, "columns"),
+                                         json_integer(fault->columns[i]));
+        if (name)
+            *failed |= json_array_append_new(json_object_get(object, "names"), json_string(name));
+    }
+    return object;
+}
+
+retino_status retino_faults_json(retino_context *context, const retino_model *model, char **json) {
+    json_t *document = json_pack("{s[]}", "faults");
+    retino_fault fault;
+    int failed = 0;
+    for (int64_t i = 0; retino_fault_at(model, i, &fault, sizeof fault); i++) {
+        json_t *object = describe(model, &fault, &failed);
+        failed |= json_array_append_new(json_object_get(document, "faults"), object);
+    }
+    *json = failed ? NULL : json_dumps(document, 0);
+    json_decref(document);
+    if (!*json)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "cannot list the faults: a text is not UTF-8, or memory ran out");
+    return RETINO_OK;
+}
