@@ -12,6 +12,10 @@ RETINO_API retino_status retino_places_new(retino_context *context, const double
                                            int64_t count, int64_t axes, const int64_t *columns,
                                            retino_places **places);
 
+/* What messages call the places, in place of their file's name. */
+RETINO_API retino_status retino_places_rename(retino_context *context, retino_places *places,
+                                              const char *name);
+
 RETINO_API void retino_places_free(retino_places *places);
 
 #endif

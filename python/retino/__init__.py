@@ -3,6 +3,7 @@
 from ._library import lib as _lib
 from ._load import load
 from ._work import RetinoWarning
+from .checking import Check, Fault, check
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
 from .scaling import MDS, ClassicalMDS
@@ -13,10 +14,13 @@ __all__ = [
     "MDS",
     "MVU",
     "SOM",
+    "Check",
     "ClassicalMDS",
+    "Fault",
     "GridLayout",
     "Isomap",
     "LocallyLinearEmbedding",
     "RetinoWarning",
+    "check",
     "load",
 ]

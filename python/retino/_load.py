@@ -17,12 +17,18 @@ def _given(facts: dict[str, Any], *names: str) -> dict[str, Any]:
 
 
 def _layout(facts: dict[str, Any]) -> Estimator:
+    is_free = facts["method"] == "free"
     return GridLayout(
-        tuple(facts["shape"]),
+        "free" if is_free else tuple(facts["shape"]),
+        method="grid" if is_free or facts["method"] == "check" else facts["method"],
+        hex=facts.get("lattice") == "hexagonal",
+        n_components=len(facts["shape"]) if is_free else None,
         n_neighbors=facts.get("neighbors", 4),
         share=bool(facts.get("shares_cells")),
+        remove_common=bool(facts.get("remove_common")),
+        remove_drift="drift_rows" in facts,
         random_state=facts["seed"],
-        **_given(facts, "method", "effort", "scale", "delta", "gamma", "radius"),
+        **_given(facts, "channels", "drift_rows", "effort", "scale", "delta", "gamma", "radius"),
     )
 
 

@@ -33,6 +33,9 @@ class Model:
     def __contains__(self, name: str) -> bool:
         return bool(lib.retino_model_array(self.handle, name.encode(), None, None))
 
+    def get(self, name: str) -> Array | None:
+        return self[name] if name in self else None  # noqa: SIM401
+
     def __reduce__(self) -> tuple[Any, ...]:
         def pack(context: Context) -> bytes:
             data, size = Handle(free), c.c_size_t()

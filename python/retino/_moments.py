@@ -17,6 +17,10 @@ class Moments:
     def empty(cls, context: Context, kind: str, options: Mapping[str, Any]) -> "Moments":
         if kind == "som":
             return cls(context, "som_moments_new", context.options(kind, options))
+        if options["remove_common"] or options["remove_drift"]:
+            raise ValueError("remove_common and remove_drift need the fit of retino.GridLayout")
+        # Places may lie in files that only the caller's machine has.
+        options = {**options, "sites": None, "anchors": None}
         context.options(kind, options)  # refuses a bad one before any row is read
         moments = cls(context, "moments_new", int(options["seed"]))
         lib.retino_moments_set_min_shared(moments.handle, int(options["min_shared"] or 0))

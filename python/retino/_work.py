@@ -93,14 +93,16 @@ class Context:
             raise _ERRORS.get(status, RuntimeError)(message)
 
     def options(self, kind: str, values: Mapping[str, object]) -> Handle:
-        """None keeps an option's default, and a Handle or a pointer is lent."""
+        """None keeps an option's default. A Handle or a pointer is lent, as is what a function
+        of the context gives."""
         option_set = getattr(lib, f"retino_{kind}_option_set")()
         if not (address := lib.retino_options_new(option_set)):
             raise MemoryError
         options = Handle(free, address)
-        for name, value in values.items():
-            if value is None:
+        for name, stated in values.items():
+            if stated is None:
                 continue
+            value = stated(self) if callable(stated) else stated
             is_lent = isinstance(value, Handle | c.c_void_p | c.c_char_p)
             given = value if is_lent else _option_text(value)
             options.borrowed.append(given)

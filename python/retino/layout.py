@@ -11,12 +11,13 @@ from ._base import Estimator, seed_of
 from ._library import Array, lib
 from ._model import FilePath, Model
 from ._moments import Moments
+from ._places import Places
 from ._table import Table
 from ._work import Context, run, warn
 
 _FORMATS = (None, "channels_first", "channels_last", "flat")
-_ARRAYS = ("cells", "positions", "confidence")
-_FACTS = ("structure", "dimension", "agreement", "advice")
+_ARRAYS = ("cells", "positions", "confidence", "channel", "site", "edge_index")
+_FACTS = ("structure", "dimension", "agreement", "advice", "symmetries")
 _FITTED = {name + "_" for name in ("model", "shape", "status", "eigenvalues", *_ARRAYS, *_FACTS)}
 
 
@@ -27,8 +28,14 @@ class GridLayout(Estimator):
 
     Parameters
     ----------
-    shape : tuple of int, optional
+    shape : int, tuple of int or "free", optional
         The images' size. It is inferred when not given.
+    n_components : int, optional
+        The dimensions of a free layout; None takes as many as the data has.
+    sites : file, data frame or array of (sites, axes), optional
+    anchors : file, data frame, dict or array of (columns, axes) with NaN, optional
+        A dict leads from a column's name or number to its place or its site. Places in arrays and
+        dicts are in the order of `positions_`: (y, x). See docs/sensors.md.
     data_format : {None, "channels_first", "channels_last", "flat"}
         What `transform` gives: (rows, H, W); with an axis of channels for PyTorch or for Keras;
         or a table, for other estimators.
@@ -42,7 +49,11 @@ class GridLayout(Estimator):
     cells_, positions_ : array of (columns, axes)
         Each column's (row, col), and its position before snapping.
     confidence_, status_ : array of (columns,)
-    shape_, structure_, dimension_, eigenvalues_, agreement_, advice_
+    channel_, site_ : array of (columns,)
+        With `channels`, and with `sites`; otherwise None.
+    edge_index_ : array of (2, edges)
+        Of a free layout: each column, and its `n_neighbors` nearest.
+    shape_, structure_, dimension_, eigenvalues_, agreement_, advice_, symmetries_
         The verdict.
     """
 
@@ -51,6 +62,14 @@ class GridLayout(Estimator):
         shape: int | tuple[int, ...] | str | None = None,
         *,
         method: str = "grid",
+        hex: bool = False,
+        channels: int = 1,
+        n_components: int | None = None,
+        sites: Any = None,
+        anchors: Any = None,
+        remove_common: bool = False,
+        remove_drift: bool = False,
+        drift_rows: int = 100,
         effort: str = "auto",
         scale: str | None = None,
         flip: bool = False,
@@ -70,6 +89,14 @@ class GridLayout(Estimator):
     ) -> None:
         self.shape = shape
         self.method = method
+        self.hex = hex
+        self.channels = channels
+        self.n_components = n_components
+        self.sites = sites
+        self.anchors = anchors
+        self.remove_common = remove_common
+        self.remove_drift = remove_drift
+        self.drift_rows = drift_rows
         self.effort = effort
         self.scale = scale
         self.flip = flip
@@ -100,12 +127,17 @@ class GridLayout(Estimator):
         if self.data_format not in _FORMATS:
             raise ValueError(f"data_format must be one of {_FORMATS}, not {self.data_format!r}")
         same = "shape method effort scale flip share min_shared delta gamma radius".split()
-        renamed = {"neighbors": self.n_neighbors, "seed": seed_of(self.random_state)}
-        return {name: getattr(self, name) for name in same} | renamed
+        same += "hex channels remove_common remove_drift drift_rows".split()
+        options = {name: getattr(self, name) for name in same}
+        for role in ("sites", "anchors"):
+            if (given := getattr(self, role)) is not None:
+                options[role] = Places(role, given, self.sites is not None)
+        seed = seed_of(self.random_state)
+        return options | {"neighbors": self.n_neighbors, "dims": self.n_components, "seed": seed}
 
     def _adopt(self, model: Model) -> Self:
         super()._adopt(model)
-        self.__dict__.update({name + "_": model[name] for name in _ARRAYS})
+        self.__dict__.update({name + "_": model.get(name) for name in _ARRAYS})
         self.__dict__.update({name + "_": model.facts.get(name) for name in _FACTS})
         self.shape_ = tuple(model.facts["shape"])
         self.eigenvalues_ = np.array(model.facts.get("eigenvalues", []))
@@ -169,14 +201,23 @@ class GridLayout(Estimator):
             return images.reshape(len(images), int(np.prod(images.shape[1:])))
         if self.data_format is None:
             return images
-        return images[:, None] if self.data_format == "channels_first" else images[..., None]
+        images = images[..., None] if self.channel_ is None else images
+        is_first = self.data_format == "channels_first"
+        return np.ascontiguousarray(np.moveaxis(images, -1, 1)) if is_first else images
+
+    def _image_shape(self) -> tuple[int, ...]:
+        check_is_fitted(self)
+        return self.shape_ + (() if self.channel_ is None else (self.model_.facts["channels"],))
 
     def _as_drawn(self, images: Any) -> Array:
         """Undoes `data_format`, and gives a single image an axis of rows."""
-        check_is_fitted(self)
-        given, shape = np.asarray(images), self.shape_
+        given, shape = np.asarray(images), self._image_shape()
+        forms = (given.shape[1:], given.shape)
+        first = (shape[-1], *shape[:-1])
+        if self.channel_ is not None and self.data_format == "channels_first" and first in forms:
+            return np.moveaxis(given.reshape(-1, *first), 1, -1)
         for form in (shape, (1, *shape), (*shape, 1), (int(np.prod(shape)),)):
-            if form in (given.shape[1:], given.shape):
+            if form in forms:
                 return given.reshape(-1, *shape)
         raise ValueError(f"the images have the shape {given.shape}, but the layout is {shape}")
 
@@ -192,19 +233,34 @@ class GridLayout(Estimator):
         """
         mean = self._as_drawn(saliency).mean(0, np.float64)
         placed = np.flatnonzero(self.cells_[:, 0] >= 0)
-        scores = mean[tuple(self.cells_[placed].T)]
+        channel = () if self.channel_ is None else (self.channel_[placed],)
+        scores = mean[(*self.cells_[placed].T, *channel)]
         names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[placed]
         order = np.argsort(-scores, kind="stable")
         return dict(zip(names[order].tolist(), scores[order].tolist(), strict=True))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """A name for each pixel of `data_format="flat"`, as "pixel_2_3"."""
-        check_is_fitted(self)
-        cells = np.ndindex(self.shape_)
+        cells = np.ndindex(self._image_shape())
         return np.array(["_".join(map(str, ("pixel", *cell))) for cell in cells], object)
+
+    def _write(self, writer: str, path: FilePath) -> None:
+        check_is_fitted(self)
+        model = self.model_
+        run(lambda context: context.call(writer, model.handle, os.fsencode(path)))
 
     def save_positions(self, path: FilePath) -> None:
         """Writes the table of `retino fit --positions`."""
-        check_is_fitted(self)
-        model = self.model_
-        run(lambda context: context.call("positions_write", model.handle, os.fsencode(path)))
+        self._write("positions_write", path)
+
+    def save_edges(self, path: FilePath) -> None:
+        """Writes a free layout's edges, as .csv or .npy."""
+        self._write("edges_write", path)
+
+    def save_probe(self, path: FilePath) -> None:
+        """Writes probeinterface's JSON."""
+        self._write("probe_write", path)
+
+    def save_kilosort(self, path: FilePath) -> None:
+        """Writes a probe's JSON for Kilosort 4."""
+        self._write("kilosort_write", path)

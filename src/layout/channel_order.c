@@ -1,5 +1,5 @@
-/* What a column has beyond its site's mean is its colour's, and goes with the same colour at the
- * sites nearby. So the order spreads from one site to the next. */
+/* Of the columns at a site nearby, a column is most like that of its own colour. So
+ * the order spreads from one site to the next. */
 #include "layout/channels.h"
 
 #include <string.h>
@@ -20,27 +20,21 @@ static int32_t *members_of(const ordering *self, int64_t group) {
     return self->groups->members + group * self->groups->channels;
 }
 
-/* Adds the correlations between two groups' members, less the means of their rows and columns. */
+/* Adds the correlations between two groups' members. Each member's are measured from their mean,
+ * so that a dead slot next door counts neither for nor against. */
 static void add_contrasts(const ordering *self, const int32_t *own, const int32_t *other,
                           double votes[MOST][MOST]) {
     int channels = self->groups->channels;
-    double block[MOST][MOST] = {{0}}, across[MOST] = {0}, down[MOST] = {0}, all = 0;
-    double rows = 0, columns = 0;
     for (int i = 0; i < channels; i++) {
-        rows += own[i] >= 0;
-        columns += other[i] >= 0;
+        double line[MOST] = {0}, sum = 0, count = 0;
         for (int j = 0; own[i] >= 0 && j < channels; j++) {
-            block[i][j] = other[j] < 0 ? 0 : fabs(rt_correlation(self->live, own[i], other[j]));
-            across[i] += block[i][j];
-            down[j] += block[i][j];
-            all += block[i][j];
+            line[j] = other[j] < 0 ? 0 : fabs(rt_correlation(self->live, own[i], other[j]));
+            sum += line[j];
+            count += other[j] >= 0;
         }
+        for (int j = 0; count > 0 && j < channels; j++)
+            votes[i][j] += other[j] < 0 ? 0 : line[j] - sum / count;
     }
-    for (int i = 0; i < channels; i++)
-        for (int j = 0; own[i] >= 0 && j < channels; j++)
-            if (other[j] >= 0)
-                votes[i][j] +=
-                    block[i][j] - across[i] / columns - down[j] / rows + all / (rows * columns);
 }
 
 static void swap_slots(int *slot_of, int a, int b) {

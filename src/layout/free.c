@@ -56,20 +56,15 @@ static retino_status add_edges(retino_context *context, rt_fit *fit, const rt_co
     return RETINO_OK;
 }
 
-/* The usual spectrum speaks first, so that the methods agree; the sketch's where it sees more. */
-static retino_status add_verdict(retino_context *context, rt_fit *fit, const rt_live *live,
-                                 const rt_embedding *sketch) {
-    rt_embedding usual;
-    RT_CHECK(rt_column_spectrum(context, &fit->arena, &live->columns, &live->partners, &usual));
-    rt_dimension found = rt_estimate_dimension(usual.spectrum, usual.spectrum_length);
-    rt_add_structure(context, fit, found.is_clear && found.value == sketch->dims ? &usual : sketch,
-                     0);
-    return RETINO_OK;
+/* The spectrum's, where that is clear; otherwise a plane. */
+static int choose_dims(const rt_embedding *spectrum) {
+    rt_dimension found = rt_estimate_dimension(spectrum->spectrum, spectrum->spectrum_length);
+    return found.is_clear && found.value <= RETINO_MAX_AXES ? found.value : 2;
 }
 
 retino_status rt_fit_free(retino_context *context, rt_fit *fit) {
     rt_live live;
-    rt_embedding sketch;
+    rt_embedding spectrum, sketch;
     RT_CHECK(rt_find_live(context, fit, &live));
     const rt_correlations *placed = &live.columns;
     if (placed->count < 2)
@@ -78,7 +73,9 @@ retino_status rt_fit_free(retino_context *context, rt_fit *fit) {
                        " rows, so nothing tells where they lie",
                        fit->moments->name, rt_chance_level(&fit->correlations),
                        fit->correlations.rows);
-    RT_CHECK(rt_sketch(context, &fit->arena, &live, (int)fit->options->dims, &sketch));
+    RT_CHECK(rt_column_spectrum(context, &fit->arena, placed, &live.partners, &spectrum));
+    int dims = fit->options->dims ? (int)fit->options->dims : choose_dims(&spectrum);
+    RT_CHECK(rt_sketch(context, &fit->arena, &live, dims, &sketch));
     RT_CHECK(rt_begin_layout(context, fit, &(retino_shape){.axes = sketch.dims}));
     rt_layout *layout = &fit->layout;
     int64_t axes = layout->axes, values = placed->count * axes;
@@ -90,7 +87,7 @@ retino_status rt_fit_free(retino_context *context, rt_fit *fit) {
     for (int64_t i = 0; i < values; i++)
         sketch.points[i] = layout->positions[placed->column[i / axes] * axes + i % axes];
     store_places(layout, placed->column, sketch.points, placed->count);
-    RT_CHECK(add_verdict(context, fit, &live, &sketch));
+    rt_add_structure(context, fit, &spectrum, 0);
     RT_CHECK(add_edges(context, fit, placed, sketch.points));
     rt_restore_longitudes(context, fit);
     return RETINO_OK;

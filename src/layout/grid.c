@@ -25,10 +25,10 @@ static retino_status search_sites(retino_context *context, grid_fit *self) {
     const retino_layout_options *options = fit->options;
     RT_CHECK(rt_prepare_sites(context, &fit->arena, options->sites, options->hex, &self->sites));
     if (self->sites.count < fit->moments->columns)
-        return RT_FAIL(
-            context, RETINO_BAD_INPUT,
-            "%s has %d sites, too few for the %" PRId64 " of %s; --drop leaves out columns",
-            options->sites->name, self->sites.count, fit->moments->columns, fit->moments->name);
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s needs %" PRId64 " sites, more than the %d sites that have a place in %s",
+                       fit->moments->name, fit->moments->columns, self->sites.count,
+                       options->sites->name);
     rt_site_problem problem = {options, &self->live, &self->sites};
     RT_CHECK(rt_anchor_sites(context, fit, &problem));
     self->found.form = self->sites.form;

@@ -25,6 +25,13 @@ void retino_places_free(retino_places *places) {
     rt_arena_free(&places->arena);
 }
 
+retino_status retino_places_rename(retino_context *context, retino_places *places,
+                                   const char *name) {
+    const char *copy = rt_copy_text(context, &places->arena, name);
+    places->name = copy ? copy : places->name;
+    return places->arena.status;
+}
+
 retino_status rt_places_deliver(retino_status status, retino_places *places, retino_places **out) {
     if (status != RETINO_OK)
         retino_places_free(places);

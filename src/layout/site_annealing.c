@@ -12,8 +12,8 @@
 
 enum {
     TURNS = 24,
-    MOST_STARTS = 2 * TURNS + 2,
-    FINALISTS = 6
+    FINALISTS = 6,
+    MOST_STARTS = 2 * TURNS + FINALISTS
 };
 
 #define BRIEF_HEAT 0.15
@@ -36,6 +36,9 @@ typedef struct annealing {
     int sweeps;
     double heat;
     int32_t *start;
+    double *turned;       /* columns x axes */
+    rt_embedding outline; /* the sites along their principal axes: those of the first sketch */
+    int first;            /* of the runs that a round works on */
 } annealing;
 
 /* Makes a run of `start`, with the anchors moved to their sites. */
@@ -51,10 +54,11 @@ static retino_status add_run(retino_context *context, annealing *self) {
 
 /* Turns in a plane are evenly spaced, with and without a mirror. Those in a volume go about one
  * axis after another, at random. */
-static void turn_points(double *points, int32_t count, int dims, int turn, rt_random *random) {
+static void turn_points(double *points, int32_t count, int dims, int turn, int turns,
+                        rt_random *random) {
     for (int plane = 0; turn > 1 && plane < (dims == 3 ? 3 : dims - 1); plane++) {
         double angle =
-            dims == 3 ? rt_random_between(random, 0, 2 * M_PI) : 4 * M_PI * (turn >> 1) / TURNS;
+            dims == 3 ? rt_random_between(random, 0, 2 * M_PI) : 4 * M_PI * (turn >> 1) / turns;
         for (double *point = points; point < points + (int64_t)count * dims; point += dims) {
             double u = point[plane], v = point[(plane + 1) % dims];
             point[plane] = cos(angle) * u - sin(angle) * v;
@@ -65,28 +69,33 @@ static void turn_points(double *points, int32_t count, int dims, int turn, rt_ra
         points[i * dims] = -points[i * dims];
 }
 
-/* Both the sketch and the sites are taken along their `dims` principal axes. */
-static retino_status start_from_sketch(retino_context *context, annealing *self, int dims) {
-    const rt_sites *sites = self->problem->sites;
-    size_t bytes = sizeof(double) * (size_t)self->columns * (size_t)dims;
-    double *centred = RT_NEW_2D(context, &self->arena, double, sites->count, sites->axes);
-    double *turned = RT_NEW_2D(context, &self->arena, double, self->columns, dims);
-    RT_CHECK(self->arena.status);
-    memcpy(centred, sites->points, sizeof(double) * (size_t)sites->count * (size_t)sites->axes);
-    rt_embedding outline, sketch;
-    RT_CHECK(rt_principal_components(context, &self->arena, centred, sites->count, sites->axes,
-                                     dims, &outline));
-    RT_CHECK(rt_sketch(context, &self->arena, self->problem->live, dims, &sketch));
+static retino_status start_in_turns(retino_context *context, annealing *self, const double *points,
+                                    const rt_embedding *outline, int turns) {
+    int dims = outline->dims;
     rt_random random = rt_random_stream((uint64_t)self->problem->options->seed, MOST_STARTS);
-    for (int turn = 0; turn < (dims == 1 ? 2 : TURNS); turn++) {
-        memcpy(turned, sketch.points, bytes);
-        turn_points(turned, self->columns, dims, turn, &random);
+    for (int turn = 0; turn < (dims == 1 ? 2 : turns); turn++) {
+        memcpy(self->turned, points, sizeof(double) * (size_t)self->columns * (size_t)dims);
+        turn_points(self->turned, self->columns, dims, turn, turns, &random);
         RT_CHECK(rt_poll(context));
-        RT_CHECK(rt_match_by_halves(context, turned, self->columns, outline.points, sites->count,
-                                    dims, self->start));
+        RT_CHECK(rt_match_by_halves(context, self->turned, self->columns, outline->points,
+                                    outline->count, dims, self->start));
         RT_CHECK(add_run(context, self));
     }
     return RETINO_OK;
+}
+
+/* Both the sketch and the sites are taken along their `dims` principal axes. */
+static retino_status start_from_sketch(retino_context *context, annealing *self, int dims,
+                                       rt_embedding *outline) {
+    const rt_sites *sites = self->problem->sites;
+    double *centred = RT_NEW_2D(context, &self->arena, double, sites->count, sites->axes);
+    RT_CHECK(self->arena.status);
+    memcpy(centred, sites->points, sizeof(double) * (size_t)sites->count * (size_t)sites->axes);
+    rt_embedding sketch;
+    RT_CHECK(rt_principal_components(context, &self->arena, centred, sites->count, sites->axes,
+                                     dims, outline));
+    RT_CHECK(rt_sketch(context, &self->arena, self->problem->live, dims, &sketch));
+    return start_in_turns(context, self, sketch.points, outline, TURNS);
 }
 
 static retino_status add_starts(retino_context *context, annealing *self,
@@ -103,8 +112,8 @@ static retino_status add_starts(retino_context *context, annealing *self,
         RT_CHECK(add_run(context, self));
     }
     /* Sites in space may cover a surface, as a cap does, or fill a volume. */
-    RT_CHECK(start_from_sketch(context, self, RT_MIN(sites->axes, 2)));
-    return sites->axes == 3 ? start_from_sketch(context, self, 3) : RETINO_OK;
+    RT_CHECK(start_from_sketch(context, self, RT_MIN(sites->axes, 2), &self->outline));
+    return sites->axes == 3 ? start_from_sketch(context, self, 3, &(rt_embedding){0}) : RETINO_OK;
 }
 
 /* So that a layout turned away from its few anchors pays for it. */
@@ -118,7 +127,8 @@ static void strengthen_pins(const rt_room *room) {
 
 static void anneal(void *argument, int64_t index, int worker) {
     annealing *self = argument;
-    rt_anneal_seating(self->context, worker, &self->runs[index], self->sweeps, self->heat);
+    rt_anneal_seating(self->context, worker, &self->runs[self->first + index], self->sweeps,
+                      self->heat);
 }
 
 /* Leaves the best first. */
@@ -129,14 +139,31 @@ static retino_status run_round(retino_context *context, annealing *self, int swe
     self->sweeps =
         (int)ceil(sweeps * fmin(affordable, 1) * factors[self->problem->options->effort]);
     self->heat = heat;
-    RT_CHECK(rt_parallel_stage(context, "assigning sites", self->count, anneal, self));
-    for (int i = 1; i < self->count; i++) {
+    RT_CHECK(
+        rt_parallel_stage(context, "assigning sites", self->count - self->first, anneal, self));
+    for (int i = self->first + 1; i < self->count; i++) {
         rt_seating run = self->runs[i];
         int slot = i;
-        for (; slot > 0 && self->runs[slot - 1].score < run.score; slot--)
+        for (; slot > self->first && self->runs[slot - 1].score < run.score; slot--)
             self->runs[slot] = self->runs[slot - 1];
         self->runs[slot] = run;
     }
+    return RETINO_OK;
+}
+
+/* On round sites a layout can be right but for a turn, which no swaps undo. */
+static retino_status try_turning_the_best(retino_context *context, annealing *self) {
+    int64_t dims = self->outline.dims;
+    double *best = RT_NEW_2D(context, &self->arena, double, self->columns, dims);
+    RT_CHECK(self->arena.status);
+    for (int64_t i = 0; i < self->columns * dims; i++)
+        best[i] = self->outline.points[self->runs[0].site_of[i / dims] * dims + i % dims];
+    self->first = self->count;
+    RT_CHECK(start_in_turns(context, self, best, &self->outline, 2 * TURNS));
+    RT_CHECK(run_round(context, self, BRIEF_SWEEPS, BRIEF_HEAT));
+    if (self->runs[self->first].score > self->runs[0].score)
+        self->runs[0] = self->runs[self->first];
+    self->count = self->first;
     return RETINO_OK;
 }
 
@@ -179,6 +206,7 @@ retino_status rt_anneal_sites(retino_context *context, const rt_site_problem *pr
     retino_status status;
     annealing self = {context, problem, .columns = problem->live->columns.count};
     self.start = RT_NEW(context, &self.arena, int32_t, self.columns);
+    self.turned = RT_NEW_2D(context, &self.arena, double, self.columns, RT_PLACE_AXES);
     bool *is_pinned = RT_NEW(context, &self.arena, bool, self.columns);
     RT_TRY(self.arena.status);
     RT_TRY(rt_furnish_room(context, &self.arena, problem->live, problem->sites, &self.room));
@@ -192,6 +220,7 @@ retino_status rt_anneal_sites(retino_context *context, const rt_site_problem *pr
     RT_TRY(run_round(context, &self, BRIEF_SWEEPS, BRIEF_HEAT));
     self.count = RT_MIN(self.count, FINALISTS);
     RT_TRY(run_round(context, &self, LONG_SWEEPS, LONG_HEAT));
+    RT_TRY(try_turning_the_best(context, &self));
     status = judge(context, &self, result);
 cleanup:
     rt_arena_free(&self.arena);

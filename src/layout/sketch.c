@@ -7,20 +7,19 @@
 #include "layout/bonds.h"
 #include "layout/column_space.h"
 #include "manifold/neighbour_graph.h"
-#include "manifold/spectrum.h"
+
 #include "numeric/paths.h"
 
 #include <string.h>
 
 #define DOUBT 2.5 /* standard errors taken off the correlation of a pair with few shared rows */
 #define LEAST_CORRELATION 1e-3
+#define OF_CHANCE 0.75 /* about the strongest of a column's chance correlations */
 #define LEAST_DISTANCE 1e-4
 #define AFFINITY_FLOOR 0.03
 #define ALL_LANDMARKS 512
 #define LANDMARKS 256
 #define SWEEPS 40
-#define STEEP_DROP 4
-#define SHEET_DROP 2.5
 
 static const int neighbour_counts[] = {6, 12};
 
@@ -40,6 +39,7 @@ static double distance(const rt_space *space, int32_t a, int32_t b) {
 static retino_status nearest(retino_context *context, const rt_space *space, int32_t k,
                              rt_ranked *lists) {
     const rt_live *live = space->self;
+    double by_chance = rt_correlation_distance(OF_CHANCE * rt_chance_level(&live->columns));
     for (int32_t column = 0; column < space->count; column++) {
         const rt_ranked *partners = rt_partners_of(&live->partners, column);
         rt_ranked *list = lists + (int64_t)column * k;
@@ -49,6 +49,9 @@ static retino_status nearest(retino_context *context, const rt_space *space, int
                 cautious_distance(&live->columns, column, partners[i].index, -partners[i].cost);
             rt_shortlist_offer(list, k, (rt_ranked){cost, partners[i].index});
         }
+        /* A partner by chance would be a short circuit, so the last true one stands in for it. */
+        for (int32_t i = 1; i < k; i++)
+            list[i] = list[i].cost > by_chance ? list[i - 1] : list[i];
         RT_CHECK(rt_poll(context));
     }
     return RETINO_OK;
@@ -141,16 +144,6 @@ static retino_status embed(retino_context *context, rt_arena *arena, sketch *sel
     for (int64_t i = 0; i < landmarks * landmarks; i++)
         among[i] = self->paths[i / landmarks * columns + i % landmarks];
     rt_embedding *embedding = self->embedding;
-    if (dims == 0) {
-        RT_CHECK(rt_classical_scaling(context, arena, among, self->landmarks, 0, embedding));
-        rt_dimension found = rt_estimate_dimension(embedding->spectrum, embedding->spectrum_length);
-        const double *values = embedding->spectrum;
-        /* A curved sheet has a third axis too, but no steep drop after it. */
-        bool is_steep = found.value >= embedding->spectrum_length || found.value <= 2 ||
-                        values[found.value - 1] >= STEEP_DROP * values[found.value] ||
-                        values[1] < SHEET_DROP * values[2];
-        dims = found.is_clear && is_steep && found.value <= RETINO_MAX_AXES ? found.value : 2;
-    }
     RT_CHECK(rt_classical_scaling(context, arena, among, self->landmarks, dims, embedding));
     embedding->count = self->space.count;
     embedding->points = RT_NEW_2D(context, arena, double, columns, dims);

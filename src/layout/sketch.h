@@ -5,7 +5,7 @@
 #include "layout/live.h"
 #include "manifold/scaling.h"
 
-/* With 0 for `dims`, the spectrum chooses. There is at least one live column. */
+/* There is at least one live column. */
 retino_status rt_sketch(retino_context *context, rt_arena *arena, const rt_live *live, int dims,
                         rt_embedding *embedding);
 

@@ -2,9 +2,12 @@
 #include "io/truth.h"
 #include "report/layout_view.h"
 
+#include <retino/check.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void describe_column(const void *self, int64_t column, rt_item *item) {
     const rt_layout_view *view = self;
@@ -16,9 +19,15 @@ static void describe_column(const void *self, int64_t column, rt_item *item) {
         snprintf(item->name, sizeof item->name, "column %" PRId64, column);
     int used = 0;
     const int32_t *cell = layout->cells + column * layout->axes;
-    for (int axis = 0; cell[0] >= 0 && axis < layout->axes; axis++)
+    for (int axis = 0; cell[0] >= 0 && axis < RT_MIN(layout->axes, RT_LATTICE_AXES); axis++)
         used += snprintf(item->detail + used, sizeof item->detail - used, "%s%d",
                          axis ? ", " : "cell ", cell[axis]);
+    if (layout->channel)
+        used += snprintf(item->detail + used, sizeof item->detail - used, "; channel %d",
+                         layout->channel[column]);
+    if (layout->site && layout->site[column] >= 0)
+        used += snprintf(item->detail + used, sizeof item->detail - used, "; site %d",
+                         layout->site[column]);
     if (layout->status[column] != RETINO_COLUMN_OK)
         snprintf(item->detail + used, sizeof item->detail - used, "%s%s", used ? "; " : "",
                  retino_column_status_name(layout->status[column]));
@@ -32,6 +41,8 @@ static rt_mark mark_cell(const rt_layout *layout, const int32_t *cell) {
     int axes = layout->axes;
     const int64_t *extent = layout->shape.extent;
     rt_mark mark = {cell[axes - 1], axes > 1 ? cell[axes - 2] : 0, 1};
+    if (layout->is_hex)
+        return (rt_mark){cell[1] + 0.5 * (cell[0] % 2), cell[0] * RT_HEX_ROW, 1};
     int64_t layer = 0, layers = 1;
     for (int axis = 0; axis < axes - 2; axis++) {
         layer = layer * extent[axis] + cell[axis];
@@ -49,10 +60,14 @@ static void place_marks(rt_layout_view *view) {
     const rt_layout *layout = &view->layout;
     rt_chart *chart = &view->chart;
     int axes = layout->axes;
-    bool has_cells = layout->is_grid;
-    chart->kind = has_cells ? RT_SQUARES : RT_DOTS;
+    /* The cells of scattered sites serve only to draw images. */
+    bool has_cells = layout->is_grid &&
+                     (!layout->site || rt_model_text_is(view->report->model, "structure", "grid"));
+    chart->kind = !has_cells ? RT_DOTS : layout->is_hex ? RT_HEXAGONS : RT_SQUARES;
     chart->keeps_aspect = true;
-    chart->runs_down = has_cells;
+    chart->runs_down = has_cells && !layout->site;
+    view->mark_size =
+        has_cells && layout->channels > 1 ? 0.9F / (float)ceil(sqrt(layout->channels)) : 1;
     chart->x_title = !has_cells ? "x" : axes > 2 ? NULL : "col";
     chart->y_title = axes == 1 ? NULL : !has_cells ? "y" : axes > 2 ? NULL : "row";
     for (int64_t column = 0; column < layout->columns; column++) {
@@ -60,7 +75,42 @@ static void place_marks(rt_layout_view *view) {
         chart->marks[column] =
             has_cells ? mark_cell(layout, layout->cells + column * axes)
                       : (rt_mark){position[axes - 1], axes > 1 ? position[axes - 2] : 0, 1};
+        chart->marks[column].size = view->mark_size;
+        /* A cell's channels share it, in reading order. */
+        if (has_cells && layout->channel) {
+            div_t slot = div(layout->channel[column], (int)ceil(sqrt(layout->channels)));
+            chart->marks[column].x += (slot.rem + 0.5) * view->mark_size - 0.45;
+            chart->marks[column].y += (slot.quot + 0.5) * view->mark_size - 0.45;
+        }
     }
+}
+
+static void draw_faults(const rt_layout_view *view) {
+    rt_chart chart = view->chart;
+    static const char *const keys[] = {"dead", "swapped", "misplaced", "bridged", "no fault"};
+    memcpy(chart.keys, keys, sizeof keys);
+    chart.key_count = RT_COUNT_OF(keys);
+    chart.legend = "fault";
+    for (int64_t column = 0; column < chart.count; column++)
+        chart.marks[column] = (rt_mark){chart.marks[column].x, chart.marks[column].y, 0.6F,
+                                        rt_key_color(chart.key_count - 1)};
+    retino_fault fault;
+    for (int64_t index = 0; retino_fault_at(view->report->model, index, &fault, sizeof fault);
+         index++) {
+        int key = 0;
+        while (key + 1 < chart.key_count && strcmp(keys[key], fault.kind) != 0)
+            key++;
+        for (int64_t i = 0; i < fault.count; i++) {
+            chart.marks[fault.columns[i]].color = rt_key_color(key);
+            chart.marks[fault.columns[i]].size = 1.8F;
+        }
+    }
+    rt_canvas *canvas = rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
+    rt_name_marks(canvas, &chart, view->report->model->column_names, 1);
+    rt_end_figure(view->report, "The corrected map", "Each column where the recording puts it.",
+                  &chart);
+    for (int64_t column = 0; column < chart.count; column++)
+        chart.marks[column].size = 1;
 }
 
 static void draw_positions(rt_layout_view *view, double *values) {
@@ -76,6 +126,7 @@ static void draw_positions(rt_layout_view *view, double *values) {
                                     fmax(chart.high - chart.low, 1e-300),
                                 0);
             chart.marks[i].size =
+                view->mark_size *
                 (float)(chart.kind == RT_DOTS ? 0.45 + 1.1 * share : 0.4 + 0.55 * share);
         }
     }
@@ -94,7 +145,7 @@ static void draw_positions(rt_layout_view *view, double *values) {
     rt_end_figure(view->report, chart.x_title ? "Positions" : "Positions, layer by layer", caption,
                   &chart);
     for (int64_t column = 0; column < chart.count; column++)
-        chart.marks[column].size = 1;
+        chart.marks[column].size = view->mark_size;
 }
 
 static void draw_confidence(const rt_layout_view *view) {
@@ -127,6 +178,8 @@ retino_status rt_report_layout(rt_report *report) {
     if (report->is_page)
         rt_say_verdict(&view);
     rt_list_items(report, "column", view.layout.columns, describe_column, &view);
+    if (rt_model_text_is(report->model, "method", "check") && rt_wants_figure(report, "faults"))
+        draw_faults(&view);
     if (rt_wants_figure(report, "positions"))
         draw_positions(&view, values);
     if (view.layout.is_grid && rt_wants_figure(report, "confidence"))

@@ -84,7 +84,9 @@ static void draw_scattered(rt_canvas *canvas, const samples *self, const double 
     for (int64_t column = 0, axes = self->view->layout.axes; column < chart.count; column++) {
         double share = (row[column] - chart.low) / fmax(chart.high - chart.low, 1e-300);
         chart.marks[column].color = isfinite(share) ? 0x010101 * (uint32_t)(235 * share) : 0xcfe0f0;
-        chart.marks[column].size = truth ? 1 : chart.kind == RT_DOTS ? 1.6F : 0.8F;
+        chart.marks[column].size = truth                   ? 1
+                                   : chart.kind == RT_DOTS ? 1.6F
+                                                           : 0.8F * self->view->mark_size;
         if (truth) {
             chart.marks[column].x = truth[column * axes + 1];
             chart.marks[column].y = truth[column * axes];

@@ -1,11 +1,47 @@
 /* A layout's verdict and its columns set aside, in plain words. */
 #include "report/layout_view.h"
 
+#include <retino/check.h>
+
 #include <inttypes.h>
 #include <math.h>
 
 #define SURE 0.9
 #define NAMES_SHOWN 60
+
+static void say_column(rt_report *report, const char *before, int64_t column) {
+    const char *name = retino_model_column_name(report->model, column);
+    rt_say(report, name ? "%s" : "%s%" PRId64, before, column);
+    rt_say_text(report, name ? name : "");
+}
+
+static void say_faults(rt_report *report) {
+    retino_fault fault;
+    int64_t count = 0;
+    if (!retino_fault_at(report->model, 0, &fault, sizeof fault)) {
+        rt_say(report,
+               "<h1>The recording shows no fault in the map</h1>\n<p>It cannot tell the map "
+               "from its mirror image.</p>\n");
+        return;
+    }
+    rt_say(report, "<h1>The recording shows faults</h1>\n<ul>\n");
+    for (; retino_fault_at(report->model, count, &fault, sizeof fault); count++) {
+        if (count >= NAMES_SHOWN)
+            continue;
+        rt_say(report, "<li><b>%s</b>", fault.kind);
+        for (int64_t i = 0; i < RT_MIN(fault.count, NAMES_SHOWN); i++)
+            say_column(report, i ? ", " : " ", fault.columns[i]);
+        rt_say(report, fault.count > NAMES_SHOWN ? " and more: " : ": ");
+        rt_say_text(report, fault.evidence);
+        rt_say(report, ".\n");
+    }
+    if (count > NAMES_SHOWN)
+        rt_say(report, "<li>and %" PRId64 " more\n", count - NAMES_SHOWN);
+    rt_say(report,
+           "</ul>\n<p><b>Next:</b> <code>retino check -o FILE.csv</code> writes a map with the "
+           "swapped and "
+           "misplaced columns put right. Dead and bridged ones are faults of the hardware.</p>\n");
+}
 
 static void say_finding(const rt_layout_view *view) {
     rt_report *report = view->report;
@@ -13,14 +49,40 @@ static void say_finding(const rt_layout_view *view) {
     int64_t sure = 0;
     for (int64_t column = 0; column < layout->columns; column++)
         sure += layout->confidence[column] >= SURE;
-    if (rt_model_text_is(report->model, "structure", "grid"))
+    if (rt_model_text_is(report->model, "method", "check"))
+        say_faults(report);
+    else if (rt_model_text_is(report->model, "structure", "grid"))
         rt_say(report,
                "<h1>A grid was recovered</h1>\n<p>Independent searches agree on where the columns "
-               "lie, and are sure of %" PRId64 " of the %" PRId64
-               ". The data cannot tell the layout from its mirror image.</p>\n"
+               "lie, and are sure of %" PRId64 " of the %" PRId64 ".%s</p>\n"
                "<p><b>Next:</b> draw your rows with <code>retino apply</code>. Check any dark "
                "cells of the confidence map before you rely on them.</p>\n",
-               sure, layout->columns);
+               sure, layout->columns,
+               rt_model_text_is(report->model, "symmetries", "none")
+                   ? ""
+                   : " The data cannot tell the layout from its mirror image; "
+                     "<code>--anchors</code> can.");
+    else if (layout->site)
+        rt_say(report,
+               "<h1>The columns were matched with their sites</h1>\n<p>The match is as good as "
+               "their correlations "
+               "allow, but no single site is certain.</p>\n<p><b>Next:</b> %s</p>\n",
+               rt_model_text_is(report->model, "symmetries", "none")
+                   ? "check the dark marks of the confidence map before you rely on them."
+                   : "give three or more columns with known sites as <code>--anchors</code>, which "
+                     "fix "
+                     "the mirror and the turn.");
+    else if (rt_model_text_is(report->model, "method", "free") &&
+             rt_model_text_is(report->model, "structure", "manifold"))
+        rt_say(report,
+               "<h1>The columns were given positions</h1>\n<p>They lie in a space of dimension "
+               "%.0f. Near "
+               "columns are near here, but no single place is exact.</p>\n<p><b>Next:</b> "
+               "<code>--edges</code> "
+               "lists each column's nearest, and <code>--sites</code> assigns the columns to "
+               "places that "
+               "you know.</p>\n",
+               retino_model_number(report->model, "dimension"));
     else if (rt_model_text_is(report->model, "structure", "manifold"))
         rt_say(report,
                "<h1>The columns have a geometry, but no grid was recovered</h1>\n<p>They lie in a "
@@ -58,10 +120,12 @@ void rt_say_verdict(const rt_layout_view *view) {
             rt_say(report, "%.1f%% of the columns are exact. ", 100 * score.exact);
         rt_say(report, "The error after alignment is %.3f.</p>\n", score.error);
     }
-    rt_say_facts(report,
-                 (const char *[]){"method", "Method", "shape", "Shape", "columns", "Columns",
-                                  "rows", "Rows", "dimension", "Dimension", "agreement",
-                                  "Agreement", "symmetries", "Open symmetries", NULL});
+    rt_say_facts(report, (const char *[]){"method",    "Method",    "shape",      "Shape",
+                                          "lattice",   "Lattice",   "channels",   "Channels",
+                                          "sites",     "Sites",     "columns",    "Columns",
+                                          "rows",      "Rows",      "dimension",  "Dimension",
+                                          "agreement", "Agreement", "symmetries", "Open symmetries",
+                                          NULL});
 }
 
 void rt_say_set_aside(const rt_layout_view *view) {
@@ -83,9 +147,7 @@ void rt_say_set_aside(const rt_layout_view *view) {
             if (count == 1)
                 rt_say(report, "<p><b>%s</b>: these %s.</p>\n<ul class=\"names\">",
                        retino_column_status_name(status), reasons[status]);
-            const char *name = retino_model_column_name(report->model, column);
-            rt_say(report, name ? "<li>" : "<li>%" PRId64, column);
-            rt_say_text(report, name ? name : "");
+            say_column(report, "<li>", column);
         }
         if (count > NAMES_SHOWN)
             rt_say(report, "<li>and %" PRId64 " more", count - NAMES_SHOWN);

@@ -115,3 +115,23 @@ def save_named(path):
     """A 3x4 grid whose first columns have names that could be taken for something else."""
     names = ODD_NAMES + [f"s{column}" for column in range(7)]
     np.savetxt(path, smooth_fields(400, 3, 4), "%.4f", ",", header=",".join(names), comments="")
+
+
+def hexagons(rows, cols):
+    """The (y, x) of each cell, with odd rows to the right."""
+    row, col = np.mgrid[:rows, :cols].reshape(2, -1)
+    return np.column_stack([row * np.sqrt(0.75), col + row % 2 / 2])
+
+
+def seen_at(places, rows=800):
+    """A table of a smooth random field, with a column for each place."""
+    distances = np.linalg.norm(places[:, None] - places, axis=-1)
+    root = np.linalg.cholesky((1 + distances) * np.exp(-distances) + 1e-3 * np.eye(len(places)))
+    return np.random.default_rng(0).normal(size=(rows, len(places))) @ root.T
+
+
+def save_places(path, places, **fields):
+    """Places are in the order of a shape's axes."""
+    fields |= dict(zip("xyz", np.transpose(places)[::-1].tolist(), strict=False))
+    lines = [fields, *zip(*fields.values(), strict=True)]
+    Path(path).write_text("".join(",".join(map(str, line)) + "\n" for line in lines))

@@ -1,0 +1,73 @@
+"""Tests a channel map against a recording."""
+
+import ctypes as c
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._base import seed_of
+from ._library import Handle, free
+from ._model import Model
+from ._places import Places
+from ._table import Table
+from ._work import Context, run
+from .layout import GridLayout
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`kind` is "swapped", "misplaced", "dead" or "bridged". Columns count from 0."""
+
+    kind: str
+    columns: list[int]
+    evidence: str
+    names: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    """`corrected` is the map with the faults put right: it has `positions_`, `save_positions`,
+    `save_probe`, `save_kilosort`, `plot` and `report`."""
+
+    faults: list[Fault]
+    corrected: GridLayout = field(repr=False)
+
+
+def check(
+    X: Any,
+    map: Any,
+    *,
+    hex: bool = False,
+    remove_common: bool = False,
+    remove_drift: bool = False,
+    drift_rows: int = 100,
+    min_shared: int | None = None,
+    random_state: Any = None,
+    memory: int | None = None,
+    n_jobs: int | None = None,
+) -> Check:
+    """`retino check`. The map is a file, a data frame with the file's header, a dict from a
+    column's name or number to its place, or an array with a place for each column. Places in dicts
+    and arrays are in the order of `positions_`: (y, x)."""
+    table = Table.of(X, least_rows=2)
+    options = {
+        "hex": hex,
+        "remove_common": remove_common,
+        "remove_drift": remove_drift,
+        "drift_rows": drift_rows,
+        "min_shared": min_shared,
+        "seed": seed_of(random_state),
+    }
+
+    def job(context: Context) -> tuple[Model, bytes]:
+        given = (table.source(context), Places("map", map)(context))
+        model, text = (
+            Model(context, "check", *given, context.options("check", options)),
+            Handle(free),
+        )
+        context.call("faults_json", model.handle, text.out)
+        return model, c.string_at(text._as_parameter_)
+
+    model, text = run(job, n_jobs, memory)
+    faults = [Fault(**fault) for fault in json.loads(text)["faults"]]
+    return Check(faults, GridLayout(n_jobs=n_jobs)._adopt(model))
