@@ -104,7 +104,8 @@ def sensors(folder: Path) -> Iterator[tuple[str, Array, Array]]:
 
 def free(table: Array, places: Array, seed: int) -> tuple[list[float], float]:
     """The error over the root mean square radius, and the share placed; ours, then published."""
-    order, figures = shuffle(table, seed), []
+    order = shuffle(table, seed)
+    figures: list[float] = []
     for options in (("--method", "isomap"), ("--shape", "free", "--dims", "2")):
         run = retino(*FIT, "--seed", seed, *options)
         positions = harness.read_model()["positions"]

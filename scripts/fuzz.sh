@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh text|arrays|workbooks|models [SECONDS]. Copy what it finds into tests/fuzz/found.
+# fuzz.sh text|arrays|places|workbooks|models [SECONDS]. Copy what it finds into tests/fuzz/found.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/setup.sh

@@ -112,19 +112,27 @@ static retino_status read_number(retino_context *context, const reader *self, co
     return RETINO_OK;
 }
 
+/* Such a line would shift the numbers of the sites below it. */
+static bool says_nothing(const rt_listed *entry) {
+    bool is_empty = isnan(entry->number) && !entry->name && !entry->site;
+    for (int axis = 0; axis < RT_PLACE_AXES; axis++)
+        is_empty =
+            is_empty && isnan(entry->at[RT_CELLS][axis]) && isnan(entry->at[RT_POINTS][axis]);
+    return is_empty;
+}
+
 static retino_status read_line(retino_context *context, reader *self, rt_record record) {
     rt_cell cells[FIELD_COUNT], cell;
-    bool is_blank = true;
+
     for (int field = 0; field < FIELD_COUNT; field++)
         cells[field] = (rt_cell){record.end, record.end, false};
     for (int64_t at = 0; rt_next_cell(&record, self->dialect.separator, &cell); at++) {
-        is_blank = is_blank && cell.begin == cell.end;
+
         for (int field = 0; field < FIELD_COUNT; field++)
             if (self->field_at[field] == at)
                 cells[field] = cell;
     }
-    if (is_blank)
-        return RETINO_OK;
+
     rt_listed *entry;
     double shank;
     RT_CHECK(rt_places_add(context, self->places, record.line, &entry));
@@ -141,6 +149,7 @@ static retino_status read_line(retino_context *context, reader *self, rt_record 
         for (int axis = 0; axis < self->places->axes[kind]; axis++)
             RT_CHECK(read_number(context, self, cells, self->first[kind] + axis, entry,
                                  &entry->at[kind][axis]));
+    self->places->count -= says_nothing(entry);
     return RETINO_OK;
 }
 

@@ -145,9 +145,11 @@ static retino_status find_near_groups(retino_context *context, rt_fit *fit, cons
     double *places = RT_NEW_2D(context, &fit->arena, double, count, axes);
     RT_CHECK(fit->arena.status);
     /* Groups without a place lie apart from the rest, and from each other. */
-    for (int64_t i = 0; i < layout->columns * axes; i++)
-        places[group_of[i / axes] * axes + i % axes] =
-            isnan(layout->places[i]) ? -1e6 - group_of[i / axes] : layout->places[i];
+    for (int64_t i = 0; i < layout->columns * axes; i++) {
+        int32_t group = group_of[i / axes];
+        places[group * axes + i % axes] =
+            isnan(layout->places[i]) ? -1e6 - group : layout->places[i];
+    }
     rt_kd_tree tree;
     RT_CHECK(rt_kd_build(context, &fit->arena, places, count, layout->axes, RT_KD_SQUARED, &tree));
     for (int32_t group = 0; near->length > 0 && group < count; group++)

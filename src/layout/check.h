@@ -14,8 +14,8 @@ typedef struct rt_check {
     rt_faults faults;
 } rt_check;
 
-retino_status rt_find_dead(retino_context *context, rt_check *check);
-retino_status rt_find_bridged(retino_context *context, rt_check *check);
+retino_status rt_find_dead(retino_context *context, rt_check *self);
+retino_status rt_find_bridged(retino_context *context, rt_check *self);
 retino_status rt_find_misplaced(retino_context *context, rt_check *check);
 
 #endif

@@ -136,6 +136,8 @@ retino_status rt_regress_on_partners(retino_context *context, const rt_correlati
 double rt_residual_variance(const rt_correlations *correlations, int32_t column,
                             const int32_t *others, int count, double ridge) {
     ridge += rt_gap_ridge(correlations);
+    if (count <= 0)
+        return 1;
     regression self;
     self.active_count = count;
     self.factored = 0;

@@ -1,4 +1,4 @@
-/* Any bytes as an input file and as a model. The first byte picks the read options. */
+/* Any bytes as an input file, as a model and as places. The first byte picks the read options. */
 #include <retino/retino.h>
 
 #include <stdio.h>
@@ -55,6 +55,36 @@ static void read_model(retino_context *context, const char *path) {
     retino_model_free(model);
 }
 
+/* Places that open must also be safe as sites, as anchors and as a map. */
+static void read_places(retino_context *context, const char *path, uint8_t choices) {
+    enum {
+        ROWS = 40,
+        COLUMNS = 4
+    };
+    float table[ROWS][COLUMNS];
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++)
+            table[row][column] = (float)(row + (row * row + column * row) % 7);
+    retino_places *places;
+    retino_source *source = NULL;
+    retino_model *model = NULL;
+    if (retino_places_open(context, path, &places) != RETINO_OK)
+        return;
+    retino_layout_options options;
+    retino_layout_options_init(&options, sizeof options);
+    options.effort = RETINO_EFFORT_QUICK;
+    options.hex = choices & 1;
+    options.sites = choices & 2 ? NULL : places;
+    options.anchors = choices & 4 ? NULL : places;
+    if (retino_source_from_memory(context, table, RETINO_FLOAT32, ROWS, COLUMNS, &source) ==
+        RETINO_OK)
+        (void)(choices & 8 ? retino_check(context, source, places, NULL, &model)
+                           : retino_layout_fit(context, source, &options, &model));
+    retino_model_free(model);
+    retino_source_free(source);
+    retino_places_free(places);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size == 0)
         return 0;
@@ -68,6 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     retino_context_set_threads(context, 1);
     read_table(context, path, bytes[0]);
     read_model(context, path);
+    read_places(context, path, bytes[0]);
     retino_context_free(context);
     close(file);
     return 0;

@@ -43,6 +43,13 @@ def seeds():
             members(saved(lambda file: np.savez(file, X=TABLE, Y=TABLE.astype(">i2")))),
             *(members(saved(lambda file, m=m: scipy.sparse.save_npz(file, m))) for m in sparse),
         ],
+        "places": [
+            b"column,x,y\n0,0,0\n1,1,0\n2,0.5,0.9\n3,1.5,0.9\n",
+            b"channel;row;col;layer;site\n1;0;0;0;a\n2;0;1;0;b\n3;1;0;1;c\n4;1;1;1;d\n5;;;;\n",
+            b'{"chanMap":[0,1,2,3],"xc":[0,0,9,9],"yc":[0,7,0,7],"kcoords":[0,0,1,1]}',
+            b'{"probes":[{"si_units":"um","contact_positions":[[0,0],[0,1],[0,2],[1,5],[3,3]],'
+            b'"device_channel_indices":[3,2,1,0,-1],"shank_ids":["a"],"contact_ids":["e"]}]}',
+        ],
         "workbooks": [members(saved(lambda file: frame.to_excel(file, engine="xlsxwriter")))],
         "models": [members(path.read_bytes()) for path in sorted(FIXTURES.glob("*.retino"))],
     }
