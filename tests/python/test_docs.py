@@ -1,0 +1,64 @@
+"""Runs the Python blocks and the `retino` commands of each page, in order, on made-up files."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ROOT, fashion, hexagons, retino, save_places, seen_at, shuffled, smooth_fields
+from scipy.spatial.distance import pdist, squareform
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page):
+    for language, block in re.findall(r"```(python|sh)\n(.*?)```", page.read_text(), re.S):
+        if language == "python":
+            yield block
+        else:
+            commands = re.findall(r"^ *(?:build/)?retino (.*)", block, re.M)
+            yield from (shlex.split(command, comments=True) for command in commands)
+
+
+def make_files():
+    table, truth = shuffled(fashion(400), (28, 28))
+    for name in ("shuffled", "table", "new-rows"):
+        np.save(name, table)
+    np.save("labels", np.arange(400) % 2)
+    save_places("truth.csv", truth, column=range(784))
+    pd.DataFrame(smooth_fields(100, 4, 4)).add_prefix("c").to_csv("table.csv", index=False)
+    np.savetxt("roads.csv", squareform(pdist(hexagons(3, 3))), delimiter=",")
+    sites = hexagons(6, 8)
+    np.save("recording", seen_at(sites))
+    save_places("sites.csv", sites)
+    save_places("map.csv", sites, column=range(48))
+    save_places("anchors.csv", sites[[0, 7, 20]], column=[0, 7, 20])
+    Path("colour.npy").symlink_to("recording.npy")
+    retino("fit", "table.npy", "-o", "model.retino", "--effort", "quick")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name
+)
+def test_the_examples_run(page):
+    make_files()
+    names = {}
+    for example in examples(page):
+        if isinstance(example, str):
+            exec(example, names)
+        else:
+            retino(*example)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, heading in re.findall(r"\]\(([^)#:]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert heading in [
+                re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in titles
+            ]
