@@ -14,6 +14,7 @@ from harness import Array, retino
 from scipy.ndimage import gaussian_filter, map_coordinates
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist
+from scipy.stats.qmc import PoissonDisk
 from skimage import color, data
 
 SEEDS = range(5)
@@ -80,6 +81,15 @@ def bundle(photos: Array) -> tuple[Array, Array, Array]:
     seen = np.array([map_coordinates(photo, pixels.T, order=1) for photo in photos])
     is_live = random.permutation(3000) >= 30
     return seen * random.lognormal(0, 0.3, 3000) * is_live, places, is_live
+
+
+def loose_bundle(photos: Array) -> tuple[Array, Array, Array]:
+    """Fibres that lie at random in a disc, but do not overlap."""
+    places = PoissonDisk(2, radius=0.025, rng=0).fill_space()
+    places = places[np.hypot(*(places - 0.5).T) < 0.5]
+    pixels = places.T * (photos.shape[1] - 1)
+    seen = np.array([map_coordinates(photo, pixels, order=1) for photo in photos])
+    return seen, places, np.ones(len(places), bool)
 
 
 def fibres(made: tuple[Array, Array, Array], seed: int, *options: str) -> tuple[list[float], float]:
@@ -169,6 +179,7 @@ def show_lattices(folder: Path) -> None:
     volume = gaussian_filter(noise, (0, 1, 1, 1))[:, 3:-3, 3:-3, 3:-3]
     row, col = np.mgrid[:32, :32]
     sea = (np.hypot(row - 15.5, col - 15.5) < 16) & (np.hypot(row - 12, col - 19) > 5)
+    loose = loose_bundle(crops(1000, 64, 64))
     sharp, coarse = bundle(crops(1000, 64, 64)), bundle(grey)
     cases: dict[str, Case] = {
         "Line of 120, 600 photo strips": lambda seed: lattice(
@@ -178,6 +189,9 @@ def show_lattices(folder: Path) -> None:
         "CIFAR, a disc with an island, no `--shape`": partial(outline, grey, sea),
         "Bundle on 64x64 photographs, `--hex`": lambda seed: fibres(sharp, seed, "--hex"),
         "The same, `--sites`": lambda seed: fibres(sharp, seed, "--sites", "sites.csv"),
+        f"{len(loose[1])} fibres packed at random, `--sites`": lambda seed: fibres(
+            loose, seed, "--sites", "sites.csv"
+        ),
         "Bundle on CIFAR (3 fibres per pixel), `--hex`": lambda seed: fibres(coarse, seed, "--hex"),
     }
     harness.print_header("Data", "Exact", "Range", "Time")

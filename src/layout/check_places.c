@@ -11,7 +11,7 @@
 #define CLEAR_LOSS                                                                                 \
     0.03 /* what most columns lose by their best move, where the recording is clear */
 #define OVER_THE_NOISE 4
-#define PULL_OF_A_HOLE 0.3
+#define PULL_OF_A_HOLE 0.6
 #define NOISE_QUANTILE 0.75
 #define WRONG_ALL_OVER 0.25 /* the gain per column at which the map is given up */
 #define SURE_AGREEMENT 0.9
@@ -71,7 +71,7 @@ static retino_status follow_fit(retino_context *context, inquiry *self) {
     for (int32_t column = 0; column < self->columns; column++)
         found.site_of[column] = check->sites.site_in[found.site_of[column]];
     RT_CHECK(rt_new_seating(context, arena, &self->room, found.site_of, &fitted));
-    double gain = (rt_seating_score(&fitted) - rt_seating_score(&self->given)) / self->columns;
+    double gain = (rt_seating_score(&fitted) - rt_seating_score(&self->now)) / self->columns;
     if (gain > WRONG_ALL_OVER) {
         self->now = fitted;
         if (found.agreement < SURE_AGREEMENT)

@@ -11,14 +11,12 @@
 #define CORE 0.1
 #define TABLED_SITES 2048
 
-static float compute_closeness(const rt_sites *sites, int32_t a, int32_t b) {
+float rt_compute_closeness(const rt_sites *sites, int32_t a, int32_t b) {
+    /* Only spread columns meet on one site, and that earns them nothing. */
+    if (a == b)
+        return 0;
     double squared = rt_squared_gap(rt_site_point(sites, a), rt_site_point(sites, b), sites->axes);
     return -logf((float)(sqrt(squared / (sites->spacing[a] * sites->spacing[b])) + CORE));
-}
-
-static inline float closeness(const rt_room *room, int32_t a, int32_t b) {
-    return room->closeness ? room->closeness[(int64_t)a * room->sites->count + b]
-                           : compute_closeness(room->sites, a, b);
 }
 
 static int rank_of(const rt_partners *partners, int32_t column, int32_t other) {
@@ -66,7 +64,7 @@ retino_status rt_furnish_room(retino_context *context, rt_arena *arena, const rt
         room->closeness = RT_NEW_2D(context, arena, float, count, count);
     RT_CHECK(arena->status);
     for (int32_t pair = 0; room->closeness && pair < count * count; pair++)
-        room->closeness[pair] = compute_closeness(sites, pair / count, pair % count);
+        room->closeness[pair] = rt_compute_closeness(sites, pair / count, pair % count);
     return tie_columns(context, arena, live, &room->ties);
 }
 
@@ -98,7 +96,7 @@ static float one_way_gain(const rt_seating *seating, int32_t column, int32_t fro
     RT_EACH_LINK (tie, &room->ties, column) {
         int32_t site = seating->site_of[tie->to];
         if (site != to)
-            gain += tie->weight * (closeness(room, to, site) - closeness(room, from, site));
+            gain += tie->weight * (rt_closeness(room, to, site) - rt_closeness(room, from, site));
     }
     return gain;
 }
@@ -114,8 +112,8 @@ double rt_seating_score(const rt_seating *seating) {
     double score = 0;
     for (int32_t column = 0; column < room->ties.vertices; column++) {
         RT_EACH_LINK (tie, &room->ties, column) {
-            score +=
-                tie->weight * closeness(room, seating->site_of[column], seating->site_of[tie->to]);
+            score += tie->weight *
+                     rt_closeness(room, seating->site_of[column], seating->site_of[tie->to]);
         }
     }
     return score / 2;

@@ -23,6 +23,13 @@ typedef struct rt_seating {
     double score; /* as of the last annealing */
 } rt_seating;
 
+float rt_compute_closeness(const rt_sites *sites, int32_t a, int32_t b);
+
+static inline float rt_closeness(const rt_room *room, int32_t a, int32_t b) {
+    return room->closeness ? room->closeness[(int64_t)a * room->sites->count + b]
+                           : rt_compute_closeness(room->sites, a, b);
+}
+
 retino_status rt_furnish_room(retino_context *context, rt_arena *arena, const rt_live *live,
                               const rt_sites *sites, rt_room *room);
 

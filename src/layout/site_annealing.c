@@ -1,10 +1,11 @@
 /* A free sketch of the columns has the right order but no known turn. It is laid over the sites in
- * many turns; each is annealed briefly, and the best few at length. */
+ * many turns; each is annealed by swaps and then softly, and the best few once more at length. */
 #include "core/pool.h"
 #include "layout/alignment.h"
-#include "layout/seating.h"
+
 #include "layout/site_search.h"
 #include "layout/sketch.h"
+#include "layout/soft_seating.h"
 #include "manifold/pca.h"
 #include "numeric/halving.h"
 
@@ -16,14 +17,19 @@ enum {
     MOST_STARTS = 2 * TURNS + FINALISTS
 };
 
-#define BRIEF_HEAT 0.15
-#define LONG_HEAT 0.33
 #define PIN_STRENGTH 4
-#define BRIEF_SWEEPS 300
-#define LONG_SWEEPS 4000
-#define MOST_TRIALS 1500000 /* of one long annealing */
-#define LEAST_SWEEPS 100
+/* Beyond so many columns, a round gets fewer sweeps and steps. */
+#define FULLY_SWEPT 200
+#define FULLY_SOFTENED 1500
 #define UNPROVEN 0.85 /* runs that agree have found the best score, which need not be the truth */
+
+typedef struct round_plan {
+    int sweeps, soft_steps;
+    double heat;
+} round_plan;
+
+static const round_plan brief = {300, 30, 0.15}, at_length = {4000, 500, 0.33},
+                        finishing = {0, 500, 0};
 
 typedef struct annealing {
     retino_context *context;
@@ -33,8 +39,8 @@ typedef struct annealing {
     rt_room room;
     int count;
     rt_seating runs[MOST_STARTS];
-    int sweeps;
-    double heat;
+    round_plan plan;
+    rt_soft_seating **scratch; /* per worker */
     int32_t *start;
     double *turned;       /* columns x axes */
     rt_embedding outline; /* the sites along their principal axes: those of the first sketch */
@@ -127,18 +133,21 @@ static void strengthen_pins(const rt_room *room) {
 
 static void anneal(void *argument, int64_t index, int worker) {
     annealing *self = argument;
-    rt_anneal_seating(self->context, worker, &self->runs[self->first + index], self->sweeps,
-                      self->heat);
+    rt_anneal_seating(self->context, worker, &self->runs[self->first + index], self->plan.sweeps,
+                      self->plan.heat);
+    rt_soften_seating(self->context, worker, self->scratch[worker],
+                      &self->runs[self->first + index], self->plan.soft_steps);
 }
 
 /* Leaves the best first. */
-static retino_status run_round(retino_context *context, annealing *self, int sweeps, double heat) {
+static retino_status run_round(retino_context *context, annealing *self, round_plan plan) {
     static const double factors[] = {
         [RETINO_EFFORT_AUTO] = 1, [RETINO_EFFORT_QUICK] = 0.25, [RETINO_EFFORT_THOROUGH] = 8};
-    double affordable = fmax((double)MOST_TRIALS / self->columns, LEAST_SWEEPS) / LONG_SWEEPS;
-    self->sweeps =
-        (int)ceil(sweeps * fmin(affordable, 1) * factors[self->problem->options->effort]);
-    self->heat = heat;
+    double factor = factors[self->problem->options->effort], columns = self->columns;
+    plan.sweeps = (int)ceil(plan.sweeps * factor * fmin(FULLY_SWEPT / columns, 1));
+    plan.soft_steps =
+        (int)ceil(plan.soft_steps * factor * fmax(fmin(FULLY_SOFTENED / columns, 1), 0.1));
+    self->plan = plan;
     RT_CHECK(
         rt_parallel_stage(context, "assigning sites", self->count - self->first, anneal, self));
     for (int i = self->first + 1; i < self->count; i++) {
@@ -160,7 +169,9 @@ static retino_status try_turning_the_best(retino_context *context, annealing *se
         best[i] = self->outline.points[self->runs[0].site_of[i / dims] * dims + i % dims];
     self->first = self->count;
     RT_CHECK(start_in_turns(context, self, best, &self->outline, 2 * TURNS));
-    RT_CHECK(run_round(context, self, BRIEF_SWEEPS, BRIEF_HEAT));
+    RT_CHECK(run_round(context, self, brief));
+    self->count = self->first + 2;
+    RT_CHECK(run_round(context, self, finishing));
     if (self->runs[self->first].score > self->runs[0].score)
         self->runs[0] = self->runs[self->first];
     self->count = self->first;
@@ -207,6 +218,7 @@ retino_status rt_anneal_sites(retino_context *context, const rt_site_problem *pr
     annealing self = {context, problem, .columns = problem->live->columns.count};
     self.start = RT_NEW(context, &self.arena, int32_t, self.columns);
     self.turned = RT_NEW_2D(context, &self.arena, double, self.columns, RT_PLACE_AXES);
+    self.scratch = RT_NEW(context, &self.arena, rt_soft_seating *, context->threads);
     bool *is_pinned = RT_NEW(context, &self.arena, bool, self.columns);
     RT_TRY(self.arena.status);
     RT_TRY(rt_furnish_room(context, &self.arena, problem->live, problem->sites, &self.room));
@@ -216,10 +228,12 @@ retino_status rt_anneal_sites(retino_context *context, const rt_site_problem *pr
     }
     if (self.room.is_pinned)
         strengthen_pins(&self.room);
+    for (int worker = 0; worker < context->threads; worker++)
+        RT_TRY(rt_new_soft_seating(context, &self.arena, &self.room, &self.scratch[worker]));
     RT_TRY(add_starts(context, &self, result));
-    RT_TRY(run_round(context, &self, BRIEF_SWEEPS, BRIEF_HEAT));
+    RT_TRY(run_round(context, &self, brief));
     self.count = RT_MIN(self.count, FINALISTS);
-    RT_TRY(run_round(context, &self, LONG_SWEEPS, LONG_HEAT));
+    RT_TRY(run_round(context, &self, at_length));
     RT_TRY(try_turning_the_best(context, &self));
     status = judge(context, &self, result);
 cleanup:

@@ -190,8 +190,13 @@ retino_status rt_detect_lattice(retino_context *context, rt_sites *sites) {
     for (int i = 0; i < seed_count && !sites->is_lattice; i++) {
         basis steps;
         RT_TRY(rt_poll(context));
-        if (choose_basis(sites, seeds[i].index, &steps) &&
-            walk_from(sites, &steps, seeds[i].index, &scratch))
+        if (!choose_basis(sites, seeds[i].index, &steps) ||
+            !walk_from(sites, &steps, seeds[i].index, &scratch))
+            continue;
+        RT_TRY(take_cells(context, &arena, sites, &steps, scratch.nodes));
+        /* A staggered probe runs along its squares' diagonal, and fits a box only as hexagons. */
+        steps.is_hex = true;
+        if (!sites->is_lattice && sites->axes == 2 && steps.rank == 2)
             RT_TRY(take_cells(context, &arena, sites, &steps, scratch.nodes));
     }
     if (!sites->is_lattice)

@@ -115,11 +115,21 @@ SITES = {
     "a line in a plane": (np.column_stack([np.arange(30.0), np.zeros(30)]), "grid"),
     "a volume": (np.argwhere(np.ones((3, 4, 5))) * 1.1, "grid"),
     "scattered": (np.argwhere(np.ones((7, 8))) + RANDOM.uniform(-0.4, 0.4, (56, 2)), "manifold"),
+    "many scattered": (
+        np.argwhere(np.ones((15, 16))) + RANDOM.uniform(-0.42, 0.42, (240, 2)),
+        None,
+    ),
+    "staggered": (
+        np.column_stack([np.repeat(range(60), 2), np.tile([0, 1.6, 0.8, 2.4], 30)]),
+        "grid",
+    ),
     "a cap": (cap(), None),
 }
 
 
-@pytest.mark.parametrize("name", SITES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.heavy] * ("many" in name)) for name in SITES]
+)
 def test_columns_find_their_sites(name):
     sites, structure = SITES[name]
     order = np.random.default_rng(0).permutation(len(sites))
