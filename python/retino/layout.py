@@ -31,7 +31,7 @@ class GridLayout(Estimator):
     shape : int, tuple of int or "free", optional
         The images' size. It is inferred when not given.
     n_components : int, optional
-        The dimensions of a free layout; None takes as many as the data has.
+        The dimensions of a free layout, and of no other; None takes as many as the data has.
     sites : file, data frame or array of (sites, axes), optional
     anchors : file, data frame, dict or array of (columns, axes) with NaN, optional
         A dict leads from a column's name or number to its place or its site. Places in arrays and
@@ -133,7 +133,9 @@ class GridLayout(Estimator):
             if (given := getattr(self, role)) is not None:
                 options[role] = Places(role, given, self.sites is not None)
         seed = seed_of(self.random_state)
-        return options | {"neighbors": self.n_neighbors, "dims": self.n_components, "seed": seed}
+        is_free = "free" in (str(self.shape).lower(), self.method)
+        options["dims"] = self.n_components if is_free else None
+        return options | {"neighbors": self.n_neighbors, "seed": seed}
 
     def _adopt(self, model: Model) -> Self:
         super()._adopt(model)
