@@ -2,6 +2,7 @@
 #include "core/shape.h"
 #include "io/csv_writer.h"
 #include "layout/layout_model.h"
+#include "manifold/space.h"
 
 #include <retino/files.h>
 
@@ -20,11 +21,9 @@ static retino_status write_array(retino_context *context, const int64_t *edges, 
 
 static void write_edge(rt_output *output, const retino_model *model, const rt_layout *layout,
                        int64_t from, int64_t to) {
-    double squares = 0;
-    for (int axis = 0; axis < layout->axes; axis++)
-        squares += pow(layout->positions[from * layout->axes + axis] -
-                           layout->positions[to * layout->axes + axis],
-                       2);
+    int axes = layout->axes;
+    double squares =
+        rt_squared_gap(layout->positions + from * axes, layout->positions + to * axes, axes);
     rt_output_print(output, "%" PRId64 ",%" PRId64 ",", from, to);
     rt_csv_number(output, sqrt(squares));
     for (int end = 0; model->column_names && end < 2; end++) {

@@ -84,10 +84,10 @@ static bool read_header(reader *self, rt_record record) {
     }
     places->has_numbers = has(self, COLUMN) || has(self, CHANNEL);
     places->has_names = has(self, NAME) || has(self, LABEL) || has(self, CHANNEL);
-    places->has_sites = has(self, SITE);
+
     places->has_shanks = has(self, SHANK);
     return places->axes[RT_CELLS] || places->axes[RT_POINTS] ||
-           (places->has_sites && (places->has_numbers || places->has_names));
+           (has(self, SITE) && (places->has_numbers || places->has_names));
 }
 
 static retino_status read_text(retino_context *context, reader *self, rt_cell cell, int64_t line,

@@ -39,7 +39,7 @@ static double gain_of_move(const inquiry *self, int32_t column, int32_t site) {
 }
 
 /* Makes the moves that lead to the fitted sites, one closed chain at a time, where they pay. */
-static void follow_chain(inquiry *self, int32_t column, const int32_t *fitted, double least_gain) {
+static void follow_chain(inquiry *self, int32_t column, const int32_t *fitted) {
     rt_seating *now = &self->now;
     int32_t length = 0, *moved = self->target, *from = self->target + self->columns;
     double gain = 0;
@@ -51,7 +51,7 @@ static void follow_chain(inquiry *self, int32_t column, const int32_t *fitted, d
         rt_reseat(now, column, fitted[column]);
         column = displaced;
     }
-    if (gain < least_gain * (length + 1))
+    if (gain < LEAST_GAIN * (length + 1))
         while (length-- > 0)
             rt_reseat(now, moved[length], from[length]);
 }
@@ -81,7 +81,7 @@ static retino_status follow_fit(retino_context *context, inquiry *self) {
     } else if (found.is_grid && found.agreement >= SURE_AGREEMENT) {
         for (int32_t column = 0; column < self->columns; column++) {
             RT_CHECK(rt_poll(context));
-            follow_chain(self, column, fitted.site_of, LEAST_GAIN);
+            follow_chain(self, column, fitted.site_of);
         }
     }
     return RETINO_OK;

@@ -2,6 +2,8 @@
 
 #include "core/shape.h"
 
+#include <math.h>
+
 static void swap(int *a, int *b) {
     int kept = *a;
     *a = *b;
@@ -93,6 +95,11 @@ void rt_node_place(const rt_form *form, rt_node node, double *place) {
         place[0] = RT_HEX_ROW * node.at[0];
         place[1] = node.at[1] + 0.5 * node.at[0];
     }
+}
+
+void rt_place_hexagon(double *place) {
+    place[1] += 0.5 * fabs(fmod(place[0], 2));
+    place[0] *= RT_HEX_ROW;
 }
 
 /* Axis by axis, since a hexagon's column depends on its row. */

@@ -53,6 +53,9 @@ int32_t rt_site_at(const rt_form *form, rt_node node);
 /* In units that put side neighbours 1 apart. */
 void rt_node_place(const rt_form *form, rt_node node, double *place);
 
+/* The same, in place, for a hexagon's row and column as a file gives them. */
+void rt_place_hexagon(double *place);
+
 /* The smallest shape that holds the turned nodes, of which there is at least one. The motion is
  * shifted to take them into it. */
 retino_shape rt_box_around(const rt_form *form, const rt_node *nodes, int32_t count,

@@ -30,7 +30,7 @@ struct retino_places {
     int32_t count;
     int axes[2];      /* of the cells and of the points; 0 for a kind that is not given */
     double x_stretch; /* makes a degree of longitude as long as one of latitude */
-    bool has_numbers, has_names, has_sites, has_shanks;
+    bool has_numbers, has_names, has_shanks;
     bool counts_from_zero; /* by its format's rule, so there is nothing to infer */
 };
 

@@ -83,10 +83,8 @@ static retino_status share_of_neighbours(retino_context *context, rt_arena *aren
 
 /* A truth in whole numbers is in rows and columns. */
 static void place_hexagons(const scored *self) {
-    for (double *place = self->truth; place < self->truth + 2 * (int64_t)self->count; place += 2) {
-        place[1] += 0.5 * fabs(fmod(place[0], 2));
-        place[0] *= RT_HEX_ROW;
-    }
+    for (double *place = self->truth; place < self->truth + 2 * (int64_t)self->count; place += 2)
+        rt_place_hexagon(place);
 }
 
 /* Hexagons and sites are exact where they come nearest to their own true place. */

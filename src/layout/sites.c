@@ -47,8 +47,7 @@ static retino_status read_points(retino_context *context, bool is_hex, rt_sites 
         if (self->kind == RT_POINTS) {
             point[self->axes - 1] *= places->x_stretch;
         } else if (is_hex && self->axes == 2) {
-            point[1] += 0.5 * fabs(fmod(point[0], 2));
-            point[0] *= RT_HEX_ROW;
+            rt_place_hexagon(point);
         }
         self->listed[self->count++] = i;
     }

@@ -20,7 +20,7 @@ enum {
 typedef struct spread {
     int32_t site[SLOTS];
     float share[SLOTS], worth[SLOTS];
-    double weight[SLOTS], scale;
+    double weight[SLOTS];
 } spread;
 
 struct rt_soft_seating {
@@ -127,9 +127,9 @@ static void balance(const rt_soft_seating *self) {
         double sum = 0;
         for (int slot = 0; slot < self->slots; slot++)
             sum += own->weight[slot] * self->price[own->site[slot]];
-        own->scale = 1 / sum;
+        double scale = 1 / sum;
         for (int slot = 0; slot < self->slots; slot++)
-            self->demand[own->site[slot]] += own->weight[slot] * own->scale;
+            self->demand[own->site[slot]] += own->weight[slot] * scale;
     }
     for (int32_t site = 0; site < sites; site++)
         if (self->demand[site] > 0)
