@@ -110,13 +110,3 @@ void rt_buffer_free(rt_buffer *buffer) {
     free(buffer->data);
     *buffer = (rt_buffer){0};
 }
-
-retino_status rt_require_memory(retino_context *context, double bytes, const char *work,
-                                const char *way_out) {
-    double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (bytes <= 0.9 * installed)
-        return RETINO_OK;
-    return RT_FAIL(context, RETINO_NO_MEMORY,
-                   "%s needs about %.1f GiB of memory and this machine has %.1f; %s", work,
-                   bytes / GIB, installed / GIB, way_out);
-}

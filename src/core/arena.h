@@ -3,7 +3,7 @@
 #ifndef RT_CORE_ARENA_H
 #define RT_CORE_ARENA_H
 
-#include "core/context.h"
+#include "core/memory.h"
 
 typedef struct rt_arena {
     struct rt_arena_block *blocks;
@@ -41,9 +41,5 @@ typedef struct rt_buffer {
 retino_status rt_buffer_reserve(retino_context *context, rt_buffer *buffer, int64_t rows,
                                 int64_t columns, size_t element_size);
 void rt_buffer_free(rt_buffer *buffer);
-
-/* Refuses work that cannot fit in this machine, before any of it is done. */
-retino_status rt_require_memory(retino_context *context, double bytes, const char *work,
-                                const char *way_out);
 
 #endif
