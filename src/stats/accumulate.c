@@ -168,7 +168,7 @@ static void multiply_strips(void *argument, int64_t pair, int worker) {
 }
 
 /* Costs a row of additions per gap. */
-static void add_losses(void *argument, int64_t column, int worker) {
+static void add_gap_sums(void *argument, int64_t column, int worker) {
     (void)worker;
     const block_job *job = argument;
     int64_t columns = job->moments->columns;
@@ -177,11 +177,11 @@ static void add_losses(void *argument, int64_t column, int worker) {
         for (int64_t strip = 0; is_gap[column] && strip < job->strips; strip++) {
             int64_t first = strip * job->strip_width, width = strip_columns(job, strip);
             const double *values = shifted_strip(job, strip) + row * width;
-            rt_lost *lost = job->moments->lost + column * columns + first;
+            rt_gap_sums *sums = job->moments->gap_sums + column * columns + first;
             for (int64_t i = 0; i < width; i++) {
-                lost[i].sum += values[i];
-                lost[i].squares += values[i] * values[i];
-                lost[i].gaps += is_gap[first + i];
+                sums[i].sum += values[i];
+                sums[i].squares += values[i] * values[i];
+                sums[i].gaps += is_gap[first + i];
             }
         }
     }
@@ -215,7 +215,7 @@ static retino_status add_reals(retino_context *context, block_job *job, rt_buffe
         return RETINO_OK;
     if (job->found_gap) {
         RT_CHECK(rt_moments_allow_gaps(context, job->moments));
-        RT_CHECK(rt_parallel(context, columns, add_losses, job));
+        RT_CHECK(rt_parallel(context, columns, add_gap_sums, job));
     }
     return rt_parallel(context, rt_triangle_size(job->strips), multiply_strips, job);
 }

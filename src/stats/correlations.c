@@ -47,7 +47,7 @@ static double centred_product(const correlation_job *job, int32_t a, int32_t b) 
 static double tall_correlation(const correlation_job *job, int32_t a, int32_t b) {
     const rt_correlations *out = job->out;
     const retino_moments *moments = out->moments;
-    if (!moments->lost || a == b)
+    if (!moments->gap_sums || a == b)
         return from_product(out, a, b, centred_product(job, a, b));
     int64_t i = out->column[a], j = out->column[b];
     double squares[] = {moments->products[i * moments->columns + i],
@@ -76,7 +76,7 @@ static retino_status correlate_tall(retino_context *context, rt_arena *arena,
     for (int32_t a = 0; a < out->count; a++) {
         int32_t column = out->column[a];
         out->counts[a] = rt_shared_sums(moments, column, column).rows;
-        job.offset[a] = moments->lost ? 0 : whole_offset(moments->sum[column], out->rows);
+        job.offset[a] = moments->gap_sums ? 0 : whole_offset(moments->sum[column], out->rows);
         out->sum[a] = moments->sum[column] - (double)out->rows * job.offset[a];
         out->mean[a] =
             (moments->shift[column] + job.offset[a]) + out->sum[a] / fmax(out->counts[a], 1);
@@ -125,7 +125,7 @@ double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int
 double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b) {
     const retino_moments *moments = correlations->moments;
     int64_t rows = correlations->rows, lost = 0;
-    if (moments->lost)
+    if (moments->gap_sums)
         return rt_shared_sums(moments, correlations->column[a], correlations->column[b]).rows;
     for (int64_t row = 0; correlations->is_gap && row < rows; row++)
         lost += correlations->is_gap[a * rows + row] | correlations->is_gap[b * rows + row];

@@ -24,13 +24,13 @@ retino_status retino_moments_new(retino_context *context, int64_t seed, retino_m
 void rt_moments_drop_products(retino_moments *moments) {
     rt_arena_free(&moments->products_arena);
     moments->products = NULL;
-    moments->lost = NULL;
+    moments->gap_sums = NULL;
 }
 
 retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments) {
-    if (!moments->lost)
-        moments->lost = RT_NEW_2D(context, &moments->products_arena, rt_lost, moments->columns,
-                                  moments->columns);
+    if (!moments->gap_sums)
+        moments->gap_sums = RT_NEW_2D(context, &moments->products_arena, rt_gap_sums,
+                                      moments->columns, moments->columns);
     return moments->products_arena.status;
 }
 
@@ -200,12 +200,13 @@ static void merge_products(retino_moments *moments, const retino_moments *other)
                 shared.product + d * shared.sum[1] + e * shared.sum[0] + shared.rows * d * e;
         }
         moments->sum[i] += other->sum[i] + rt_shared_sums(other, i, i).rows * d;
-        for (int64_t j = 0; other->lost && j < columns; j++) {
-            rt_lost more = rt_lost_by(other, i, j), *lost = &moments->lost[j * columns + i];
-            double values = rt_lost_by(other, j, j).gaps - more.gaps;
-            lost->sum += more.sum + d * values;
-            lost->squares += more.squares + 2 * d * more.sum + d * d * values;
-            lost->gaps += more.gaps;
+        for (int64_t j = 0; other->gap_sums && j < columns; j++) {
+            rt_gap_sums more = rt_gap_sums_of(other, i, j),
+                        *sums = &moments->gap_sums[j * columns + i];
+            double values = rt_gap_sums_of(other, j, j).gaps - more.gaps;
+            sums->sum += more.sum + d * values;
+            sums->squares += more.squares + 2 * d * more.sum + d * d * values;
+            sums->gaps += more.gaps;
         }
     }
 }
@@ -233,7 +234,7 @@ retino_status retino_moments_merge(retino_context *context, retino_moments *mome
     }
     if (other->products && !moments->products)
         RT_CHECK(become_tall(context, moments));
-    if (other->lost)
+    if (other->gap_sums)
         RT_CHECK(rt_moments_allow_gaps(context, moments));
     if (other->products)
         merge_products(moments, other);

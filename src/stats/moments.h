@@ -23,7 +23,7 @@ struct retino_moments {
     double *shift, *sum;
     double *products; /* columns x columns, the lower triangle; NULL on the wide route */
     /* Once there are gaps, on the tall route: [j][i] is what column i has where j has a gap. */
-    struct rt_lost *lost;
+    struct rt_gap_sums *gap_sums;
     bool has_gaps;
     bool is_only_sample; /* for a reader that needs no more than the sample and the ranges */
     int64_t min_shared;
@@ -41,7 +41,7 @@ struct retino_moments {
 retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
                                retino_type type, int64_t columns, const char *const *column_names);
 
-/* Makes room for `lost`, if the moments have none yet. */
+/* Makes room for `gap_sums`, if the moments have none yet. */
 retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments);
 
 /* Frees the largest part, after which the moments can no longer be added to or correlated. */

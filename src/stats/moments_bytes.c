@@ -9,7 +9,7 @@
 typedef struct header {
     uint64_t signature, ceiling;
     int64_t seed, rows, columns, type, is_tall, kept_rows, capacity, name_bytes;
-    int64_t has_gaps; /* 2 when the sums of `lost` follow */
+    int64_t has_gaps; /* 2 when the gap sums follow */
     int64_t min_shared, is_only_sample;
 } header;
 
@@ -30,8 +30,9 @@ static void list_parts(const retino_moments *moments, part *parts) {
     parts[3] = (part){moments->sum, line};
     parts[4] = (part){moments->sample.keys.data, kept * sizeof(uint64_t)};
     parts[5] = (part){moments->sample.rows.data, kept * moments->sample.row_bytes};
-    parts[6] = (part){moments->lost,
-                      moments->lost ? sizeof(rt_lost) * moments->columns * moments->columns : 0};
+    parts[6] =
+        (part){moments->gap_sums,
+               moments->gap_sums ? sizeof(rt_gap_sums) * moments->columns * moments->columns : 0};
 }
 
 static header header_of(const retino_moments *moments) {
@@ -45,7 +46,7 @@ static header header_of(const retino_moments *moments) {
                    moments->sample.count,
                    moments->sample.capacity,
                    0,
-                   moments->lost ? 2 : moments->has_gaps,
+                   moments->gap_sums ? 2 : moments->has_gaps,
                    moments->min_shared,
                    moments->is_only_sample};
     for (int64_t i = 0; moments->column_names && i < moments->columns; i++)
@@ -57,7 +58,7 @@ static size_t packed_size(const header *head) {
     int64_t row_bytes = head->columns * (int64_t)retino_type_size((retino_type)head->type);
     int64_t doubles = 4 * head->columns + (head->is_tall ? rt_triangle_size(head->columns) : 0);
     if (head->has_gaps == 2)
-        doubles += head->columns * head->columns * (int64_t)(sizeof(rt_lost) / 8);
+        doubles += head->columns * head->columns * (int64_t)(sizeof(rt_gap_sums) / 8);
     return sizeof *head +
            (size_t)(8 * doubles + head->kept_rows * (8 + row_bytes) + head->name_bytes);
 }

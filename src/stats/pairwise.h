@@ -7,24 +7,27 @@
 #include <math.h>
 
 /* What one column adds up to over the rows where another has a gap. */
-typedef struct rt_lost {
+typedef struct rt_gap_sums {
     double sum, squares, gaps;
-} rt_lost;
+} rt_gap_sums;
 
 typedef struct rt_pair_sums {
     double rows, product, sum[2], squares[2];
 } rt_pair_sums;
 
-static inline rt_lost rt_lost_by(const retino_moments *moments, int64_t column, int64_t other) {
-    return moments->lost ? moments->lost[other * moments->columns + column] : (rt_lost){0};
+static inline rt_gap_sums rt_gap_sums_of(const retino_moments *moments, int64_t column,
+                                         int64_t other) {
+    return moments->gap_sums ? moments->gap_sums[other * moments->columns + column]
+                             : (rt_gap_sums){0};
 }
 
 /* On the tall route; values are less their shifts. */
 static inline rt_pair_sums rt_shared_sums(const retino_moments *moments, int64_t i, int64_t j) {
     const double *products = moments->products;
     int64_t columns = moments->columns;
-    rt_lost of_i = rt_lost_by(moments, i, j), of_j = rt_lost_by(moments, j, i);
-    double gaps = rt_lost_by(moments, i, i).gaps + rt_lost_by(moments, j, j).gaps - of_i.gaps;
+    rt_gap_sums of_i = rt_gap_sums_of(moments, i, j), of_j = rt_gap_sums_of(moments, j, i);
+    double gaps =
+        rt_gap_sums_of(moments, i, i).gaps + rt_gap_sums_of(moments, j, j).gaps - of_i.gaps;
     return (rt_pair_sums){
         (double)moments->rows - gaps,
         products[RT_MAX(i, j) * columns + RT_MIN(i, j)],
