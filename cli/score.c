@@ -25,7 +25,8 @@ static void print_text(const retino_score *score) {
     if (!isnan(score->neighbours))
         printf("neighbours  %.2f%% of the true pairs are side by side\n", 100 * score->neighbours);
     if (!isnan(score->error))
-        printf("error       %.3f, root mean square after alignment\n", score->error);
+        printf("error       %.3f, root mean square after alignment, in the truth's unit\n",
+               score->error);
 }
 
 static retino_status run(const invocation *call) {

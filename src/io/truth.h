@@ -4,8 +4,9 @@
 
 #include "core/model.h"
 
-/* Gives columns x the layout's axes, with NaN for what the file does not say. */
+/* Gives columns x axes, with NaN for what the file does not say. The axes are the layout's, or more
+ * where the truth extends along more. */
 retino_status rt_read_truth(retino_context *context, rt_arena *arena, const char *path,
-                            const retino_model *model, const double **truth);
+                            const retino_model *model, const double **truth, int *axes);
 
 #endif

@@ -1,4 +1,5 @@
-/* Measures a layout against the true places. */
+#include "layout/score.h"
+
 #include "layout/alignment.h"
 #include "layout/layout_model.h"
 #include "numeric/kd_tree.h"
@@ -7,47 +8,128 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The columns that vary and have a truth. */
+/* Two coordinates this large still differ by an int32_t. */
+#define LARGEST_CELL 5e8
+/* A truth that spreads this much wider than the same columns' cells is in a finer unit. The
+ * tightest such case, a diagonal line, has the square root of 2. */
+#define WIDER 1.4
+
+/* The columns that vary and have a truth. The arrays are count x axes. */
 typedef struct scored {
-    const rt_layout *layout;
-    int32_t count, *column;
-    double *truth;
-    bool is_lattice;
+    int axes;
+    int32_t count;
+    double *truth, *positions;
+    double *cells; /* the first coordinate is -1 for a column without one */
+    bool is_whole;
 } scored;
 
-static void choose_columns(scored *self, const double *truth) {
-    int64_t axes = self->layout->axes;
-    self->is_lattice = axes <= RT_LATTICE_AXES;
-    for (int32_t column = 0; column < self->layout->columns; column++) {
-        bool counts = self->layout->status[column] != RETINO_COLUMN_CONSTANT, is_whole = true;
+static void choose_columns(scored *self, const rt_layout *layout, const double *truth) {
+    int64_t axes = self->axes;
+    self->is_whole = axes <= RT_LATTICE_AXES;
+    for (int64_t column = 0; column < layout->columns; column++) {
+        bool is_whole = true, counts = layout->status[column] != RETINO_COLUMN_CONSTANT &&
+                                       layout->status[column] != RETINO_COLUMN_MISSING;
         for (int axis = 0; axis < axes; axis++) {
             double value = self->truth[self->count * axes + axis] = truth[column * axes + axis];
             counts = counts && isfinite(value);
-            is_whole = is_whole && value == floor(value) && fabs(value) <= 5e8;
+            is_whole = is_whole && value == floor(value) && fabs(value) <= LARGEST_CELL;
         }
-        if (counts) {
-            self->column[self->count++] = column;
-            self->is_lattice = self->is_lattice && is_whole;
+        if (!counts)
+            continue;
+        for (int axis = 0; axis < layout->axes; axis++) {
+            int64_t from = column * layout->axes + axis, to = self->count * axes + axis;
+            self->cells[to] = layout->cells[from];
+            self->positions[to] = layout->positions[from];
         }
+        self->count++;
+        self->is_whole = self->is_whole && is_whole;
     }
 }
 
-static const int32_t *cell_of(const scored *self, int32_t i) {
-    return self->layout->cells + (int64_t)self->column[i] * self->layout->axes;
+static const double *cell_of(const scored *self, int64_t i) {
+    return self->cells + i * self->axes;
+}
+
+/* The root mean square distance from their centre, over the columns that have a cell. */
+static double spread_of(const scored *self, const double *places) {
+    double squares = 0;
+    for (int axis = 0; axis < self->axes; axis++) {
+        double mean = 0, sum = 0, count = 0;
+        for (int64_t i = 0; i < self->count; i++) {
+            if (cell_of(self, i)[0] < 0)
+                continue;
+            double value = places[i * self->axes + axis], offset = value - mean;
+            mean += offset / ++count;
+            sum += offset * (value - mean);
+        }
+        squares += count > 0 ? sum / count : 0;
+    }
+    return sqrt(squares);
+}
+
+/* The truth in steps of the coarsest lattice that holds it, such as a pitch of 4 mm. */
+static void divide_by_pitch(const scored *self, double *steps) {
+    for (int axis = 0; axis < self->axes; axis++) {
+        const double *truth = self->truth + axis;
+        int64_t pitch = 0;
+        for (int64_t i = 0; i < self->count; i++) {
+            for (int64_t other = llabs((int64_t)(truth[i * self->axes] - truth[0])); other;) {
+                int64_t rest = pitch % other;
+                pitch = other;
+                other = rest;
+            }
+        }
+        for (int64_t i = 0; i < self->count; i++)
+            steps[i * self->axes + axis] =
+                (truth[i * self->axes] - truth[0]) / (double)RT_MAX(pitch, 1);
+    }
+}
+
+static bool side_by_side(const scored *self, int32_t a, int32_t b) {
+    double steps = 0;
+    for (int axis = 0; axis < self->axes; axis++)
+        steps += fabs(cell_of(self, a)[axis] - cell_of(self, b)[axis]);
+    return steps == 1 && cell_of(self, a)[0] >= 0 && cell_of(self, b)[0] >= 0;
+}
+
+/* A reading of the truth as cells. */
+typedef struct true_cells {
+    const double *at;
+    bool is_plausible; /* most have a neighbour, or they lie no wider than the layout's cells */
+    double neighbours; /* the share of true side-by-side pairs that the layout keeps */
+} true_cells;
+
+static retino_status read_as_cells(retino_context *context, rt_arena *arena, const scored *self,
+                                   const double *at, true_cells *reading) {
+    rt_kd_tree tree;
+    rt_ranked *found = RT_NEW(context, arena, rt_ranked, self->count);
+    RT_CHECK(rt_kd_build(context, arena, at, self->count, self->axes, RT_KD_ABSOLUTE, &tree));
+    double pairs = 0, kept = 0;
+    for (int32_t i = 0; i < self->count; i++) {
+        RT_CHECK(rt_poll(context));
+        int32_t count = rt_kd_within(&tree, at + (int64_t)i * self->axes, 1.5, found);
+        for (int32_t j = 0; j < count; j++) {
+            pairs += found[j].cost == 1;
+            kept += found[j].cost == 1 && side_by_side(self, i, found[j].index);
+        }
+    }
+    bool is_narrow = spread_of(self, at) <= WIDER * spread_of(self, self->cells);
+    *reading = (true_cells){at, pairs >= self->count || is_narrow, pairs > 0 ? kept / pairs : NAN};
+    return RETINO_OK;
 }
 
 static retino_status share_exact(retino_context *context, rt_arena *arena, const scored *self,
-                                 double *share) {
-    int64_t axes = self->layout->axes;
-    rt_form form = {self->layout->shape, false, NULL};
+                                 const double *truth, double *share) {
+    rt_form form = {.shape.axes = self->axes};
     rt_node *nodes = RT_NEW(context, arena, rt_node, self->count),
             *target = RT_NEW(context, arena, rt_node, self->count);
     RT_CHECK(arena->status);
     int32_t count = 0, most;
-    for (int32_t i = 0; i < self->count; i++) {
-        nodes[count] = rt_node_of_cell(&form, cell_of(self, i));
-        for (int axis = 0; axis < axes; axis++)
-            target[count].at[axis] = (int32_t)self->truth[i * axes + axis];
+    for (int64_t i = 0; i < self->count; i++) {
+        for (int axis = 0; axis < self->axes; axis++) {
+            nodes[count].at[axis] = (int32_t)cell_of(self, i)[axis];
+            target[count].at[axis] = (int32_t)truth[i * self->axes + axis];
+        }
         count += cell_of(self, i)[0] >= 0;
     }
     RT_CHECK(rt_align_nodes(context, &form, nodes, target, count, &most, NULL));
@@ -55,54 +137,48 @@ static retino_status share_exact(retino_context *context, rt_arena *arena, const
     return RETINO_OK;
 }
 
-static bool side_by_side(const scored *self, int32_t a, int32_t b) {
-    int64_t steps = 0;
-    for (int axis = 0; axis < self->layout->axes; axis++)
-        steps += llabs((int64_t)cell_of(self, a)[axis] - cell_of(self, b)[axis]);
-    return steps == 1 && cell_of(self, a)[0] >= 0 && cell_of(self, b)[0] >= 0;
+/* Whole numbers with a common step are either a pitch, or cells of which only some are known. The
+ * reading whose spread is nearer to the layout's is taken. */
+static retino_status compare_cells(retino_context *context, rt_arena *arena, const scored *self,
+                                   retino_score *score) {
+    double *steps = RT_NEW_2D(context, arena, double, self->count, self->axes);
+    RT_CHECK(arena->status);
+    divide_by_pitch(self, steps);
+    double own = spread_of(self, self->cells);
+    bool has_pitch = spread_of(self, self->truth) * spread_of(self, steps) > own * own;
+    true_cells reading;
+    RT_CHECK(read_as_cells(context, arena, self, has_pitch ? steps : self->truth, &reading));
+    if (!reading.is_plausible)
+        return RETINO_OK;
+    score->neighbours = reading.neighbours;
+    return share_exact(context, arena, self, reading.at, &score->exact);
 }
 
-static retino_status share_of_neighbours(retino_context *context, rt_arena *arena,
-                                         const scored *self, double *share) {
-    int axes = self->layout->axes;
-    rt_kd_tree tree;
-    rt_ranked *found = RT_NEW(context, arena, rt_ranked, self->count);
-    RT_CHECK(rt_kd_build(context, arena, self->truth, self->count, axes, RT_KD_ABSOLUTE, &tree));
-    double pairs = 0, kept = 0;
-    for (int32_t i = 0; i < self->count; i++) {
-        RT_CHECK(rt_poll(context));
-        int32_t count = rt_kd_within(&tree, self->truth + (int64_t)i * axes, 1.5, found);
-        for (int32_t j = 0; j < count; j++) {
-            pairs += found[j].cost == 1;
-            kept += found[j].cost == 1 && side_by_side(self, i, found[j].index);
-        }
-    }
-    *share = pairs > 0 ? kept / pairs : NAN;
+/* A truth in rows and columns becomes the hexagons' places; one in a finer unit already is. */
+static retino_status place_hexagons(retino_context *context, rt_arena *arena, const scored *self) {
+    true_cells reading;
+    RT_CHECK(read_as_cells(context, arena, self, self->truth, &reading));
+    for (int64_t i = 0; reading.is_plausible && i < self->count; i++)
+        rt_place_hexagon(self->truth + 2 * i);
     return RETINO_OK;
 }
 
-/* A truth in whole numbers is in rows and columns. */
-static void place_hexagons(const scored *self) {
-    for (double *place = self->truth; place < self->truth + 2 * (int64_t)self->count; place += 2)
-        rt_place_hexagon(place);
-}
-
-/* Hexagons and sites are exact where they come nearest to their own true place. */
+/* Without square cells, a column is exact where it comes nearest to its own true place. */
 static retino_status compare_positions(retino_context *context, rt_arena *arena, const scored *self,
-                                       retino_score *score) {
-    int64_t axes = self->layout->axes, count = 0;
+                                       bool gives_exact, retino_score *score) {
+    int64_t axes = self->axes, count = 0;
     double *points = RT_NEW_2D(context, arena, double, self->count, axes);
     double *target = RT_NEW_2D(context, arena, double, self->count, axes);
     RT_CHECK(arena->status);
     for (int32_t i = 0; i < self->count; i++) {
-        const double *position = self->layout->positions + self->column[i] * axes;
+        const double *position = self->positions + i * axes;
         memcpy(points + count * axes, position, sizeof(double) * (size_t)axes);
         memcpy(target + count * axes, self->truth + i * axes, sizeof(double) * (size_t)axes);
         count += !isnan(position[0]);
     }
     if (count == 0)
         return RETINO_OK;
-    if (self->layout->is_hex || self->layout->site) {
+    if (gives_exact) {
         int32_t most;
         RT_CHECK(rt_align_points(context, points, target, (int32_t)count, (int)axes, &most, NULL));
         score->exact = (double)most / self->count;
@@ -110,29 +186,37 @@ static retino_status compare_positions(retino_context *context, rt_arena *arena,
     return rt_procrustes(context, points, target, count, (int)axes, &score->error);
 }
 
-retino_status retino_layout_score(retino_context *context, const retino_model *model,
-                                  const double *truth, retino_score *out, size_t score_size) {
+retino_status rt_score_layout(retino_context *context, const retino_model *model,
+                              const double *truth, int truth_axes, retino_score *score) {
     rt_layout layout;
     RT_CHECK(rt_layout_open(context, model, &layout));
     retino_status status;
     rt_arena arena = {0};
-    scored self = {.layout = &layout,
-                   .column = RT_NEW(context, &arena, int32_t, layout.columns),
-                   .truth = RT_NEW_2D(context, &arena, double, layout.columns, layout.axes)};
+    int axes = RT_MAX(truth_axes, layout.axes);
+    scored self = {.axes = axes,
+                   .truth = RT_NEW_2D(context, &arena, double, layout.columns, axes),
+                   .positions = RT_NEW_2D(context, &arena, double, layout.columns, axes),
+                   .cells = RT_NEW_2D(context, &arena, double, layout.columns, axes)};
     RT_TRY(arena.status);
-    choose_columns(&self, truth);
+    choose_columns(&self, &layout, truth);
     if (self.count == 0)
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "no column that varies has a true place"));
-    retino_score score = {self.count, NAN, NAN, NAN};
-    if (self.is_lattice && layout.is_hex && !layout.site)
-        place_hexagons(&self);
-    if (self.is_lattice && !layout.is_hex && !layout.site) {
-        RT_TRY(share_exact(context, &arena, &self, &score.exact));
-        RT_TRY(share_of_neighbours(context, &arena, &self, &score.neighbours));
-    }
-    RT_TRY(compare_positions(context, &arena, &self, &score));
-    memcpy(out, &score, RT_MIN(score_size, sizeof score));
+    *score = (retino_score){self.count, NAN, NAN, NAN};
+    bool has_square_cells = !layout.is_hex && !layout.site;
+    if (self.is_whole && has_square_cells)
+        RT_TRY(compare_cells(context, &arena, &self, score));
+    else if (self.is_whole && !layout.site && axes == 2)
+        RT_TRY(place_hexagons(context, &arena, &self));
+    status = compare_positions(context, &arena, &self, !has_square_cells, score);
 cleanup:
     rt_arena_free(&arena);
     return status;
+}
+
+retino_status retino_layout_score(retino_context *context, const retino_model *model,
+                                  const double *truth, retino_score *out, size_t score_size) {
+    retino_score score;
+    RT_CHECK(rt_score_layout(context, model, truth, 0, &score));
+    memcpy(out, &score, RT_MIN(score_size, sizeof score));
+    return RETINO_OK;
 }

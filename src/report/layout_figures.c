@@ -116,7 +116,7 @@ static void draw_faults(const rt_layout_view *view) {
 static void draw_positions(rt_layout_view *view, double *values) {
     const rt_layout *layout = &view->layout;
     rt_chart chart = view->chart;
-    int axes = layout->axes;
+    int axes = view->truth_axes;
     const char *caption = "Colour shows each column's place in the input, so a table that was "
                           "already in order looks smooth.";
     if (view->truth && axes > 1) {
@@ -135,7 +135,7 @@ static void draw_positions(rt_layout_view *view, double *values) {
                   "change smoothly.";
     for (int64_t column = 0; column < chart.count; column++) {
         values[column] = view->truth ? view->truth[column * axes + axes - 1] : (double)column;
-        values[column] = isnan(layout->positions[column * axes]) ? NAN : values[column];
+        values[column] = isnan(layout->positions[column * layout->axes]) ? NAN : values[column];
     }
     chart.legend = view->truth ? "true x" : "column in the input";
     rt_color_by_value(&chart, values, 1);
@@ -167,9 +167,10 @@ retino_status rt_report_layout(rt_report *report) {
     retino_context *context = report->context;
     rt_layout_view view = {report, .truth = report->options.true_places};
     RT_CHECK(rt_layout_open(context, report->model, &view.layout));
+    view.truth_axes = view.layout.axes;
     if (report->options.truth)
         RT_CHECK(rt_read_truth(context, &report->arena, report->options.truth, report->model,
-                               &view.truth));
+                               &view.truth, &view.truth_axes));
     view.chart.count = view.layout.columns;
     view.chart.marks = RT_NEW(context, &report->arena, rt_mark, view.layout.columns);
     double *values = RT_NEW(context, &report->arena, double, view.layout.columns);

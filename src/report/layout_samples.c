@@ -100,7 +100,7 @@ static void draw_scattered(rt_canvas *canvas, const samples *self, const double 
 }
 
 static bool is_lattice_truth(const rt_layout_view *view) {
-    bool is_whole = view->truth && view->layout.axes == 2;
+    bool is_whole = view->truth && view->layout.axes == 2 && view->truth_axes == 2;
     for (int64_t i = 0; is_whole && i < 2 * view->layout.columns; i++)
         is_whole = !(fabs(view->truth[i] - round(view->truth[i])) > 0);
     return is_whole;

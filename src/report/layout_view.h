@@ -8,9 +8,10 @@
 typedef struct rt_layout_view {
     rt_report *report;
     rt_layout layout;
-    const double *truth; /* columns x axes, or NULL */
-    rt_chart chart;      /* a mark per column */
-    float mark_size;     /* under 1 where channels share a cell */
+    const double *truth; /* columns x truth_axes, or NULL */
+    int truth_axes;
+    rt_chart chart;  /* a mark per column */
+    float mark_size; /* under 1 where channels share a cell */
 } rt_layout_view;
 
 void rt_say_verdict(const rt_layout_view *view);

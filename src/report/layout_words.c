@@ -1,4 +1,5 @@
 /* A layout's verdict and its columns set aside, in plain words. */
+#include "layout/score.h"
 #include "report/layout_view.h"
 
 #include <retino/check.h>
@@ -113,8 +114,8 @@ void rt_say_verdict(const rt_layout_view *view) {
         rt_say(report, ".</p>\n");
     }
     retino_score score;
-    if (view->truth && retino_layout_score(report->context, report->model, view->truth, &score,
-                                           sizeof score) == RETINO_OK) {
+    if (view->truth && rt_score_layout(report->context, report->model, view->truth,
+                                       view->truth_axes, &score) == RETINO_OK) {
         rt_say(report, "<p><b>Against the truth:</b> ");
         if (!isnan(score.exact))
             rt_say(report, "%.1f%% of the columns are exact. ", 100 * score.exact);

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import fit, refused, retino, shuffled, smooth_fields
+from helpers import fit, hexagons, refused, retino, seen_at, shuffled, smooth_fields
 from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist
 
@@ -83,3 +83,66 @@ def test_a_line_has_row_0_and_a_constant_column_no_position():
 def test_a_bad_truth_is_refused(text, cause):
     Path("truth.csv").write_text(text)
     assert cause in refused("score", "model.retino", "--truth", "truth.csv")
+
+
+PERFECT = {"exact": 1, "neighbours": 1, "error": 0}
+
+
+def test_a_column_without_values_is_not_scored():
+    table = smooth_fields(500, 5, 8)
+    table[:, 0] = np.nan
+    fit(table, "--shape", "5x8")
+    row, col = np.mgrid[:5, :8].reshape(2, -1)
+    result = score(pd.DataFrame({"column": range(40), "row": row, "col": col}))
+    assert result == pytest.approx({"columns": 39} | PERFECT, abs=1e-9)
+
+
+@pytest.mark.parametrize(("across", "down"), [(10, 10), (2, 2), (16, 20), (1, 2)])
+def test_a_truth_in_millimetres_is_counted_in_steps_of_its_pitch(truth, across, down):
+    x, y = 3 + across * truth["col"], 7 + down * truth["row"]
+    result = score(pd.DataFrame({"column": range(40), "x": x, "y": y}))
+    assert (result["exact"], result["neighbours"]) == (1, 1)
+    assert (result["error"] < 1e-9) == (across == down)
+
+
+def test_whole_millimetres_on_no_lattice_give_only_the_error(truth):
+    x, y = (np.round(25.4 * truth[axis]) for axis in ("col", "row"))
+    result = score(pd.DataFrame({"column": range(40), "x": x, "y": y}))
+    assert result["exact"] is None and result["neighbours"] is None and result["error"] < 0.5
+
+
+def test_a_truth_for_every_second_cell_is_no_pitch(truth):
+    result = score(truth[(truth["row"] % 2 == 0) & (truth["col"] % 2 == 0)])
+    assert (result["columns"], result["exact"], result["neighbours"]) == (12, 1, None)
+
+
+def test_hexagons_in_whole_micrometres_are_not_taken_for_rows_and_columns():
+    places = hexagons(5, 6)
+    fit(seen_at(places), "--hex", "--shape", "5x6")
+    y, x = np.round(1000 * places.T)
+    result = score(pd.DataFrame({"column": range(30), "x": x, "y": y}))
+    assert result["exact"] == 1 and result["error"] < 0.5
+
+
+@pytest.mark.parametrize(("down", "across"), [(0, 1), (1, 0), (3, 4)])
+def test_a_line_may_run_any_way_through_its_truth(down, across):
+    fit(smooth_fields(300, 12), "--shape", "12")
+    steps = np.arange(12)
+    result = score(pd.DataFrame({"column": steps, "row": down * steps, "col": across * steps}))
+    expected = {"exact": None, "neighbours": None} if down and across else {}
+    assert result == pytest.approx({"columns": 12} | PERFECT | expected, abs=1e-9)
+
+
+def test_a_line_is_measured_against_the_whole_of_a_plane():
+    line = fit(smooth_fields(300, 12), "--shape", "12")["cells"]
+    plane = np.mgrid[:2, :6].reshape(2, -1).T
+    pairs = pdist(plane) == 1
+    disparity = procrustes(plane, np.c_[line, np.zeros(12)])[2]
+    error = np.sqrt(disparity * plane.var(0).sum())
+    assert score(
+        pd.DataFrame({"column": range(12), "row": plane[:, 0], "col": plane[:, 1]})
+    ) == pytest.approx(
+        {"columns": 12, "exact": 0.5, "neighbours": (pdist(line)[pairs] == 1).mean(), "error": error}
+    )
+    retino("report", "model.retino", "--truth", "truth.csv", "-o", "page.html")
+    assert f"The error after alignment is {error:.3f}" in Path("page.html").read_text()
