@@ -134,3 +134,18 @@ bool rt_model_text_is(const retino_model *model, const char *name, const char *t
     const char *found = retino_model_text(model, name);
     return found && !strcmp(found, text);
 }
+
+retino_status rt_model_choice(retino_context *context, const retino_model *model, const char *name,
+                              const char *const *choices, int *choice) {
+    const char *text = retino_model_text(model, name);
+    if (!text)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "the model is damaged: it does not give its %s",
+                       name);
+    for (*choice = 0; choices && choices[*choice]; ++*choice)
+        if (strcmp(text, choices[*choice]) == 0)
+            return RETINO_OK;
+    return RT_FAIL(context, RETINO_UNSUPPORTED,
+                   "the model has the %s '%.40s', which retino " RETINO_VERSION
+                   " does not know; use a newer retino",
+                   name, text);
+}

@@ -68,4 +68,9 @@ static inline retino_status rt_refuse_model(retino_context *context) {
 
 bool rt_model_text_is(const retino_model *model, const char *name, const char *text);
 
+/* The index of a text among `choices`, which end with NULL or are NULL. Any other text is refused
+ * by name, because a newer retino may mean by it what this one would misread. */
+retino_status rt_model_choice(retino_context *context, const retino_model *model, const char *name,
+                              const char *const *choices, int *choice);
+
 #endif

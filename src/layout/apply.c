@@ -1,7 +1,7 @@
 #include "core/gaps.h"
 #include "core/options.h"
 #include "layout/render.h"
-#include "manifold/placement.h"
+#include "manifold/embedding/placement.h"
 #include "som/training.h"
 
 #include <float.h>

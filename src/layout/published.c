@@ -5,7 +5,7 @@
 #include "layout/column_space.h"
 #include "layout/methods.h"
 #include "layout/structure.h"
-#include "manifold/methods.h"
+#include "manifold/methods/methods.h"
 
 #define USUAL_SHARE 0.95
 #define VERY_LOUD 3

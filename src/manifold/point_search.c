@@ -121,3 +121,22 @@ cleanup:
     rt_arena_free(&arena);
     return status;
 }
+
+static double distance(const rt_space *space, int32_t a, int32_t b) {
+    return rt_row_distance(space->self, rt_point(space->self, a), b);
+}
+
+static retino_status nearest(retino_context *context, const rt_space *space, int32_t k,
+                             rt_ranked *lists) {
+    rt_arena arena = {0};
+    rt_point_search *search;
+    retino_status status = rt_point_search_new(context, &arena, space->self, &search);
+    if (status == RETINO_OK)
+        status = rt_point_search_run(context, search, NULL, space->count, k, lists);
+    rt_arena_free(&arena);
+    return status;
+}
+
+rt_space rt_point_space(const rt_points *points) {
+    return (rt_space){points->count, "rows", points, distance, nearest};
+}

@@ -13,4 +13,7 @@ retino_status rt_point_search_new(retino_context *context, rt_arena *arena, cons
 retino_status rt_point_search_run(retino_context *context, const rt_point_search *search,
                                   const double *rows, int32_t count, int32_t k, rt_ranked *lists);
 
+/* Borrows the points. */
+rt_space rt_point_space(const rt_points *points);
+
 #endif

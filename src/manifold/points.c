@@ -3,7 +3,6 @@
 #include "core/random.h"
 #include "core/types.h"
 #include "manifold/distance_matrix.h"
-#include "manifold/point_search.h"
 
 #include <string.h>
 
@@ -156,23 +155,4 @@ double rt_row_distance(const rt_points *points, const double *row, int32_t point
     double squared = sum_of_gaps(row, rt_point(points, point), points->dims, true);
     /* Between rows of length 1, half the squared gap is 1 - the cosine. */
     return points->metric == RETINO_METRIC_EUCLIDEAN ? sqrt(squared) : squared / 2;
-}
-
-static double distance(const rt_space *space, int32_t a, int32_t b) {
-    return rt_row_distance(space->self, rt_point(space->self, a), b);
-}
-
-static retino_status nearest(retino_context *context, const rt_space *space, int32_t k,
-                             rt_ranked *lists) {
-    rt_arena arena = {0};
-    rt_point_search *search;
-    retino_status status = rt_point_search_new(context, &arena, space->self, &search);
-    if (status == RETINO_OK)
-        status = rt_point_search_run(context, search, NULL, space->count, k, lists);
-    rt_arena_free(&arena);
-    return status;
-}
-
-rt_space rt_point_space(const rt_points *points) {
-    return (rt_space){points->count, "rows", points, distance, nearest};
 }

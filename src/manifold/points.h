@@ -35,13 +35,14 @@ retino_status rt_find_duplicates(retino_context *context, const rt_points *point
 /* Narrows the points, in place, to those listed in rising order. */
 void rt_keep_points(rt_points *points, const int32_t *kept, int32_t count);
 
+static inline bool rt_are_euclidean(const rt_points *points) {
+    return !points->are_distances && points->metric == RETINO_METRIC_EUCLIDEAN;
+}
+
 static inline double *rt_point(const rt_points *points, int64_t index) {
     return points->values + index * points->dims;
 }
 
 double rt_row_distance(const rt_points *points, const double *row, int32_t point);
-
-/* Borrows the points. */
-rt_space rt_point_space(const rt_points *points);
 
 #endif

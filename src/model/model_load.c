@@ -3,7 +3,7 @@
 #include "core/types.h"
 #include "io/npy.h"
 #include "layout/layout_model.h"
-#include "manifold/embedding_model.h"
+#include "manifold/embedding/embedding_model.h"
 #include "model/model_json.h"
 #include "som/map.h"
 

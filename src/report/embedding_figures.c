@@ -2,7 +2,7 @@
 #include "core/shape.h"
 #include "core/types.h"
 #include "io/numbers.h"
-#include "manifold/embedding_model.h"
+#include "manifold/embedding/embedding_model.h"
 #include "report/report.h"
 
 #include <inttypes.h>
@@ -135,7 +135,7 @@ static void draw_thumbnails(embedding_view *view, rt_picture picture, double *va
     rt_end_figure(view->report, "Thumbnails", "As many rows as fit, each at its place.", &chart);
 }
 
-static void draw_shepard(rt_report *report, double unit) {
+static void draw_shepard(rt_report *report, const rt_embedding_model *model) {
     retino_shape shape = {0};
     retino_model_array(report->model, "pair_distances", NULL, &shape);
     const double *pairs = rt_model_find(report->model, "pair_distances", RETINO_FLOAT64,
@@ -148,7 +148,7 @@ static void draw_shepard(rt_report *report, double unit) {
                       .starts_at_zero = true};
     if (!pairs || !rt_wants_figure(report, "shepard"))
         return;
-    double embedded_unit = rt_model_text_is(report->model, "method", "lle") ? 1 : unit;
+    double unit = model->unit, embedded_unit = model->method->has_unit_axes ? 1 : unit;
     for (int64_t i = 0; i < chart.count; i++)
         chart.marks[i] =
             (rt_mark){unit * pairs[2 * i], embedded_unit * pairs[2 * i + 1], 0.8F, rt_key_color(0)};
@@ -203,7 +203,7 @@ static retino_status draw_figures(embedding_view *view) {
         rt_wants_figure(report, "thumbnails"))
         draw_thumbnails(view, picture, values);
     rt_draw_spectrum(report);
-    draw_shepard(report, view->model.unit);
+    draw_shepard(report, &view->model);
     return RETINO_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "som/map.h"
 
+#include "core/options.h"
 #include "core/shape.h"
 #include "core/source.h"
 
@@ -14,16 +15,17 @@ static bool find_entries(const retino_model *model, rt_map *map) {
     double columns = retino_model_number(model, "columns");
     double epoch = retino_model_number(model, "epoch"),
            epochs = retino_model_number(model, "epochs");
+    double torus = retino_model_number(model, "torus");
     if (!rt_model_shape(model, "shape", &shape) || shape.axes != 2 ||
         !is_within(columns, 1, RETINO_MAX_COLUMNS) || !is_within(epochs, 0, 1e9) ||
-        !is_within(epoch, 0, epochs))
+        !is_within(epoch, 0, epochs) || !(torus == 0 || torus == 1))
         return false;
     *map = (rt_map){.height = shape.extent[0],
                     .width = shape.extent[1],
                     .units = rt_shape_size(&shape),
                     .columns = (int64_t)columns,
                     .is_hex = rt_model_text_is(model, "lattice", "hexagonal"),
-                    .is_torus = retino_model_number(model, "torus") == 1,
+                    .is_torus = torus == 1,
                     .is_bubble = rt_model_text_is(model, "neighborhood", "bubble"),
                     .epoch = (int64_t)epoch,
                     .epochs = (int64_t)epochs,
@@ -35,13 +37,23 @@ static bool find_entries(const retino_model *model, rt_map *map) {
     map->codebook = rt_model_find(model, "codebook", RETINO_FLOAT64,
                                   (retino_shape){3, {map->height, map->width, map->columns}});
     return map->factor && map->centre && map->codebook && is_within(map->unit, 1e-200, 1e200) &&
-           retino_model_text(model, "method") && retino_model_text(model, "lattice") &&
            (model->name_count == 0 || model->name_count == map->columns);
+}
+
+static retino_status check_choices(retino_context *context, const retino_model *model) {
+    static const char *const methods[] = {"batch", "online", NULL};
+    static const char *const lattices[] = {"rectangular", "hexagonal", NULL};
+    int choice;
+    RT_CHECK(rt_model_choice(context, model, "method", methods, &choice));
+    RT_CHECK(rt_model_choice(context, model, "lattice", lattices, &choice));
+    RT_CHECK(rt_model_choice(context, model, "neighborhood", rt_neighborhood_names, &choice));
+    return rt_model_choice(context, model, "scale", rt_scale_names, &choice);
 }
 
 retino_status rt_map_open(retino_context *context, const retino_model *model, rt_map *map) {
     if (!rt_model_text_is(model, "kind", "som"))
         return RT_FAIL(context, RETINO_BAD_INPUT, "the model is not a self-organising map");
+    RT_CHECK(check_choices(context, model));
     if (!find_entries(model, map))
         return rt_refuse_model(context);
     for (const double *unit = map->codebook; unit < map->codebook + map->units * map->columns;

@@ -1,7 +1,8 @@
 /* Given a graph in pieces, LLE shrinks each to a dot and MVU pulls them into a line. So each piece
  * is embedded by itself, and set at the centre that Isomap finds for it over the bridges. */
-#include "manifold/isomap.h"
-#include "manifold/methods.h"
+#include "manifold/methods/by_piece.h"
+
+#include "manifold/geodesic.h"
 
 #define GUIDE_LANDMARKS 200
 
@@ -41,16 +42,16 @@ static retino_status narrow_neighbourhood(retino_context *context, rt_arena *are
     return rt_graph_build(context, arena, self->size, edges, count, RT_KEEP_LEAST, &near->graph);
 }
 
-/* LLE's axes have length 1; this gives them about the piece's own spread. */
-static double lle_scale(const rt_space *space, int64_t dims) {
+/* Gives axes of length 1 about the piece's own spread. */
+static double spread_per_axis(const rt_space *space, int64_t dims) {
     double squares = 0;
     for (int32_t i = 0; i < space->count; i++)
         squares += pow(space->distance(space, i, (i + space->count / 2) % space->count), 2);
     return sqrt(squares / 2 / (double)dims);
 }
 
-static retino_status embed_piece(retino_context *context, const piece *self, rt_method method,
-                                 rt_embed_job *whole) {
+static retino_status embed_piece(retino_context *context, const piece *self,
+                                 const rt_method *method, rt_embed_job *whole) {
     retino_status status = RETINO_OK;
     rt_arena arena = {0};
     rt_space space = {self->size, whole->space->noun, self, distance, NULL};
@@ -58,9 +59,9 @@ static retino_status embed_piece(retino_context *context, const piece *self, rt_
         .space = &space, .options = whole->options, .arena = &arena, .account = whole->account};
     int64_t dims = whole->options.dims;
     RT_TRY(narrow_neighbourhood(context, &arena, self, &job.near));
-    RT_TRY(method(context, &job));
+    RT_TRY(method->run(context, &job));
     whole->account = job.account;
-    double scale = job.options.method == RETINO_EMBED_LLE ? lle_scale(&space, dims) : 1;
+    double scale = method->has_unit_axes ? spread_per_axis(&space, dims) : 1;
     for (int64_t axis = 0; axis < dims; axis++) {
         double centre = 0, *values = whole->embedding.points + axis;
         for (int32_t i = 0; i < self->size; i++)
@@ -74,7 +75,7 @@ cleanup:
     return status;
 }
 
-retino_status rt_run_by_piece(retino_context *context, rt_embed_job *job, rt_method method) {
+retino_status rt_run_by_piece(retino_context *context, rt_embed_job *job, const rt_method *method) {
     retino_status status;
     rt_arena arena = {0};
     const rt_pieces *pieces = &job->near.pieces;

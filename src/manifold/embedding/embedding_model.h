@@ -1,22 +1,14 @@
 /* The entries of an embedding model. */
-#ifndef RT_MANIFOLD_EMBEDDING_MODEL_H
-#define RT_MANIFOLD_EMBEDDING_MODEL_H
+#ifndef RT_MANIFOLD_EMBEDDING_EMBEDDING_MODEL_H
+#define RT_MANIFOLD_EMBEDDING_EMBEDDING_MODEL_H
 
-#include "manifold/methods.h"
+#include "manifold/methods/method.h"
 #include "manifold/points.h"
 #include "numeric/graph.h"
 
-/* How a new row gets its coordinates. */
-typedef enum rt_placement {
-    RT_PLACE_BY_COMPONENTS,
-    RT_PLACE_BY_DISTANCES, /* classical scaling of its distances to the anchors */
-    RT_PLACE_BY_PATHS,     /* the same, of its paths through the graph */
-    RT_PLACE_BY_STRESS,
-    RT_PLACE_BY_NEIGHBOURS /* as the same mixture of them as in the input */
-} rt_placement;
-
 /* Borrows from the model. Lengths inside are divided by `unit`, all but the coordinates. */
 typedef struct rt_embedding_model {
+    const rt_method *method;
     int64_t rows, columns;
     double unit, radius, regularization;
     int32_t k;
@@ -36,9 +28,9 @@ typedef struct rt_embedding_model {
 } rt_embedding_model;
 
 /* `point_of` gives each row of the table its point in the job. */
-retino_status rt_store_embedding(retino_context *context, const rt_embed_job *job,
-                                 const retino_source *source, const rt_table *table,
-                                 const int32_t *point_of, bool is_pca);
+retino_status rt_store_embedding(retino_context *context, const rt_method *method,
+                                 const rt_embed_job *job, const retino_source *source,
+                                 const rt_table *table, const int32_t *point_of);
 
 /* Fails unless the model is a sound embedding. */
 retino_status rt_open_embedding(retino_context *context, const retino_model *model,

@@ -1,4 +1,4 @@
-#include "manifold/stress_inputs.h"
+#include "manifold/methods/stress_inputs.h"
 
 #include "core/random.h"
 #include "manifold/distance_matrix.h"
@@ -83,7 +83,7 @@ static retino_status choose_start(retino_context *context, const rt_points *poin
         rt_random random = rt_random_stream((uint64_t)options->seed, 0);
         for (int64_t i = 0; i < size; i++)
             (*start)[i] = rt_random_between(&random, -1, 1);
-    } else if (!points->are_distances && points->metric == RETINO_METRIC_EUCLIDEAN) {
+    } else if (rt_are_euclidean(points)) {
         rt_embedding components;
         RT_CHECK(rt_principal_components(context, job->arena, points->values, points->count,
                                          points->dims, (int)dims, &components));
@@ -92,9 +92,10 @@ static retino_status choose_start(retino_context *context, const rt_points *poin
     return RETINO_OK;
 }
 
-retino_status rt_read_stress_inputs(retino_context *context, const rt_points *points,
-                                    const double *given, const int32_t *first_of,
-                                    rt_embed_job *job) {
+retino_status rt_read_stress_inputs(retino_context *context, rt_embed_job *job) {
+    const rt_points *points = job->rows->points;
+    const double *given = job->rows->gapped;
+    const int32_t *first_of = job->rows->first_of;
     if (given || job->options.weights)
         RT_CHECK(read_weights(context, given, job));
     double *start = NULL;

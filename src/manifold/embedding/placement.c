@@ -1,9 +1,9 @@
-#include "manifold/placement.h"
+#include "manifold/embedding/placement.h"
 
 #include "core/names.h"
 #include "core/pool.h"
 #include "core/types.h"
-#include "manifold/placer.h"
+#include "manifold/embedding/placer.h"
 #include "manifold/point_search.h"
 
 typedef struct placement {

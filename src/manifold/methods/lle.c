@@ -1,8 +1,7 @@
 /* Locally linear embedding: the bottom eigenvectors of M, the sum of the patches' squares, by
  * Lanczos on the inverse of M. */
 #include "core/types.h"
-
-#include "manifold/patches.h"
+#include "manifold/methods/patches.h"
 #include "numeric/cholesky.h"
 #include "numeric/eigen.h"
 
@@ -121,7 +120,7 @@ static retino_status check_neighbours(retino_context *context, const rt_embed_jo
                    job->near.k, rt_plural(job->near.k), job->space->noun, job->options.dims, least);
 }
 
-retino_status rt_run_lle(retino_context *context, rt_embed_job *job) {
+static retino_status run_lle(retino_context *context, rt_embed_job *job) {
     RT_CHECK(check_neighbours(context, job));
     retino_status status;
     rt_arena arena = {0};
@@ -152,3 +151,30 @@ cleanup:
     rt_arena_free(&arena);
     return status;
 }
+
+/* Mostly the sparse Cholesky factor. */
+static double bytes_per_point(const retino_embed_options *options, double count, double k) {
+    (void)options;
+    (void)count;
+    return 100 * k * k;
+}
+
+static void add_facts(retino_context *context, const rt_embed_job *job) {
+    rt_model_add_real(context, job->model, "reconstruction_error", job->account.objective);
+}
+
+static int64_t chosen_variant(const retino_embed_options *options) {
+    return options->variant;
+}
+
+const char *const rt_variant_names[] = {"standard", "modified", "ltsa", NULL};
+
+const rt_method rt_lle_method = {.run = run_lle,
+                                 .bytes_per_point = bytes_per_point,
+                                 .add_facts = add_facts,
+                                 .takes = RT_TAKES_VARIANT,
+                                 .variants = {rt_variant_names, chosen_variant},
+                                 .placement = RT_PLACE_BY_NEIGHBOURS,
+                                 .uses_neighbours = true,
+                                 .runs_by_piece = true,
+                                 .has_unit_axes = true};

@@ -1,8 +1,8 @@
 /* Places one new row in a fitted embedding. */
-#ifndef RT_MANIFOLD_PLACER_H
-#define RT_MANIFOLD_PLACER_H
+#ifndef RT_MANIFOLD_EMBEDDING_PLACER_H
+#define RT_MANIFOLD_EMBEDDING_PLACER_H
 
-#include "manifold/embedding_model.h"
+#include "manifold/embedding/embedding_model.h"
 
 typedef struct rt_placer {
     rt_embedding_model model;

@@ -1,7 +1,9 @@
 /* A short circuit carries far more shortest paths than its neighbours do (Choi and Choi, 2007).
  * The busiest edges are closed round by round, the round whose paths embed best is kept, and the
  * closed edges that its embedding shows to be short after all are opened again. */
-#include "manifold/isomap.h"
+#include "manifold/methods/short_circuits.h"
+
+#include "manifold/geodesic.h"
 #include "manifold/space.h"
 
 #include <string.h>

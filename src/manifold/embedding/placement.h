@@ -1,6 +1,6 @@
 /* Coordinates for new rows, as a source that works on another. */
-#ifndef RT_MANIFOLD_PLACEMENT_H
-#define RT_MANIFOLD_PLACEMENT_H
+#ifndef RT_MANIFOLD_EMBEDDING_PLACEMENT_H
+#define RT_MANIFOLD_EMBEDDING_PLACEMENT_H
 
 #include "core/model.h"
 

@@ -1,11 +1,10 @@
-#include "manifold/embed_options.h"
+#include "manifold/embedding/embed_options.h"
+
+#include "manifold/methods/methods.h"
 
 #define FIELD(name) offsetof(retino_embed_options, name)
 
-const char *const rt_embed_method_names[] = {"isomap", "lle", "mvu", "mds", "stress", NULL};
 const char *const rt_metric_names[] = {"euclidean", "cosine", "correlation", "manhattan", NULL};
-const char *const rt_variant_names[] = {"standard", "modified", "ltsa", NULL};
-const char *const rt_stress_names[] = {"metric", "sammon", "relative", "nonmetric", NULL};
 
 static const retino_option embed_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_embed_method_names,
@@ -62,26 +61,34 @@ void retino_embed_options_init(retino_embed_options *options, size_t size) {
     rt_options_init(&embed_option_set, options, size);
 }
 
+static const char *first_method_that_takes(unsigned option) {
+    int method = 0;
+    while (!(rt_find_method(method, false)->takes & option))
+        method++;
+    return rt_embed_method_names[method];
+}
+
 retino_status rt_check_embed_options(retino_context *context, const retino_embed_options *options) {
     const struct {
         const char *name;
         bool is_given;
-        retino_embed_method method;
+        unsigned option;
     } needs[] = {
-        {"landmarks", options->landmarks > 0, RETINO_EMBED_ISOMAP},
-        {"prune", options->prune, RETINO_EMBED_ISOMAP},
-        {"radius", options->radius > 0 && options->method != RETINO_EMBED_MVU, RETINO_EMBED_ISOMAP},
-        {"variant", options->variant, RETINO_EMBED_LLE},
-        {"constraints", options->constraints, RETINO_EMBED_MVU},
-        {"stress", options->stress, RETINO_EMBED_STRESS},
-        {"init", options->init, RETINO_EMBED_STRESS},
-        {"start", options->start != NULL, RETINO_EMBED_STRESS},
-        {"weights", options->weights != NULL, RETINO_EMBED_STRESS},
+        {"landmarks", options->landmarks > 0, RT_TAKES_LANDMARKS},
+        {"prune", options->prune, RT_TAKES_PRUNE},
+        {"radius", options->radius > 0, RT_TAKES_RADIUS},
+        {"variant", options->variant, RT_TAKES_VARIANT},
+        {"constraints", options->constraints, RT_TAKES_CONSTRAINTS},
+        {"stress", options->stress, RT_TAKES_STRESS},
+        {"init", options->init, RT_TAKES_START},
+        {"start", options->start != NULL, RT_TAKES_START},
+        {"weights", options->weights != NULL, RT_TAKES_WEIGHTS},
     };
+    unsigned taken = rt_find_method(options->method, false)->takes;
     for (int i = 0; i < RT_COUNT_OF(needs); i++)
-        if (needs[i].is_given && options->method != needs[i].method)
+        if (needs[i].is_given && !(taken & needs[i].option))
             return RT_FAIL(context, RETINO_BAD_OPTION, "--%s goes with --method %s", needs[i].name,
-                           rt_embed_method_names[needs[i].method]);
+                           first_method_that_takes(needs[i].option));
     if (options->distances && options->impute)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "--impute needs rows of coordinates, not --distances");

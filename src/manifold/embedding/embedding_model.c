@@ -1,18 +1,12 @@
 /* Reads an embedding out of its model, trusting nothing in it. */
-#include "manifold/embedding_model.h"
+#include "manifold/embedding/embedding_model.h"
 
 #include "core/labels.h"
 #include "core/shape.h"
-#include "manifold/embed_options.h"
+#include "manifold/embedding/embed_options.h"
+#include "manifold/methods/methods.h"
 
 #include <stdio.h>
-
-static int find_choice(const retino_model *model, const char *name, const char *const *choices) {
-    for (int i = 0; choices[i]; i++)
-        if (rt_model_text_is(model, name, choices[i]))
-            return i;
-    return -1;
-}
 
 static bool all_within(const int32_t *indices, int64_t count, int64_t limit, bool must_rise) {
     for (int64_t i = 0; indices && i < count; i++)
@@ -44,24 +38,19 @@ static bool find_facts(const retino_model *model, rt_embedding_model *view) {
         shape.extent[1] < 1 || shape.extent[1] > INT32_MAX ||
         !(columns >= 1 && columns <= RT_MAX_CELLS) || !(k >= 1 && k < (double)shape.extent[0]))
         return false;
-    int metric = find_choice(model, "metric", rt_metric_names);
-    *view = (rt_embedding_model){
-        .rows = shape.extent[0],
-        .columns = (int64_t)columns,
-        .unit = retino_model_number(model, "unit"),
-        .radius = fmax(retino_model_number(model, "radius"), 0),
-        .regularization = retino_model_number(model, "regularization"),
-        .k = (int32_t)k,
-        .are_distances = rt_model_text_is(model, "metric", "given"),
-        .is_pruned = retino_model_number(model, "pruned_edges") > 0,
-        .metric = RT_MAX(metric, 0),
-        .stress = RT_MAX(find_choice(model, "variant", rt_stress_names), 0),
-        .embedding = {.count = (int32_t)shape.extent[0],
-                      .dims = (int)shape.extent[1],
-                      .points = rt_model_find(model, "points", RETINO_FLOAT64, shape)}};
+    view->rows = shape.extent[0];
+    view->columns = (int64_t)columns;
+    view->unit = retino_model_number(model, "unit");
+    view->radius = fmax(retino_model_number(model, "radius"), 0);
+    view->regularization = retino_model_number(model, "regularization");
+    view->k = (int32_t)k;
+    view->is_pruned = retino_model_number(model, "pruned_edges") > 0;
+    view->embedding =
+        (rt_embedding){.count = (int32_t)shape.extent[0],
+                       .dims = (int)shape.extent[1],
+                       .points = rt_model_find(model, "points", RETINO_FLOAT64, shape)};
     view->radius /= view->unit;
     return isnormal(view->unit) && view->unit > 0 && view->regularization >= 0 &&
-           (metric >= 0 || view->are_distances) &&
            all_finite(view->embedding.points, rt_shape_size(&shape)) &&
            (model->name_count == 0 || model->name_count == view->columns);
 }
@@ -100,25 +89,39 @@ static bool find_graph(const retino_model *model, rt_embedding_model *view) {
     return view->edge_lengths && all_within(view->edges, 2 * count, view->kept_count, false);
 }
 
+static retino_status find_method(retino_context *context, const retino_model *model,
+                                 rt_embedding_model *view) {
+    int method, metric = 0, variant = 0;
+    RT_CHECK(rt_model_choice(context, model, "method", rt_embed_method_names, &method));
+    view->are_distances = rt_model_text_is(model, "metric", "given");
+    if (!view->are_distances)
+        RT_CHECK(rt_model_choice(context, model, "metric", rt_metric_names, &metric));
+    view->metric = metric;
+    view->method =
+        rt_find_method(method, !view->are_distances && metric == RETINO_METRIC_EUCLIDEAN);
+
+    const rt_variants *variants = &view->method->variants;
+    if (variants->names || retino_model_text(model, "variant"))
+        RT_CHECK(rt_model_choice(context, model, "variant", variants->names, &variant));
+    view->placement =
+        variants->placements ? variants->placements[variant] : view->method->placement;
+    if (view->placement == RT_PLACE_BY_STRESS)
+        view->stress = variant;
+    return RETINO_OK;
+}
+
 static bool find_entries(const retino_model *model, rt_embedding_model *view) {
-    int method = find_choice(model, "method", rt_embed_method_names);
-    if (method < 0 || !find_facts(model, view))
+    if (!find_facts(model, view))
         return false;
-    if (method == RETINO_EMBED_MDS && !view->are_distances &&
-        view->metric == RETINO_METRIC_EUCLIDEAN) {
-        view->placement = RT_PLACE_BY_COMPONENTS;
+    if (view->placement == RT_PLACE_BY_COMPONENTS)
         return find_anchors(model, view->columns, &view->embedding);
-    }
     if (!find_training(model, view))
         return false;
-    if (method == RETINO_EMBED_MDS || method == RETINO_EMBED_ISOMAP) {
-        view->placement = method == RETINO_EMBED_MDS ? RT_PLACE_BY_DISTANCES : RT_PLACE_BY_PATHS;
-        return find_anchors(model, view->kept_count, &view->embedding) &&
-               (method == RETINO_EMBED_MDS || find_graph(model, view));
-    }
-    bool has_targets = method == RETINO_EMBED_STRESS && view->stress != RETINO_STRESS_NONMETRIC;
-    view->placement = has_targets ? RT_PLACE_BY_STRESS : RT_PLACE_BY_NEIGHBOURS;
-    return true;
+    if (view->placement == RT_PLACE_BY_PATHS && !find_graph(model, view))
+        return false;
+    bool has_anchors =
+        view->placement == RT_PLACE_BY_DISTANCES || view->placement == RT_PLACE_BY_PATHS;
+    return !has_anchors || find_anchors(model, view->kept_count, &view->embedding);
 }
 
 retino_status rt_open_embedding(retino_context *context, const retino_model *model,
@@ -126,7 +129,18 @@ retino_status rt_open_embedding(retino_context *context, const retino_model *mod
     *view = (rt_embedding_model){0};
     if (!rt_model_text_is(model, "kind", "embedding"))
         return RT_FAIL(context, RETINO_BAD_INPUT, "the model is not an embedding");
+    RT_CHECK(find_method(context, model, view));
     return find_entries(model, view) ? RETINO_OK : rt_refuse_model(context);
+}
+
+retino_status rt_embedding_graph(retino_context *context, rt_arena *arena,
+                                 const rt_embedding_model *view, rt_graph *graph) {
+    rt_edge *edges = RT_NEW(context, arena, rt_edge, view->edge_count);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < view->edge_count; i++)
+        edges[i] = (rt_edge){view->edges[2 * i], view->edges[2 * i + 1], view->edge_lengths[i]};
+    return rt_graph_build(context, arena, view->kept_count, edges, view->edge_count, RT_KEEP_LEAST,
+                          graph);
 }
 
 retino_status rt_describe_coordinates(retino_context *context, retino_source *source, int64_t rows,

@@ -1,7 +1,7 @@
 /* Minimises sum w (d - target)^2 / sum w target^2 by majorisation (de Leeuw, 1977). */
 #include "core/pool.h"
 #include "core/types.h"
-#include "manifold/methods.h"
+#include "manifold/methods/stress_inputs.h"
 #include "numeric/cholesky.h"
 #include "numeric/isotonic.h"
 
@@ -185,7 +185,7 @@ static retino_status choose_start(retino_context *context, rt_embed_job *job) {
     int32_t count = job->space->count;
     int dims = (int)job->options.dims;
     if (!job->start)
-        RT_CHECK(rt_run_mds(context, job));
+        RT_CHECK(rt_mds_method.run(context, job));
     const double *start = job->start ? job->start : job->embedding.points;
     RT_CHECK(rt_new_embedding(context, job->arena, count, dims, 0, &job->embedding));
     double *points = job->embedding.points, spread = 0;
@@ -197,7 +197,9 @@ static retino_status choose_start(retino_context *context, rt_embed_job *job) {
                       : RT_FAIL(context, RETINO_BAD_INPUT, "the starting points all coincide");
 }
 
-retino_status rt_run_stress(retino_context *context, rt_embed_job *job) {
+static retino_status run_stress(retino_context *context, rt_embed_job *job) {
+    if (job->rows)
+        RT_CHECK(rt_read_stress_inputs(context, job));
     RT_CHECK(choose_start(context, job));
     retino_status status;
     majoriser self = {.count = job->space->count,
@@ -232,3 +234,29 @@ cleanup:
     rt_arena_free(&self.arena);
     return status;
 }
+
+/* Weights, whether given or implied by the kind of stress, bring further matrices over the pairs.
+ */
+static double bytes_per_point(const retino_embed_options *options, double count, double k) {
+    (void)k;
+    return (options->stress || options->weights ? 44 : 12) * count;
+}
+
+static int64_t chosen_variant(const retino_embed_options *options) {
+    return options->stress;
+}
+
+const char *const rt_stress_names[] = {"metric", "sammon", "relative", "nonmetric", NULL};
+
+/* Non-metric scaling has no target distances for a new row. */
+static const rt_placement placements[] = {[RETINO_STRESS_METRIC] = RT_PLACE_BY_STRESS,
+                                          [RETINO_STRESS_SAMMON] = RT_PLACE_BY_STRESS,
+                                          [RETINO_STRESS_RELATIVE] = RT_PLACE_BY_STRESS,
+                                          [RETINO_STRESS_NONMETRIC] = RT_PLACE_BY_NEIGHBOURS};
+
+const rt_method rt_stress_method = {.run = run_stress,
+                                    .bytes_per_point = bytes_per_point,
+                                    .takes = RT_TAKES_STRESS | RT_TAKES_START | RT_TAKES_WEIGHTS,
+                                    .variants = {rt_stress_names, chosen_variant, placements},
+                                    .placement = RT_PLACE_BY_STRESS,
+                                    .iterates = true};

@@ -3,18 +3,8 @@
 
 #include "core/model.h"
 #include "core/shape.h"
-#include "manifold/embedding_model.h"
+#include "manifold/embedding/embedding_model.h"
 #include "numeric/paths.h"
-
-retino_status rt_embedding_graph(retino_context *context, rt_arena *arena,
-                                 const rt_embedding_model *view, rt_graph *graph) {
-    rt_edge *edges = RT_NEW(context, arena, rt_edge, view->edge_count);
-    RT_CHECK(arena->status);
-    for (int64_t i = 0; i < view->edge_count; i++)
-        edges[i] = (rt_edge){view->edges[2 * i], view->edges[2 * i + 1], view->edge_lengths[i]};
-    return rt_graph_build(context, arena, view->kept_count, edges, view->edge_count, RT_KEEP_LEAST,
-                          graph);
-}
 
 /* The norm of the centred kernel that the embedding leaves out, over the number of points. */
 static double kernel_error(const rt_embedding_model *view, const float *paths, double *means) {

@@ -1,6 +1,7 @@
-/* Isomap (Tenenbaum et al., 2000), and its landmark form (de Silva and Tenenbaum, 2003). */
-#ifndef RT_MANIFOLD_ISOMAP_H
-#define RT_MANIFOLD_ISOMAP_H
+/* Classical scaling of the shortest paths in a graph: Isomap (Tenenbaum et al., 2000), and its
+ * landmark form (de Silva and Tenenbaum, 2003). MVU starts from it too. */
+#ifndef RT_MANIFOLD_GEODESIC_H
+#define RT_MANIFOLD_GEODESIC_H
 
 #include "manifold/scaling.h"
 
@@ -15,9 +16,5 @@ typedef struct rt_geodesic_embedding {
 retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scratch,
                         const rt_graph *graph, int dims, int64_t landmarks, uint64_t seed,
                         rt_geodesic_embedding *result);
-
-/* Rebuilds the graph without the edges that jump between far parts of the manifold. */
-retino_status rt_prune_short_circuits(retino_context *context, rt_arena *arena, int dims,
-                                      uint64_t seed, rt_graph *graph, int64_t *removed);
 
 #endif

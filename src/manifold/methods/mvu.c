@@ -5,8 +5,8 @@
  * augmented Lagrangian. A solution that leaves some of its rank unused is the program's optimum, so
  * the rank is raised until it does. */
 #include "core/random.h"
-#include "manifold/isomap.h"
-#include "manifold/methods.h"
+#include "manifold/geodesic.h"
+#include "manifold/methods/method.h"
 #include "manifold/pca.h"
 #include "numeric/cholesky.h"
 
@@ -193,7 +193,7 @@ static retino_status solve(unfolding *self, double *variables, int64_t limit, in
     return RETINO_OK;
 }
 
-retino_status rt_run_mvu(retino_context *context, rt_embed_job *job) {
+static retino_status run_mvu(retino_context *context, rt_embed_job *job) {
     retino_status status;
     int dims = (int)job->options.dims;
     unfolding self = {.context = context,
@@ -234,3 +234,25 @@ cleanup:
     rt_arena_free(&self.arena);
     return status;
 }
+
+/* Mostly the sparse Cholesky factor. */
+static double bytes_per_point(const retino_embed_options *options, double count, double k) {
+    (void)options;
+    (void)count;
+    return 100 * k * k;
+}
+
+static void add_facts(retino_context *context, const rt_embed_job *job) {
+    rt_model_add_real(context, job->model, "objective",
+                      job->account.objective * job->unit * job->unit);
+    rt_model_add_real(context, job->model, "constraint_violation", job->account.violation);
+}
+
+const rt_method rt_mvu_method = {.run = run_mvu,
+                                 .bytes_per_point = bytes_per_point,
+                                 .add_facts = add_facts,
+                                 .takes = RT_TAKES_RADIUS | RT_TAKES_CONSTRAINTS,
+                                 .placement = RT_PLACE_BY_NEIGHBOURS,
+                                 .uses_neighbours = true,
+                                 .runs_by_piece = true,
+                                 .iterates = true};

@@ -1,8 +1,8 @@
 /* What LLE and its variants ask of one point and its k neighbours, from distances alone. */
-#ifndef RT_MANIFOLD_PATCHES_H
-#define RT_MANIFOLD_PATCHES_H
+#ifndef RT_MANIFOLD_METHODS_PATCHES_H
+#define RT_MANIFOLD_METHODS_PATCHES_H
 
-#include "manifold/methods.h"
+#include "manifold/methods/method.h"
 
 /* The weights, adding up to 1, that best rebuild a point from its neighbours, whose costs are
  * their distances from it. `scratch` holds 2 k x k. */

@@ -1,7 +1,8 @@
-#include "manifold/placer.h"
+#include "manifold/embedding/placer.h"
 
 #include "manifold/distance_matrix.h"
-#include "manifold/patches.h"
+#include "manifold/methods/patches.h"
+#include "manifold/point_search.h"
 #include "numeric/paths.h"
 
 #include <string.h>

@@ -1,8 +1,7 @@
-#include "manifold/isomap.h"
+#include "manifold/geodesic.h"
 
 #include "core/pool.h"
 #include "core/random.h"
-#include "manifold/methods.h"
 #include "manifold/quality.h"
 #include "numeric/paths.h"
 
@@ -77,27 +76,5 @@ retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scra
     }
     result->embedding.anchor_points = result->landmarks;
     result->residual_variance = residual_variance(result);
-    return RETINO_OK;
-}
-
-retino_status rt_run_isomap(retino_context *context, rt_embed_job *job) {
-    const retino_embed_options *options = &job->options;
-    if (options->landmarks > 0 && options->landmarks <= options->dims)
-        return RT_FAIL(context, RETINO_BAD_OPTION, "--landmarks must be more than --dims");
-    if (options->prune) {
-        int64_t removed;
-        RT_CHECK(rt_prune_short_circuits(context, job->arena, (int)options->dims,
-                                         (uint64_t)options->seed, &job->near.graph, &removed));
-        rt_model_add_integer(context, job->model, "pruned_edges", removed);
-    }
-    rt_arena scratch = {0};
-    rt_geodesic_embedding result;
-    retino_status status =
-        rt_isomap(context, job->arena, &scratch, &job->near.graph, (int)options->dims,
-                  options->landmarks, (uint64_t)options->seed, &result);
-    rt_arena_free(&scratch);
-    RT_CHECK(status);
-    job->embedding = result.embedding;
-    rt_model_add_real(context, job->model, "residual_variance", result.residual_variance);
     return RETINO_OK;
 }

@@ -3,11 +3,11 @@
 #include "core/shape.h"
 #include "core/types.h"
 #include "manifold/distance_matrix.h"
-#include "manifold/embed_options.h"
-#include "manifold/embedding_model.h"
-#include "manifold/pca.h"
+#include "manifold/embedding/embed_options.h"
+#include "manifold/embedding/embedding_model.h"
+#include "manifold/methods/methods.h"
+#include "manifold/point_search.h"
 #include "manifold/quality.h"
-#include "manifold/stress_inputs.h"
 
 #include <string.h>
 
@@ -20,16 +20,13 @@ typedef struct embedder {
     rt_table table;
     rt_points points;
     rt_space space;
+    const rt_method *method;
     rt_embed_job job;
+    rt_job_rows rows;
     const double *gapped; /* the distance matrix as given, when it has gaps */
     int32_t *first_of, distinct;
     int32_t *point_of; /* by row */
 } embedder;
-
-static bool is_pca(const retino_embed_options *options) {
-    return options->method == RETINO_EMBED_MDS && !options->distances &&
-           options->metric == RETINO_METRIC_EUCLIDEAN;
-}
 
 static retino_status check_size(retino_context *context, const embedder *self, int64_t rows) {
     if (rows > MOST_ROWS)
@@ -38,9 +35,9 @@ static retino_status check_size(retino_context *context, const embedder *self, i
     double cell_bytes = 12 + 2 * (double)retino_type_size(self->source->type);
     RT_CHECK(rt_require_memory(context, (double)rows * (double)self->source->columns * cell_bytes,
                                "holding the table", "embed a sample, then apply its model"));
-    return is_pca(&self->job.options)
-               ? RETINO_OK
-               : rt_check_job_size(context, &self->job.options, rows, WAY_OUT);
+    return self->method->bytes_per_point
+               ? rt_check_job_size(context, &self->job.options, rows, WAY_OUT)
+               : RETINO_OK;
 }
 
 /* Row names that are the column names in another order would pair the wrong points. */
@@ -105,7 +102,6 @@ static retino_status read_points(retino_context *context, embedder *self) {
         RT_CHECK(impute(context, self));
     if (options->distances && rows == source->columns)
         RT_CHECK(check_matrix_names(context, self));
-    self->points = (rt_points){.are_distances = options->distances, .metric = options->metric};
     RT_CHECK(rt_load_points(context, &self->arena, source, self->table.values.data, rows,
                             &self->points));
 
@@ -115,7 +111,7 @@ static retino_status read_points(retino_context *context, embedder *self) {
     if (missing)
         rt_note(context, RETINO_NOTE, "%" PRId64 " missing distance%s: %s", missing,
                 rt_plural(missing),
-                options->method == RETINO_EMBED_STRESS ? "given weight 0"
+                self->method->takes & RT_TAKES_WEIGHTS ? "given weight 0"
                                                        : "filled in by shortest paths");
     return RETINO_OK;
 }
@@ -132,7 +128,7 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s: all %d rows are identical, so there is nothing to embed",
                        self->source->name, rows);
-    bool merges = rt_uses_neighbours(self->job.options.method);
+    bool merges = self->method->uses_neighbours;
     for (int32_t row = 0; row < rows; row++) {
         bool is_first = self->first_of[row] == row;
         /* The user's weights may tell duplicates apart. */
@@ -145,7 +141,7 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
         rt_note(context, RETINO_NOTE, "%d duplicate row%s: each gets the coordinates of its twin",
                 rows - count, rt_plural(rows - count));
     rt_keep_points(&self->points, kept, count);
-    if (!is_pca(&self->job.options))
+    if (rt_keeps_rows(self->method))
         rt_model_add_copy(context, self->job.model, "kept_rows", RT_ENTRY_ARRAY, RETINO_INT32,
                           rt_shape_1d(count), kept);
     return RETINO_OK;
@@ -158,11 +154,8 @@ static retino_status run_method(retino_context *context, embedder *self) {
     job->space = &self->space;
     job->unit = points->unit;
     job->options.radius /= points->unit;
-    if (is_pca(&job->options))
-        return rt_principal_components(context, job->arena, points->values, points->count,
-                                       points->dims, (int)job->options.dims, &job->embedding);
-    if (job->options.method == RETINO_EMBED_STRESS)
-        RT_CHECK(rt_read_stress_inputs(context, points, self->gapped, self->first_of, job));
+    self->rows = (rt_job_rows){points, self->gapped, self->first_of};
+    job->rows = &self->rows;
     return rt_run_embedding(context, job);
 }
 
@@ -189,6 +182,9 @@ retino_status retino_embed(retino_context *context, retino_source *source,
     *model = NULL;
     RT_CHECK(rt_options_adopt(context, retino_embed_option_set(), given, &job->options));
     RT_CHECK(rt_check_embed_options(context, &job->options));
+    self.points =
+        (rt_points){.are_distances = job->options.distances, .metric = job->options.metric};
+    self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.points));
     job->arena = &self.arena;
     job->model = rt_model_new(context);
     if (!job->model)
@@ -201,11 +197,9 @@ retino_status retino_embed(retino_context *context, retino_source *source,
     RT_TRY(handle_duplicates(context, &self));
     RT_TRY(run_method(context, &self));
     note_empty_axes(context, &job->embedding);
-    RT_TRY(rt_add_quality(context, &self.space, &job->embedding,
-                          !rt_uses_neighbours(job->options.method),
+    RT_TRY(rt_add_quality(context, &self.space, &job->embedding, !self.method->uses_neighbours,
                           job->options.distances ? 1 : source->columns, job->model));
-    status =
-        rt_store_embedding(context, job, source, &self.table, self.point_of, is_pca(&job->options));
+    status = rt_store_embedding(context, self.method, job, source, &self.table, self.point_of);
 cleanup:
     rt_table_free(&self.table);
     rt_arena_free(&self.arena);

@@ -1,12 +1,12 @@
 /* Writes an embedding into its model. */
 #include "core/labels.h"
 #include "core/shape.h"
-#include "manifold/embed_options.h"
-#include "manifold/embedding_model.h"
+#include "manifold/embedding/embed_options.h"
+#include "manifold/embedding/embedding_model.h"
 #include "manifold/spectrum.h"
 
-static void add_facts(retino_context *context, const rt_embed_job *job, int64_t rows,
-                      int64_t columns) {
+static void add_facts(retino_context *context, const rt_method *method, const rt_embed_job *job,
+                      int64_t rows, int64_t columns) {
     retino_model *model = job->model;
     const retino_embed_options *options = &job->options;
     rt_model_add_list(context, model, "shape", RETINO_INT64, (int64_t[]){rows, options->dims}, 2);
@@ -14,10 +14,9 @@ static void add_facts(retino_context *context, const rt_embed_job *job, int64_t 
     rt_model_add_integer(context, model, "columns", columns);
     rt_model_add_text(context, model, "metric",
                       options->distances ? "given" : rt_metric_names[options->metric]);
-    if (options->method == RETINO_EMBED_LLE)
-        rt_model_add_text(context, model, "variant", rt_variant_names[options->variant]);
-    if (options->method == RETINO_EMBED_STRESS)
-        rt_model_add_text(context, model, "variant", rt_stress_names[options->stress]);
+    if (method->variants.names)
+        rt_model_add_text(context, model, "variant",
+                          method->variants.names[method->variants.chosen(options)]);
     rt_model_add_integer(
         context, model, "neighbors",
         RT_MIN(job->near.k ? job->near.k : options->neighbors, job->space->count - 1));
@@ -67,27 +66,27 @@ static void add_anchors(retino_context *context, retino_model *model,
                           embedding->anchor_points);
 }
 
-retino_status rt_store_embedding(retino_context *context, const rt_embed_job *job,
-                                 const retino_source *source, const rt_table *table,
-                                 const int32_t *point_of, bool is_pca) {
+retino_status rt_store_embedding(retino_context *context, const rt_method *method,
+                                 const rt_embed_job *job, const retino_source *source,
+                                 const rt_table *table, const int32_t *point_of) {
     retino_model *model = job->model;
     int64_t dims = job->embedding.dims;
-    add_facts(context, job, table->rows, source->columns);
+    add_facts(context, method, job, table->rows, source->columns);
     double *points = rt_model_add(context, model, "points", RT_ENTRY_ARRAY, RETINO_FLOAT64,
                                   rt_shape_2d(table->rows, dims));
-    bool has_no_unit = job->options.method == RETINO_EMBED_LLE && job->near.pieces.count == 1;
+    bool has_no_unit = method->has_unit_axes && job->near.pieces.count == 1;
     double unit = has_no_unit ? 1 : job->unit;
     for (int64_t row = 0; points && row < table->rows; row++)
         for (int64_t axis = 0; axis < dims; axis++)
             points[row * dims + axis] = unit * job->embedding.points[point_of[row] * dims + axis];
     rt_model_add_list(context, model, "row_shape", RETINO_INT64, source->row_shape.extent,
                       source->row_shape.axes);
-    if (!is_pca)
+    if (rt_keeps_rows(method))
         rt_model_add_copy(context, model, "training", RT_ENTRY_ARRAY, source->type,
                           rt_shape_2d(table->rows, source->columns), table->values.data);
-    if (job->options.method == RETINO_EMBED_ISOMAP)
+    if (method->placement == RT_PLACE_BY_PATHS)
         add_graph(context, model, &job->near.graph);
-    if (job->options.method == RETINO_EMBED_ISOMAP && job->space->count < table->rows)
+    if (method->placement == RT_PLACE_BY_PATHS && job->space->count < table->rows)
         rt_model_add_copy(context, model, "point_of_row", RT_ENTRY_ARRAY, RETINO_INT32,
                           rt_shape_1d(table->rows), point_of);
     if (job->embedding.anchors > 0)

@@ -1,4 +1,4 @@
-#include "manifold/patches.h"
+#include "manifold/methods/patches.h"
 
 #include "core/pool.h"
 

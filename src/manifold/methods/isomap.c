@@ -1,0 +1,38 @@
+/* Isomap (Tenenbaum et al., 2000). */
+#include "manifold/geodesic.h"
+#include "manifold/methods/method.h"
+#include "manifold/methods/short_circuits.h"
+
+static retino_status run_isomap(retino_context *context, rt_embed_job *job) {
+    const retino_embed_options *options = &job->options;
+    if (options->landmarks > 0 && options->landmarks <= options->dims)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--landmarks must be more than --dims");
+    if (options->prune) {
+        int64_t removed;
+        RT_CHECK(rt_prune_short_circuits(context, job->arena, (int)options->dims,
+                                         (uint64_t)options->seed, &job->near.graph, &removed));
+        rt_model_add_integer(context, job->model, "pruned_edges", removed);
+    }
+    rt_arena scratch = {0};
+    rt_geodesic_embedding result;
+    retino_status status =
+        rt_isomap(context, job->arena, &scratch, &job->near.graph, (int)options->dims,
+                  options->landmarks, (uint64_t)options->seed, &result);
+    rt_arena_free(&scratch);
+    RT_CHECK(status);
+    job->embedding = result.embedding;
+    rt_model_add_real(context, job->model, "residual_variance", result.residual_variance);
+    return RETINO_OK;
+}
+
+static double bytes_per_point(const retino_embed_options *options, double count, double k) {
+    (void)k;
+    return sizeof(float) *
+           (options->landmarks > 0 ? fmin((double)options->landmarks, count) : count);
+}
+
+const rt_method rt_isomap_method = {.run = run_isomap,
+                                    .bytes_per_point = bytes_per_point,
+                                    .takes = RT_TAKES_LANDMARKS | RT_TAKES_PRUNE | RT_TAKES_RADIUS,
+                                    .placement = RT_PLACE_BY_PATHS,
+                                    .uses_neighbours = true};

@@ -1,0 +1,11 @@
+/* The start and the weights that a stress fit of rows gets from its options. */
+#ifndef RT_MANIFOLD_METHODS_STRESS_INPUTS_H
+#define RT_MANIFOLD_METHODS_STRESS_INPUTS_H
+
+#include "manifold/methods/method.h"
+
+/* Sets the `start` and `weights` of a job that has `rows`. A missing distance has weight 0.
+ * Duplicates get one start, and so stay together. */
+retino_status rt_read_stress_inputs(retino_context *context, rt_embed_job *job);
+
+#endif
