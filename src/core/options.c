@@ -48,9 +48,10 @@ void *retino_options_new(const retino_option_set *set) {
 
 retino_status retino_option_lend(retino_context *context, const retino_option_set *set,
                                  void *options, const char *name, const void *object) {
-    for (const rt_loan *loan = set->loans; loan < set->loans + RT_COUNT_OF(set->loans); loan++) {
-        if (loan->name && !strcmp(loan->name, name) && loan->offset < size_of(options)) {
-            memcpy((char *)options + loan->offset, &object, sizeof object);
+    for (const rt_object_option *option = set->objects;
+         option < set->objects + RT_COUNT_OF(set->objects); option++) {
+        if (option->name && !strcmp(option->name, name) && option->offset < size_of(options)) {
+            memcpy((char *)options + option->offset, &object, sizeof object);
             return RETINO_OK;
         }
     }

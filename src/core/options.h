@@ -9,18 +9,18 @@
 /* The largest count or seed that an option takes: doubles hold every integer up to here. */
 #define RT_OPTION_LIMIT 9007199254740991.0
 
-/* A field that borrows an object. */
-typedef struct rt_loan {
+/* An option whose field borrows an object. */
+typedef struct rt_object_option {
     const char *name;
     size_t offset;
-} rt_loan;
+} rt_object_option;
 
 /* Every field is a multiple of 8 bytes, so a new one never lands in an older struct's padding. */
 struct retino_option_set {
     size_t struct_size;
     const retino_option *options;
     int64_t count;
-    rt_loan loans[4];
+    rt_object_option objects[4];
 };
 
 /* In the order of retino_scale, which layouts and maps share. */

@@ -7,7 +7,7 @@
 
 typedef struct sparse_source {
     retino_source base;
-    rt_sparse lists;
+    rt_sparse_input lists;
     int64_t *starts;  /* of each row's entries */
     int64_t *last_at; /* per column: the last cell of the whole table that was set there, plus 1 */
     rt_buffer indices;
@@ -79,14 +79,14 @@ static retino_status rewind_rows(retino_context *context, retino_source *source)
     return retino_source_rewind(context, self->lists.minor);
 }
 
-void rt_sparse_free(const rt_sparse *sparse) {
+void rt_sparse_input_free(const rt_sparse_input *sparse) {
     retino_source_free(sparse->values);
     retino_source_free(sparse->major);
     retino_source_free(sparse->minor);
 }
 
 static void close_lists(retino_source *source) {
-    rt_sparse_free(&((sparse_source *)source)->lists);
+    rt_sparse_input_free(&((sparse_source *)source)->lists);
     rt_buffer_free(&((sparse_source *)source)->indices);
 }
 
@@ -105,7 +105,7 @@ static retino_status read_starts(retino_context *context, sparse_source *self, i
 /* Lists each entry's column, and leaves its row in self->indices. */
 static retino_status list_cells(retino_context *context, rt_arena *arena, sparse_source *self,
                                 int32_t *columns, int64_t *entries) {
-    const rt_sparse *lists = &self->lists;
+    const rt_sparse_input *lists = &self->lists;
     if (lists->order == RT_BY_ENTRY) {
         RT_CHECK(read_indices(context, self, lists->minor, *entries, lists->columns));
         for (int64_t i = 0; i < *entries; i++)
@@ -125,7 +125,7 @@ static retino_status list_cells(retino_context *context, rt_arena *arena, sparse
 static retino_status sort_by_row(retino_context *context, sparse_source *self) {
     retino_status status;
     rt_arena scratch = {0}, *arena = &self->base.arena;
-    rt_sparse *lists = &self->lists;
+    rt_sparse_input *lists = &self->lists;
     int64_t entries = lists->values->rows;
     size_t size = retino_type_size(self->base.type);
     int32_t *columns = RT_NEW(context, &scratch, int32_t, entries);
@@ -147,8 +147,8 @@ static retino_status sort_by_row(retino_context *context, sparse_source *self) {
         sorted_columns[to] = columns[i];
         memcpy(sorted_values + to * size, (const char *)values.data + i * size, size);
     }
-    rt_sparse_free(lists);
-    *lists = (rt_sparse){0};
+    rt_sparse_input_free(lists);
+    *lists = (rt_sparse_input){0};
     RT_TRY(retino_source_from_memory(context, sorted_values, self->base.type, entries, 1,
                                      &lists->values));
     status =
@@ -159,7 +159,7 @@ cleanup:
 }
 
 static retino_status describe(retino_context *context, sparse_source *self) {
-    const rt_sparse *lists = &self->lists;
+    const rt_sparse_input *lists = &self->lists;
     retino_shape row_shape = rt_shape_1d(lists->columns);
     RT_CHECK(
         rt_source_describe(context, &self->base, lists->values->type, lists->rows, &row_shape));
@@ -183,12 +183,12 @@ static retino_status describe(retino_context *context, sparse_source *self) {
                                      : sort_by_row(context, self);
 }
 
-retino_status rt_open_sparse(retino_context *context, const char *name, rt_sparse sparse,
+retino_status rt_open_sparse(retino_context *context, const char *name, rt_sparse_input sparse,
                              retino_source **source) {
     static const rt_source_kind kind = {read_rows, rewind_rows, close_lists};
     sparse_source *self = rt_source_new(context, &kind, sizeof *self, name);
     if (!self) {
-        rt_sparse_free(&sparse);
+        rt_sparse_input_free(&sparse);
         return RETINO_NO_MEMORY;
     }
     self->lists = sparse;
@@ -200,13 +200,13 @@ retino_status retino_source_from_csr(retino_context *context, const void *values
                                      retino_type index_type, int64_t entries, int64_t rows,
                                      int64_t columns, retino_source **source) {
     retino_status status;
-    rt_sparse sparse = {RT_BY_ROW, rows, columns};
+    rt_sparse_input sparse = {RT_BY_ROW, rows, columns};
     *source = NULL;
     RT_TRY(retino_source_from_memory(context, values, type, entries, 1, &sparse.values));
     RT_TRY(retino_source_from_memory(context, indices, index_type, entries, 1, &sparse.minor));
     RT_TRY(retino_source_from_memory(context, starts, index_type, rows + 1, 1, &sparse.major));
     return rt_open_sparse(context, "the array", sparse, source);
 cleanup:
-    rt_sparse_free(&sparse);
+    rt_sparse_input_free(&sparse);
     return status;
 }

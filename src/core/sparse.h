@@ -11,15 +11,15 @@ typedef enum rt_sparse_order {
 } rt_sparse_order;
 
 /* The three lists are sources of one column that give as many rows as they are asked for. */
-typedef struct rt_sparse {
+typedef struct rt_sparse_input {
     rt_sparse_order order;
     int64_t rows, columns;
     retino_source *values, *major, *minor;
-} rt_sparse;
+} rt_sparse_input;
 
 /* Owns the lists, even when it fails. CSR is streamed; the others are sorted in memory. */
-retino_status rt_open_sparse(retino_context *context, const char *name, rt_sparse sparse,
+retino_status rt_open_sparse(retino_context *context, const char *name, rt_sparse_input sparse,
                              retino_source **source);
-void rt_sparse_free(const rt_sparse *sparse);
+void rt_sparse_input_free(const rt_sparse_input *sparse);
 
 #endif

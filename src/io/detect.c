@@ -1,8 +1,17 @@
-/* Tells a file's format from its first bytes, and opens it. */
+#include "io/detect.h"
+
 #include "core/shape.h"
 #include "core/types.h"
-#include "io/containers.h"
-#include "io/output.h"
+#include "io/arrays/idx.h"
+#include "io/arrays/matlab.h"
+#include "io/arrays/npy.h"
+#include "io/arrays/npz.h"
+#include "io/hdf5/hdf5_file.h"
+#include "io/recordings/edf.h"
+#include "io/sound/sound.h"
+#include "io/stream/output.h"
+#include "io/text/text_table.h"
+#include "io/xlsx/xlsx.h"
 
 #include <string.h>
 

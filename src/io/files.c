@@ -1,8 +1,12 @@
 /* Picks the reader for a file and the writer for a name. */
 #include "core/options.h"
-#include "io/formats.h"
-#include "io/output.h"
-#include "io/pictures.h"
+#include "io/adapters/adapters.h"
+#include "io/arrays/npy.h"
+#include "io/detect.h"
+#include "io/pictures/pictures.h"
+#include "io/pictures/png_folder.h"
+#include "io/stream/output.h"
+#include "io/text/csv_writer.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* Reads a model file, trusting nothing in it. */
 #include "core/shape.h"
 #include "core/types.h"
-#include "io/npy.h"
+#include "io/arrays/npy.h"
 #include "layout/layout_model.h"
 #include "manifold/embedding/embedding_model.h"
 #include "model/model_json.h"

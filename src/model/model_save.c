@@ -1,7 +1,7 @@
 /* A model as a zip of model.json and one .npy per array. */
 #include "core/shape.h"
-#include "io/npy.h"
-#include "io/output.h"
+#include "io/arrays/npy.h"
+#include "io/stream/output.h"
 #include "model/model_json.h"
 
 #include <stdlib.h>

@@ -69,8 +69,8 @@ retino_status rt_factor_dense(retino_context *context, double *matrix, int size,
     return RETINO_OK;
 }
 
-static retino_status factor_as_dense(retino_context *context, rt_arena *arena,
-                                     const rt_sparse *matrix, rt_cholesky *factor) {
+static retino_status factor_as_dense(retino_context *context, rt_arena *arena, const rt_csr *matrix,
+                                     rt_cholesky *factor) {
     int64_t size = matrix->size;
     RT_CHECK(rt_require_memory(context, 8.0 * (double)size * (double)size, "the factorisation",
                                "use fewer points, or --method isomap with --landmarks"));
@@ -82,7 +82,7 @@ static retino_status factor_as_dense(retino_context *context, rt_arena *arena,
     return rt_factor_dense(context, dense, matrix->size, factor);
 }
 
-retino_status rt_factor_sparse(retino_context *context, rt_arena *arena, const rt_sparse *matrix,
+retino_status rt_factor_sparse(retino_context *context, rt_arena *arena, const rt_csr *matrix,
                                rt_cholesky *factor) {
     int size = matrix->size;
     *factor = (rt_cholesky){.size = size,
@@ -99,7 +99,7 @@ retino_status rt_factor_sparse(retino_context *context, rt_arena *arena, const r
     if (facts[AMD_NMULTSUBS_LDL] * DENSE_SPEED_UP > pow(size, 3) / 6 || facts[AMD_LNZ] > INT32_MAX)
         return factor_as_dense(context, arena, matrix, factor);
 
-    rt_sparse *lower = &factor->lower;
+    rt_csr *lower = &factor->lower;
     ldl_symbolic(size, matrix->start, matrix->index, lower->start, parent, counts, flags,
                  factor->order, rank);
     lower->index = RT_NEW(context, arena, int, lower->start[size]);
@@ -136,7 +136,7 @@ void rt_solve_forward(const rt_cholesky *factor, const double *in, int width, do
         solve_dense(factor, CblasNoTrans, in, width, out);
         return;
     }
-    const rt_sparse *lower = &factor->lower;
+    const rt_csr *lower = &factor->lower;
     for (int64_t row = 0; row < factor->size; row++)
         memcpy(out + row * width, in + (int64_t)factor->order[row] * width, sizeof(double) * width);
     for (int64_t row = 0; row < factor->size; row++) {
@@ -153,7 +153,7 @@ void rt_solve_backward(const rt_cholesky *factor, double *in, int width, double 
         solve_dense(factor, CblasTrans, in, width, out);
         return;
     }
-    const rt_sparse *lower = &factor->lower;
+    const rt_csr *lower = &factor->lower;
     for (int64_t row = factor->size - 1; row >= 0; row--) {
         for (int i = 0; i < width; i++)
             in[row * width + i] *= factor->inverse_root[row];

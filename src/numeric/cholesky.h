@@ -4,23 +4,23 @@
 
 #include "core/arena.h"
 
-/* Both triangles, row by row, with no entry twice. The ints are SuiteSparse's. */
-typedef struct rt_sparse {
+/* Compressed sparse rows: both triangles, with no entry twice. The ints are SuiteSparse's. */
+typedef struct rt_csr {
     int size;
     int *start, *index;
     double *value;
-} rt_sparse;
+} rt_csr;
 
 typedef struct rt_cholesky {
     int size;
     double *dense; /* the lower triangle; NULL for a sparse factor */
     int *order;
-    rt_sparse lower; /* by columns, without its unit diagonal */
+    rt_csr lower; /* by columns, without its unit diagonal */
     double *inverse_root;
 } rt_cholesky;
 
 /* Turns dense where the factor would fill in so much that that is faster. */
-retino_status rt_factor_sparse(retino_context *context, rt_arena *arena, const rt_sparse *matrix,
+retino_status rt_factor_sparse(retino_context *context, rt_arena *arena, const rt_csr *matrix,
                                rt_cholesky *factor);
 
 /* Overwrites the lower triangle of the matrix, which the factor borrows. */

@@ -1,6 +1,6 @@
 #include "report/chart.h"
 
-#include "io/numbers.h"
+#include "io/text/numbers.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* An embedding's scatter, thumbnails and Shepard plot. */
 #include "core/shape.h"
 #include "core/types.h"
-#include "io/numbers.h"
+#include "io/text/numbers.h"
 #include "manifold/embedding/embedding_model.h"
-#include "report/report.h"
+#include "report/figures.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

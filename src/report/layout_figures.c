@@ -1,5 +1,6 @@
 /* Where a layout puts its columns, and how sure it is. */
-#include "io/truth.h"
+#include "io/places/truth.h"
+#include "report/figures.h"
 #include "report/layout_view.h"
 
 #include <retino/check.h>

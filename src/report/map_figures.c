@@ -2,7 +2,7 @@
 #include "core/labels.h"
 #include "core/shape.h"
 #include "numeric/ranking.h"
-#include "report/report.h"
+#include "report/figures.h"
 #include "som/training.h"
 
 #include <inttypes.h>

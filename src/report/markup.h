@@ -2,7 +2,7 @@
 #ifndef RT_REPORT_MARKUP_H
 #define RT_REPORT_MARKUP_H
 
-#include "io/output.h"
+#include "io/stream/output.h"
 
 #define RT_MOST_LETTERS 200
 

@@ -1,7 +1,6 @@
-/* The frame of a report: its file, its page, and the figures that every kind shares. */
+/* The frame of a report: its words, its items, and the figures that every kind shares. */
 #include "report/report.h"
 
-#include "core/options.h"
 #include "core/shape.h"
 
 #include <inttypes.h>
@@ -13,9 +12,6 @@
 #define NAME_BYTES 2500000 /* of all the items; with their places and the figures, under 10 MB */
 #define MANY_MARKS 20000
 #define MOST_NAMED_MARKS 150
-
-/* The files of src/report/page, which the build embeds. */
-extern const char rt_page_html[], rt_page_css[], rt_page_js[];
 
 void rt_say(rt_report *report, const char *format, ...) {
     char text[RT_MESSAGE_SIZE];
@@ -179,54 +175,4 @@ void rt_draw_spectrum(rt_report *report) {
                   "Data of d dimensions has d large eigenvalues, so the ratio peaks at d. A fold, "
                   "as mirror symmetry makes, adds one.",
                   NULL);
-}
-
-static retino_status tell(rt_report *report) {
-    if (rt_model_text_is(report->model, "kind", "layout"))
-        RT_CHECK(rt_report_layout(report));
-    else if (rt_model_text_is(report->model, "kind", "som"))
-        RT_CHECK(rt_report_map(report));
-    else
-        RT_CHECK(rt_report_embedding(report));
-    RT_CHECK(report->arena.status);
-    if (!report->is_drawn)
-        return RT_FAIL(report->context, RETINO_BAD_OPTION,
-                       "--figure takes one of: %s (with --data there may be more)",
-                       report->offered);
-    return RETINO_OK;
-}
-
-/* The page's file marks its three gaps with comments, in this order. */
-static retino_status write_page(rt_report *report) {
-    static const char *const gaps[] = {"/* style */", "<!-- report -->", "/* script */"};
-    const char *rest = rt_page_html, *fillings[] = {rt_page_css, NULL, rt_page_js};
-    for (int i = 0; i < RT_COUNT_OF(gaps); i++) {
-        const char *gap = strstr(rest, gaps[i]);
-        rt_output_write(&report->output, rest, (size_t)(gap - rest));
-        rest = gap + strlen(gaps[i]);
-        if (fillings[i])
-            rt_output_print(&report->output, "%s", fillings[i]);
-        else
-            RT_CHECK(tell(report));
-    }
-    rt_output_print(&report->output, "%s", rest);
-    return RETINO_OK;
-}
-
-retino_status retino_report_write(retino_context *context, const retino_model *model,
-                                  const retino_report_options *options, const char *path) {
-    retino_status status;
-    rt_report report = {context, model, .form = RT_AS_SVG_OVER_PNG, .item_step = 1};
-    RT_CHECK(rt_options_adopt(context, retino_report_option_set(), options, &report.options));
-    report.is_page = rt_has_extension(path, ".html") || rt_has_extension(path, ".htm");
-    if (!report.is_page && !rt_has_extension(path, ".png") && !rt_has_extension(path, ".svg"))
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "a report is FILE.html, and a figure FILE.png or FILE.svg, not '%s'", path);
-    if (!report.is_page)
-        report.form = rt_has_extension(path, ".png") ? RT_AS_PNG : RT_AS_SVG;
-    RT_TRY(rt_output_open(context, path, &report.output));
-    status = report.is_page ? write_page(&report) : tell(&report);
-cleanup:
-    rt_arena_free(&report.arena);
-    return rt_output_close(context, &report.output, status);
 }

@@ -1,5 +1,5 @@
-/* A report is a page with all of a model's figures, or a file with one of them. Each kind of model
- * has one function that tells its story; what the file has no room for is passed over. */
+/* A report is a page with all of a model's figures, or a file with one of them. What the file has
+ * no room for is passed over. */
 #ifndef RT_REPORT_REPORT_H
 #define RT_REPORT_REPORT_H
 
@@ -23,10 +23,6 @@ typedef struct rt_report {
     int64_t item_step; /* every so manyth item can be hovered and found */
     rt_canvas canvas;
 } rt_report;
-
-retino_status rt_report_layout(rt_report *report);
-retino_status rt_report_embedding(rt_report *report);
-retino_status rt_report_map(rt_report *report);
 
 /* Whether to draw this figure. The first one offered is the main one. */
 bool rt_wants_figure(rt_report *report, const char *name);

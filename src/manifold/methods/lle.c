@@ -16,7 +16,7 @@ typedef struct alignment {
     int32_t size;
 
     rt_buffer indices, values;
-    rt_sparse matrix;
+    rt_csr matrix;
     double shift;
     rt_cholesky factor;
     rt_buffer solved;
@@ -63,8 +63,8 @@ static void add_patch_row(alignment *self, int32_t row, int64_t owner_slot, int 
 
 static retino_status assemble(retino_context *context, rt_arena *arena, alignment *self) {
     int64_t *start, *slots;
-    rt_sparse *matrix = &self->matrix;
-    *matrix = (rt_sparse){self->size, RT_NEW(context, arena, int, self->size + 1), NULL, NULL};
+    rt_csr *matrix = &self->matrix;
+    *matrix = (rt_csr){self->size, RT_NEW(context, arena, int, self->size + 1), NULL, NULL};
     int *place_of = RT_NEW(context, arena, int, self->size);
     int *diagonal = RT_NEW(context, arena, int, self->size);
     RT_CHECK(list_slots(context, arena, self, &start, &slots));

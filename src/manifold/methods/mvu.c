@@ -108,9 +108,9 @@ static int check_in(void *argument, const double *variables, const double *gradi
 
 static retino_status prepare(retino_context *context, const rt_graph *graph, unfolding *self) {
     int64_t entries = graph->start[self->count] + self->count;
-    rt_sparse matrix = {graph->vertices, RT_NEW(context, &self->arena, int, self->count + 1),
-                        RT_NEW(context, &self->arena, int, entries),
-                        RT_NEW(context, &self->arena, double, entries)};
+    rt_csr matrix = {graph->vertices, RT_NEW(context, &self->arena, int, self->count + 1),
+                     RT_NEW(context, &self->arena, int, entries),
+                     RT_NEW(context, &self->arena, double, entries)};
     self->edges = RT_NEW(context, &self->arena, rt_edge, entries / 2);
     self->multipliers = RT_NEW(context, &self->arena, double, entries / 2);
     RT_CHECK(self->arena.status);

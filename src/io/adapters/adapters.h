@@ -1,0 +1,15 @@
+/* Sources made from other sources, which they own even when they fail. */
+#ifndef RT_IO_ADAPTERS_ADAPTERS_H
+#define RT_IO_ADAPTERS_ADAPTERS_H
+
+#include "core/source.h"
+
+#include <retino/files.h>
+
+retino_status rt_chain(retino_context *context, retino_source **parts, int64_t count,
+                       retino_source **source);
+retino_status rt_select_columns(retino_context *context, retino_source *table,
+                                const retino_read_options *options, retino_source **source);
+retino_status rt_transpose(retino_context *context, retino_source *table, retino_source **source);
+
+#endif

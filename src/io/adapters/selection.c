@@ -1,0 +1,92 @@
+/* --drop and --label for the formats that are not text. */
+#include "io/adapters/adapters.h"
+
+#include "core/shape.h"
+#include "core/types.h"
+#include "io/text/numbers.h"
+#include "io/text/table_plan.h"
+
+#include <string.h>
+
+typedef struct selection {
+    retino_source base;
+    int32_t *kept, *labelled;
+    int64_t new_labels;
+    rt_buffer labels, texts;
+} selection;
+
+static retino_status read_rows(retino_context *context, retino_source *source, int64_t most_rows,
+                               rt_block *block) {
+    selection *self = (selection *)source;
+    retino_source *input = source->owned;
+    size_t size = retino_type_size(source->type);
+    RT_CHECK(rt_source_next(context, input, most_rows, block));
+    RT_CHECK(rt_buffer_reserve(context, &source->buffer, block->rows, source->columns, size));
+    RT_CHECK(rt_buffer_reserve(context, &self->labels, block->rows, source->label_count,
+                               sizeof(char *)));
+    RT_CHECK(rt_buffer_reserve(context, &self->texts, block->rows, self->new_labels,
+                               RT_NUMBER_ROOM + 1));
+    const char **label = self->labels.data;
+    char *text = self->texts.data;
+    for (int64_t row = 0; row < block->rows; row++) {
+        const char *values = (const char *)block->data + row * rt_source_row_bytes(input);
+        rt_gather(values, self->kept, source->columns, size, NULL,
+                  (char *)source->buffer.data + row * rt_source_row_bytes(source));
+        for (int64_t i = 0; i < input->label_count; i++)
+            *label++ = block->labels[row * input->label_count + i];
+        for (int64_t i = 0; i < self->new_labels; i++) {
+            double value;
+            rt_to_doubles(source->type, values + self->labelled[i] * size, 1, &value);
+            *label++ = text;
+            text = rt_format_double(text, value);
+            *text++ = 0;
+        }
+    }
+    *block = (rt_block){source->buffer.data, block->rows, self->labels.data};
+    return RETINO_OK;
+}
+
+static void close_selection(retino_source *source) {
+    rt_buffer_free(&((selection *)source)->labels);
+    rt_buffer_free(&((selection *)source)->texts);
+}
+
+static retino_status describe(retino_context *context, selection *self,
+                              const retino_read_options *options) {
+    retino_source *source = &self->base, *input = source->owned;
+    rt_arena *arena = &source->arena;
+    rt_table_plan plan = {input->columns, RT_NEW(context, arena, uint8_t, input->columns),
+                          (const char **)input->column_names, 0};
+    const char **names = RT_NEW(context, arena, const char *, input->columns);
+    const char **labels = RT_NEW(context, arena, const char *, input->columns + input->label_count);
+    self->kept = RT_NEW(context, arena, int32_t, input->columns);
+    self->labelled = RT_NEW(context, arena, int32_t, input->columns);
+    RT_CHECK(arena->status);
+    RT_CHECK(rt_assign_roles(context, input->name, options, &plan));
+    for (; source->label_count < input->label_count; source->label_count++)
+        labels[source->label_count] = input->label_names[source->label_count];
+    retino_shape row_shape = rt_shape_1d(0);
+    for (int32_t column = 0; column < input->columns; column++) {
+        const char *name = plan.names ? plan.names[column] : "";
+        if (plan.roles[column] == RT_FIELD_LABEL) {
+            self->labelled[self->new_labels++] = column;
+            labels[source->label_count++] = name;
+        } else if (plan.roles[column] == RT_FIELD_NUMBER) {
+            names[row_shape.extent[0]] = name;
+            self->kept[row_shape.extent[0]++] = column;
+        }
+    }
+    source->column_names = plan.names ? names : NULL;
+    source->label_names = labels;
+    return rt_source_describe(context, source, input->type, input->rows, &row_shape);
+}
+
+retino_status rt_select_columns(retino_context *context, retino_source *table,
+                                const retino_read_options *options, retino_source **source) {
+    static const rt_source_kind kind = {read_rows, rt_rewind_owned, close_selection};
+    selection *self = rt_source_new(context, &kind, sizeof *self, table->name);
+    if (!self)
+        return rt_source_deliver(RETINO_NO_MEMORY, table, source);
+    self->base.owned = table;
+    return rt_source_deliver(describe(context, self, options), &self->base, source);
+}

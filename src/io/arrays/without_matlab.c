@@ -1,0 +1,8 @@
+/* What a build with RETINO_WITH_MATLAB off answers. */
+#include "io/arrays/matlab.h"
+
+retino_status rt_open_matlab(retino_context *context, const rt_input_file *file,
+                             retino_source **source) {
+    (void)source;
+    return rt_left_out(context, file->path, "MATLAB files", "MATLAB");
+}

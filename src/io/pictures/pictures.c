@@ -1,0 +1,166 @@
+/* Lists frames, and decodes each block of them on all threads. No file stays open. */
+#include "io/pictures/pictures.h"
+
+#include "core/names.h"
+#include "core/pool.h"
+#include "core/shape.h"
+#include "io/pictures/frame.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct pictures {
+    retino_source base;
+    rt_buffer frames;
+    int64_t count;
+    rt_frame_form form;
+    atomic_bool failed;
+} pictures;
+
+static bool is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* Only a plain file is looked into, as a look would use up a pipe's bytes. */
+static rt_frame_reader *find_reader(const char *path) {
+    struct stat facts;
+    char head[4] = "";
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    bool is_read = file && fread(head, sizeof head, 1, file) == 1;
+    if (file)
+        fclose(file);
+    if (is_read && memcmp(head, "\x89PNG", 4) == 0)
+        return rt_read_png;
+    if (is_read && memcmp(head, "\xff\xd8\xff", 3) == 0)
+        return rt_read_jpeg;
+    static const char tiffs[][4] = {"II*", "II+", {'M', 'M', 0, '*'}, {'M', 'M', 0, '+'}};
+    for (int i = 0; is_read && i < RT_COUNT_OF(tiffs); i++)
+        if (memcmp(head, tiffs[i], 4) == 0)
+            return rt_read_tiff;
+    return NULL;
+}
+
+bool rt_holds_pictures(const char *path) {
+    return is_folder(path) || find_reader(path);
+}
+
+static retino_status decode(retino_context *context, pictures *self, int64_t row) {
+    const rt_frame *frame = (const rt_frame *)self->frames.data + self->base.position + row;
+    return frame->read(context, frame, &self->form,
+                       (char *)self->base.buffer.data + row * rt_source_row_bytes(&self->base));
+}
+
+static void decode_frame(void *argument, int64_t row, int worker) {
+    (void)worker;
+    pictures *self = argument;
+    retino_context quiet = {0};
+    if (!self->failed && decode(&quiet, self, row) != RETINO_OK)
+        self->failed = true;
+}
+
+static retino_status read_rows(retino_context *context, retino_source *source, int64_t rows,
+                               rt_block *block) {
+    pictures *self = (pictures *)source;
+    RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, 1, rt_source_row_bytes(source)));
+    self->failed = false;
+    RT_CHECK(rt_parallel(context, rows, decode_frame, self));
+    for (int64_t row = 0; self->failed && row < rows; row++)
+        RT_CHECK(decode(context, self, row));
+    *block = (rt_block){.data = source->buffer.data, .rows = rows};
+    return RETINO_OK;
+}
+
+static void close_pictures(retino_source *source) {
+    rt_buffer_free(&((pictures *)source)->frames);
+}
+
+static retino_status add_file(retino_context *context, pictures *self, const char *path) {
+    rt_frame_reader *reader = find_reader(path);
+    if (!reader)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s cannot be read as a PNG, JPEG or TIFF picture", path);
+    path = rt_copy_text(context, &self->base.arena, path);
+    RT_CHECK(self->base.arena.status);
+    RT_CHECK(rt_poll(context));
+    if (reader == rt_read_tiff)
+        return rt_list_tiff_pages(context, path, &self->frames, &self->count);
+    RT_CHECK(rt_buffer_reserve(context, &self->frames, self->count + 1, 1, sizeof(rt_frame)));
+    ((rt_frame *)self->frames.data)[self->count++] = (rt_frame){reader, path, 0};
+    return RETINO_OK;
+}
+
+static bool is_named_as_picture(const char *name) {
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tif", ".tiff"};
+    const char *dot = strrchr(name, '.');
+    for (int i = 0; dot && i < RT_COUNT_OF(extensions); i++)
+        if (strcasecmp(dot, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+/* In natural order, so that frame2 comes before frame10. */
+static retino_status add_folder(retino_context *context, pictures *self, const char *folder) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0)
+        return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", folder, strerror(errno));
+    retino_status status = RETINO_OK;
+    rt_name_list others = {0};
+    int64_t before = self->count;
+    for (int i = 0; i < count; free(entries[i++])) {
+        const char *name = entries[i]->d_name;
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s%s%s", folder, strchr(folder, 0)[-1] == '/' ? "" : "/",
+                 name);
+        if (status == RETINO_OK && *name != '.' && is_named_as_picture(name))
+            status = add_file(context, self, path);
+        else if (*name != '.')
+            rt_name_list_add(&others, name);
+    }
+    free(entries);
+    RT_CHECK(status);
+    if (self->count == before)
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "the folder %s holds no PNG, JPEG or TIFF files; name other files one by one", folder);
+    if (others.count > 0)
+        rt_note(context, RETINO_NOTE, "%s: passed over %s", folder, rt_name_list_text(&others));
+    return RETINO_OK;
+}
+
+static retino_status describe(retino_context *context, pictures *self) {
+    static const char *const label_names[] = {"file"};
+    const rt_frame *frames = self->frames.data;
+    const rt_frame_form *form = &self->form;
+    const char **labels = RT_NEW(context, &self->base.arena, const char *, self->count);
+    RT_CHECK(self->base.arena.status);
+    for (int64_t i = 0; i < self->count; i++)
+        labels[i] = frames[i].path;
+    self->base.label_count = 1;
+    self->base.label_names = label_names;
+    self->base.labels = labels;
+    RT_CHECK(frames->read(context, frames, &self->form, NULL));
+    retino_shape shape = {form->channels > 1 ? 3 : 2, {form->height, form->width, form->channels}};
+    return rt_source_describe(context, &self->base, form->type, self->count, &shape);
+}
+
+retino_status rt_open_pictures(retino_context *context, const char *const *paths, int64_t count,
+                               retino_source **source) {
+    static const rt_source_kind kind = {.read = read_rows, .close = close_pictures};
+    pictures *self =
+        rt_source_new(context, &kind, sizeof *self, count == 1 ? paths[0] : "the pictures");
+    if (!self)
+        return RETINO_NO_MEMORY;
+    retino_status status = RETINO_OK;
+    for (int64_t i = 0; i < count; i++)
+        RT_TRY((is_folder(paths[i]) ? add_folder : add_file)(context, self, paths[i]));
+    status = describe(context, self);
+cleanup:
+    return rt_source_deliver(status, &self->base, source);
+}

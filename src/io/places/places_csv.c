@@ -1,0 +1,214 @@
+/* Places from a text table, such as the one that --positions writes. */
+#include "io/places/places_files.h"
+#include "io/text/dialect.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    COLUMN,
+    NAME,
+    LABEL,
+    CHANNEL,
+    SITE,
+    SHANK,
+    COL,
+    ROW,
+    LAYER,
+    X,
+    Y,
+    Z,
+    LON,
+    LAT,
+    FIELD_COUNT
+};
+
+static const char *const spellings[FIELD_COUNT][4] = {{"column"},
+                                                      {"name"},
+                                                      {"label", "id"},
+                                                      {"channel", "chan", "ch"},
+                                                      {"site"},
+                                                      {"shank"},
+                                                      {"col"},
+                                                      {"row"},
+                                                      {"layer"},
+                                                      {"x"},
+                                                      {"y"},
+                                                      {"z"},
+                                                      {"lon", "longitude", "long"},
+                                                      {"lat", "latitude"}};
+
+typedef struct reader {
+    rt_text_window window;
+    rt_dialect dialect;
+    int64_t field_at[FIELD_COUNT]; /* -1 for a field that the file lacks */
+    int first[2];                  /* the field where the cells begin, and the points */
+    retino_places *places;
+} reader;
+
+static bool has(const reader *self, int field) {
+    return self->field_at[field] >= 0;
+}
+
+static bool is_spelled(rt_cell cell, int field) {
+    size_t length = (size_t)(cell.end - cell.begin);
+    for (const char *const *word = spellings[field]; *word; word++)
+        if (length == strlen(*word) && strncasecmp(cell.begin, *word, length) == 0)
+            return true;
+    return false;
+}
+
+static bool read_header(reader *self, rt_record record) {
+    for (int field = 0; field < FIELD_COUNT; field++)
+        self->field_at[field] = -1;
+    rt_cell cell;
+    for (int64_t at = 0; rt_next_cell(&record, self->dialect.separator, &cell); at++)
+        for (int field = 0; field < FIELD_COUNT; field++)
+            if (is_spelled(cell, field))
+                self->field_at[field] = at;
+    /* Beside 'column' or 'name', a channel is a colour's. */
+    if (has(self, COLUMN) || has(self, NAME))
+        self->field_at[CHANNEL] = -1;
+    if (has(self, COLUMN) || has(self, NAME) || has(self, CHANNEL)) {
+        self->field_at[SITE] = self->field_at[has(self, SITE) ? SITE : LABEL];
+        self->field_at[LABEL] = -1;
+    }
+    retino_places *places = self->places;
+    self->first[RT_CELLS] = COL;
+    self->first[RT_POINTS] = !has(self, X) && has(self, LAT) ? LON : X;
+    for (int kind = 0; kind < 2; kind++) {
+        int first = self->first[kind], most = first == LON ? 2 : RT_PLACE_AXES, axes = 0;
+        while (axes < most && has(self, first + axes))
+            axes++;
+        places->axes[kind] = axes;
+    }
+    places->has_numbers = has(self, COLUMN) || has(self, CHANNEL);
+    places->has_names = has(self, NAME) || has(self, LABEL) || has(self, CHANNEL);
+
+    places->has_shanks = has(self, SHANK);
+    return places->axes[RT_CELLS] || places->axes[RT_POINTS] ||
+           (has(self, SITE) && (places->has_numbers || places->has_names));
+}
+
+static retino_status read_text(retino_context *context, reader *self, rt_cell cell, int64_t line,
+                               const char **text) {
+    if (cell.begin == cell.end)
+        return RETINO_OK;
+    RT_CHECK(rt_text_check(context, &self->window, cell.begin, cell.end, line));
+    char *copy = RT_NEW(context, &self->places->arena, char, cell.end - cell.begin + 1);
+    RT_CHECK(self->places->arena.status);
+    rt_cell_text(cell, copy);
+    *text = copy;
+    return RETINO_OK;
+}
+
+static retino_status read_number(retino_context *context, const reader *self, const rt_cell *cells,
+                                 int field, const rt_listed *entry, double *value) {
+    rt_cell cell = cells[field];
+    if (rt_read_cell(cell, self->dialect.decimal, value) == RT_CELL_TEXT ||
+        fabs(*value) > RT_LARGEST_COORDINATE)
+        return RT_FAIL_AT(context, self->places, entry, "%s '%.*s' is not a number of at most 1e9",
+                          spellings[field][0], (int)RT_MIN(cell.end - cell.begin, 60), cell.begin);
+    return RETINO_OK;
+}
+
+/* Such a line would shift the numbers of the sites below it. */
+static bool says_nothing(const rt_listed *entry) {
+    bool is_empty = isnan(entry->number) && !entry->name && !entry->site;
+    for (int axis = 0; axis < RT_PLACE_AXES; axis++)
+        is_empty =
+            is_empty && isnan(entry->at[RT_CELLS][axis]) && isnan(entry->at[RT_POINTS][axis]);
+    return is_empty;
+}
+
+static retino_status read_line(retino_context *context, reader *self, rt_record record) {
+    rt_cell cells[FIELD_COUNT], cell;
+
+    for (int field = 0; field < FIELD_COUNT; field++)
+        cells[field] = (rt_cell){record.end, record.end, false};
+    for (int64_t at = 0; rt_next_cell(&record, self->dialect.separator, &cell); at++) {
+
+        for (int field = 0; field < FIELD_COUNT; field++)
+            if (self->field_at[field] == at)
+                cells[field] = cell;
+    }
+
+    rt_listed *entry;
+    double shank;
+    RT_CHECK(rt_places_add(context, self->places, record.line, &entry));
+    int named = has(self, NAME) ? NAME : LABEL;
+    if (!has(self, CHANNEL))
+        RT_CHECK(read_number(context, self, cells, COLUMN, entry, &entry->number));
+    else if (rt_read_cell(cells[CHANNEL], self->dialect.decimal, &entry->number) == RT_CELL_TEXT)
+        named = CHANNEL;
+    RT_CHECK(read_text(context, self, cells[named], record.line, &entry->name));
+    RT_CHECK(read_text(context, self, cells[SITE], record.line, &entry->site));
+    RT_CHECK(read_number(context, self, cells, SHANK, entry, &shank));
+    entry->shank = isnan(shank) ? 0 : (int32_t)shank;
+    for (int kind = 0; kind < 2; kind++)
+        for (int axis = 0; axis < self->places->axes[kind]; axis++)
+            RT_CHECK(read_number(context, self, cells, self->first[kind] + axis, entry,
+                                 &entry->at[kind][axis]));
+    self->places->count -= says_nothing(entry);
+    return RETINO_OK;
+}
+
+static double shrinking_of_longitude(const retino_places *places) {
+    double sum = 0, count = 0;
+    for (int32_t i = 0; i < places->count; i++) {
+        double latitude = rt_listed_at(places, i)->at[RT_POINTS][1];
+        sum += isnan(latitude) ? 0 : latitude;
+        count += !isnan(latitude);
+    }
+    return fmax(cos(sum / fmax(count, 1) * (M_PI / 180)), 0.01);
+}
+
+static retino_status read_table(retino_context *context, reader *self) {
+    retino_read_options options;
+    retino_read_options_init(&options, sizeof options);
+    rt_text_sample sample;
+    RT_CHECK(rt_sample_text(context, &self->window, &options, &sample));
+    self->dialect = sample.dialect;
+    rt_record record;
+    do {
+        RT_CHECK(rt_read_record(context, &self->window, self->dialect, &record));
+        if (!record.begin)
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s needs a header with 'row' and 'col', 'x' and 'y', or 'lon' and "
+                           "'lat' (and 'layer' or 'z' for a volume)",
+                           self->places->name);
+    } while (!read_header(self, record));
+    for (;;) {
+        RT_CHECK(rt_read_record(context, &self->window, self->dialect, &record));
+        if (!record.begin)
+            break;
+        RT_CHECK(read_line(context, self, record));
+    }
+    if (self->first[RT_POINTS] == LON)
+        self->places->x_stretch = shrinking_of_longitude(self->places);
+    return RETINO_OK;
+}
+
+static bool is_json(const rt_stream *stream) {
+    size_t at = 0;
+    while (at < stream->peek_size && stream->peek[at] <= ' ')
+        at++;
+    return at < stream->peek_size && stream->peek[at] == '{';
+}
+
+retino_status retino_places_open(retino_context *context, const char *path, retino_places **out) {
+    *out = NULL;
+    rt_stream *stream;
+    RT_CHECK(rt_stream_open(context, path, true, &stream));
+    retino_status status = RETINO_NO_MEMORY;
+    reader self = {.places = rt_places_new(context, stream->name, "line")};
+    if (!self.places || is_json(stream)) {
+        if (self.places)
+            status = rt_read_probe(context, stream, self.places);
+        rt_stream_close(stream);
+    } else if ((status = rt_text_open(context, stream, NULL, &self.window)) == RETINO_OK) {
+        status = read_table(context, &self);
+    }
+    rt_text_close(&self.window);
+    return rt_places_deliver(status, self.places, out);
+}

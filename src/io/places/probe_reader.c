@@ -1,0 +1,134 @@
+/* Probes as probeinterface and Kilosort 4 save them. Both count channels from 0. */
+#include "io/places/places_files.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct feed {
+    retino_context *context;
+    rt_stream *stream;
+    retino_status status;
+} feed;
+
+static size_t give_bytes(void *bytes, size_t size, void *argument) {
+    feed *self = argument;
+    size_t got = 0;
+    self->status = rt_stream_read(self->context, self->stream, bytes, size, &got);
+    return self->status == RETINO_OK ? got : (size_t)-1;
+}
+
+static retino_status read_number(retino_context *context, const retino_places *places,
+                                 const rt_listed *entry, const char *key, const json_t *item,
+                                 double *value) {
+    *value = json_number_value(item);
+    if (!json_is_number(item) || fabs(*value) > RT_LARGEST_COORDINATE)
+        return RT_FAIL_AT(context, places, entry, "%s has no number of at most 1e9 for it", key);
+    return RETINO_OK;
+}
+
+/* `known` numbers the shanks of one probe, from `first`. */
+static retino_status find_shank(retino_context *context, json_t *known, const char *name,
+                                int32_t first, int32_t *shank) {
+    name = name ? name : "";
+    if (!json_object_get(known, name) &&
+        json_object_set_new(known, name, json_integer((json_int_t)json_object_size(known))) != 0)
+        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
+    *shank = first + (int32_t)json_integer_value(json_object_get(known, name));
+    return RETINO_OK;
+}
+
+static retino_status read_contact(retino_context *context, const json_t *probe, size_t index,
+                                  retino_places *places, rt_listed *entry) {
+    const json_t *position = json_array_get(json_object_get(probe, "contact_positions"), index);
+    const json_t *wiring = json_object_get(probe, "device_channel_indices");
+    size_t axes = json_array_size(position);
+    if (axes < 2 || axes > RT_PLACE_AXES ||
+        (places->count > 1 && (int)axes != places->axes[RT_POINTS]))
+        return RT_FAIL_AT(context, places, entry,
+                          "contact_positions must all have 2 coordinates, or all 3");
+    places->axes[RT_POINTS] = (int)axes;
+    for (size_t axis = 0; axis < axes; axis++)
+        RT_CHECK(read_number(context, places, entry, "contact_positions",
+                             json_array_get(position, axis), &entry->at[RT_POINTS][axis]));
+    if (json_is_array(wiring)) {
+        places->has_numbers = true;
+        RT_CHECK(read_number(context, places, entry, "device_channel_indices",
+                             json_array_get(wiring, index), &entry->number));
+        entry->number = entry->number == -1 ? NAN : entry->number; /* not wired */
+    }
+    const char *id =
+        json_string_value(json_array_get(json_object_get(probe, "contact_ids"), index));
+    entry->site = id && *id ? rt_copy_text(context, &places->arena, id) : NULL;
+    return places->arena.status;
+}
+
+static retino_status read_one_probe(retino_context *context, const json_t *probe,
+                                    retino_places *places, int32_t *shanks) {
+    retino_status status = RETINO_OK;
+    json_t *known = json_object();
+    const char *units = json_string_value(json_object_get(probe, "si_units"));
+    if (units && places->units && strcmp(units, places->units) != 0)
+        RT_TRY(
+            RT_FAIL(context, RETINO_BAD_INPUT, "%s: its probes differ in si_units", places->name));
+    if (units)
+        places->units = rt_copy_text(context, &places->arena, units);
+    for (size_t i = 0; i < json_array_size(json_object_get(probe, "contact_positions")); i++) {
+        rt_listed *entry;
+        RT_TRY(rt_places_add(context, places, places->count, &entry));
+        RT_TRY(read_contact(context, probe, i, places, entry));
+        const json_t *shank = json_array_get(json_object_get(probe, "shank_ids"), i);
+        RT_TRY(find_shank(context, known, json_string_value(shank), *shanks, &entry->shank));
+    }
+    *shanks += (int32_t)json_object_size(known);
+    places->has_shanks = *shanks > 1;
+cleanup:
+    json_decref(known);
+    return status;
+}
+
+static retino_status read_kilosort(retino_context *context, const json_t *document,
+                                   retino_places *places) {
+    static const char *const keys[] = {"chanMap", "xc", "yc", "kcoords"};
+    places->axes[RT_POINTS] = 2;
+    places->has_numbers = true;
+    places->has_shanks = json_object_get(document, "kcoords") != NULL;
+    for (size_t i = 0; i < json_array_size(json_object_get(document, "chanMap")); i++) {
+        rt_listed *entry;
+        double shank = 0;
+        RT_CHECK(rt_places_add(context, places, places->count, &entry));
+        double *values[] = {&entry->number, entry->at[RT_POINTS], entry->at[RT_POINTS] + 1, &shank};
+        for (int key = 0; key < 3 + places->has_shanks; key++)
+            RT_CHECK(read_number(context, places, entry, keys[key],
+                                 json_array_get(json_object_get(document, keys[key]), i),
+                                 values[key]));
+        entry->shank = (int32_t)shank;
+    }
+    return RETINO_OK;
+}
+
+retino_status rt_read_probe(retino_context *context, rt_stream *stream, retino_places *places) {
+    retino_status status;
+    feed input = {context, stream, RETINO_OK};
+    json_error_t error;
+    json_t *document = json_load_callback(give_bytes, &input, 0, &error);
+    RT_TRY(input.status);
+    if (!document)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s, line %d: %s", places->name, error.line,
+                       error.text));
+    places->line_word = "contact";
+    places->counts_from_zero = true;
+    const json_t *probes = json_object_get(document, "probes");
+    int32_t shanks = 0;
+    for (size_t i = 0; i < json_array_size(probes); i++)
+        RT_TRY(read_one_probe(context, json_array_get(probes, i), places, &shanks));
+    if (!probes)
+        RT_TRY(read_kilosort(context, document, places));
+    if (places->count == 0)
+        status = RT_FAIL(context, RETINO_BAD_INPUT,
+                         "%s has neither probeinterface's contact_positions nor Kilosort's chanMap",
+                         places->name);
+cleanup:
+    json_decref(document);
+    return status;
+}

@@ -1,0 +1,79 @@
+#include "io/sound/sound.h"
+
+#include "core/shape.h"
+
+#include <sndfile.h>
+#include <string.h>
+
+typedef struct sound_source {
+    retino_source base;
+    SNDFILE *file;
+} sound_source;
+
+static retino_status read_rows(retino_context *context, retino_source *source, int64_t rows,
+                               rt_block *block) {
+    SNDFILE *file = ((sound_source *)source)->file;
+    RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, 1, rt_source_row_bytes(source)));
+    sf_count_t got = source->type == RETINO_INT16
+                         ? sf_readf_short(file, source->buffer.data, rows)
+                         : sf_readf_double(file, source->buffer.data, rows);
+    if (got < rows)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s is cut off or damaged after sample %" PRId64,
+                       source->name, source->position + (int64_t)got);
+    *block = (rt_block){.data = source->buffer.data, .rows = rows};
+    return RETINO_OK;
+}
+
+static retino_status rewind_rows(retino_context *context, retino_source *source) {
+    if (sf_seek(((sound_source *)source)->file, 0, SEEK_SET) < 0)
+        return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s twice", source->name);
+    return RETINO_OK;
+}
+
+static void close_sound(retino_source *source) {
+    if (((sound_source *)source)->file)
+        sf_close(((sound_source *)source)->file);
+}
+
+/* libsndfile shortens a WAV or AU file to what is there, and says so only in its log. */
+static void warn_if_cut_off(retino_context *context, const sound_source *self) {
+    char log[4096] = "";
+    sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
+    const char *line = strcasestr(log, "\ndata :");
+    line = line ? line : strstr(log, "Data Size");
+    if (line && memmem(line, strcspn(line + 1, "\n"), "should be", 9))
+        rt_note(context, RETINO_WARNING, "%s is cut off; it ends after %" PRId64 " samples",
+                self->base.name, self->base.rows);
+}
+
+retino_status rt_sound_samples(retino_context *context, const char *path, int *rate,
+                               retino_source **source) {
+    static const rt_source_kind kind = {read_rows, rewind_rows, close_sound};
+    sound_source *self = rt_source_new(context, &kind, sizeof *self, path);
+    if (!self)
+        return RETINO_NO_MEMORY;
+    retino_status status;
+    SF_INFO facts = {0};
+    self->file = sf_open(path, SFM_READ, &facts);
+    if (!self->file || facts.frames < 0 || facts.frames == SF_COUNT_MAX)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "cannot read %s as sound: %s", path,
+                       self->file ? "it is cut off" : sf_strerror(NULL)));
+    bool is_short = (facts.format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_16;
+    retino_shape row_shape = rt_shape_1d(facts.channels);
+    *rate = facts.samplerate;
+    RT_TRY(rt_source_describe(context, &self->base, is_short ? RETINO_INT16 : RETINO_FLOAT64,
+                              facts.frames, &row_shape));
+    warn_if_cut_off(context, self);
+cleanup:
+    return rt_source_deliver(status, &self->base, source);
+}
+
+retino_status rt_open_sound(retino_context *context, const rt_input_file *file,
+                            retino_source **source) {
+    int rate;
+    RT_CHECK(rt_sound_samples(context, file->path, &rate, source));
+    rt_note(context, RETINO_NOTE,
+            "%s: a row per sample and a column per channel; `retino spectrogram` makes images",
+            file->path);
+    return RETINO_OK;
+}

@@ -1,0 +1,84 @@
+/* A file or standard input as a stream. */
+#include "io/stream/stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define MOST_PER_READ (1U << 30) /* gzread() counts in ints */
+
+typedef struct file_stream {
+    rt_stream base;
+    gzFile file; /* NULL when the bytes are taken as they are */
+} file_stream;
+
+static retino_status cannot_read(retino_context *context, const rt_stream *stream,
+                                 const char *cause) {
+    return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", stream->name, cause);
+}
+
+static retino_status read_bytes(retino_context *context, rt_stream *stream, char *bytes,
+                                size_t size, size_t *got) {
+    gzFile file = ((file_stream *)stream)->file;
+    unsigned wanted = (unsigned)RT_MIN(size, MOST_PER_READ);
+    if (stream->most_size == INT64_MAX)
+        RT_CHECK(rt_poll_now(context));
+    ssize_t count = file ? gzread(file, bytes, wanted) : read(stream->descriptor, bytes, wanted);
+    int cause = errno, error = count < 0 ? Z_ERRNO : Z_OK;
+    if (file)
+        gzerror(file, &error);
+    if (error == Z_ERRNO && cause == EINTR)
+        return RT_FAIL(context, RETINO_CANCELLED, "interrupted");
+    if (error == Z_ERRNO)
+        return cannot_read(context, stream, strerror(cause));
+    if (error != Z_OK)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s: the gzip data is %s", stream->name,
+                       error == Z_BUF_ERROR ? "cut off" : "damaged");
+    *got = (size_t)count;
+    return RETINO_OK;
+}
+
+static retino_status restart(retino_context *context, rt_stream *stream) {
+    gzFile file = ((file_stream *)stream)->file;
+    if (file ? gzrewind(file) != 0 : lseek(stream->descriptor, 0, SEEK_SET) != 0)
+        return cannot_read(context, stream, "it cannot be read twice; save it to a file first");
+    return RETINO_OK;
+}
+
+static void close_file(rt_stream *stream) {
+    gzFile file = ((file_stream *)stream)->file;
+    if (file)
+        gzclose(file);
+    else if (stream->descriptor >= 0)
+        close(stream->descriptor);
+}
+
+static retino_status attach(retino_context *context, file_stream *self, const char *path,
+                            bool unpacks) {
+    rt_stream *stream = &self->base;
+    struct stat facts;
+    stream->descriptor =
+        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (stream->descriptor < 0 || fstat(stream->descriptor, &facts) != 0)
+        return cannot_read(context, stream, strerror(errno));
+    self->file = unpacks ? gzdopen(stream->descriptor, "rb") : NULL;
+    if (unpacks && !self->file)
+        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
+    if (S_ISREG(facts.st_mode) && (!unpacks || gzdirect(self->file)))
+        stream->most_size = stream->size = facts.st_size;
+    else if (S_ISREG(facts.st_mode))
+        stream->most_size = facts.st_size * RT_BEST_DEFLATE_RATIO;
+    return RETINO_OK;
+}
+
+retino_status rt_stream_open(retino_context *context, const char *path, bool unpacks,
+                             rt_stream **stream) {
+    static const rt_stream_kind kind = {read_bytes, restart, close_file};
+    file_stream *self = rt_stream_new(context, &kind, sizeof *self,
+                                      strcmp(path, "-") == 0 ? "standard input" : path);
+    retino_status status = self ? attach(context, self, path, unpacks) : RETINO_NO_MEMORY;
+    return rt_stream_deliver(context, status, (rt_stream *)self, stream);
+}

@@ -1,0 +1,32 @@
+/* A file that appears whole or not at all: it is written beside its place, then renamed. */
+#ifndef RT_IO_STREAM_OUTPUT_H
+#define RT_IO_STREAM_OUTPUT_H
+
+#include "core/context.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+typedef struct rt_output {
+    const char *name;
+    FILE *file;
+    int error; /* the first errno; writes after it do nothing */
+    char target[PATH_MAX];
+    char temporary[PATH_MAX]; /* empty for a device or a pipe, which is written directly */
+} rt_output;
+
+/* "-" is standard output. Call rt_output_close() whatever this returns. */
+retino_status rt_output_open(retino_context *context, const char *path, rt_output *output);
+
+void rt_output_write(rt_output *output, const void *bytes, size_t size);
+void rt_output_print(rt_output *output, const char *format, ...) RT_PRINTF(2);
+void rt_output_rewind(rt_output *output);
+
+/* Puts the file in place if `status` is RETINO_OK and every write worked. Returns the outcome. */
+retino_status rt_output_close(retino_context *context, rt_output *output, retino_status status);
+
+retino_status rt_cannot_write(retino_context *context, const char *path, int error);
+
+bool rt_has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,57 @@
+/* Bytes in sequence: of a file or standard input, gzipped or not, or of a container's member. */
+#ifndef RT_IO_STREAM_STREAM_H
+#define RT_IO_STREAM_STREAM_H
+
+#include "core/arena.h"
+
+#define RT_PEEK_BYTES 16
+#define RT_BEST_DEFLATE_RATIO 1032
+
+typedef struct rt_stream rt_stream;
+
+typedef struct rt_stream_kind {
+    /* Gives at least one byte, except at the end. */
+    retino_status (*read)(retino_context *context, rt_stream *stream, char *bytes, size_t size,
+                          size_t *got);
+    retino_status (*restart)(retino_context *context, rt_stream *stream);
+    void (*close)(rt_stream *stream);
+} rt_stream_kind;
+
+/* Each kind embeds this as its first member. */
+struct rt_stream {
+    const rt_stream_kind *kind;
+    rt_arena arena;
+    const char *name;
+    int descriptor;    /* serves only where `size` is known */
+    int64_t size;      /* of a plain file; -1 for everything else */
+    int64_t most_size; /* what it could hold at most, once unpacked */
+    int64_t position;
+    /* The first bytes, which tell the format. Reading begins with them. */
+    unsigned char peek[RT_PEEK_BYTES];
+    size_t peek_size;
+};
+
+/* Allocates `size` zeroed bytes that begin with an rt_stream. NULL when memory runs out. */
+void *rt_stream_new(retino_context *context, const rt_stream_kind *kind, size_t size,
+                    const char *name);
+
+/* Ends a constructor: peeks and gives the caller the stream, or closes it after a failure. */
+retino_status rt_stream_deliver(retino_context *context, retino_status status, rt_stream *stream,
+                                rt_stream **out);
+
+/* "-" is standard input. With `unpacks`, what begins like gzip is unpacked. */
+retino_status rt_stream_open(retino_context *context, const char *path, bool unpacks,
+                             rt_stream **stream);
+void rt_stream_close(rt_stream *stream);
+
+/* Gives fewer bytes than asked only at the end. */
+retino_status rt_stream_read(retino_context *context, rt_stream *stream, void *bytes, size_t size,
+                             size_t *got);
+
+/* The end is an error here. */
+retino_status rt_stream_need(retino_context *context, rt_stream *stream, void *bytes, size_t size);
+
+/* Takes time in proportion to the position. */
+retino_status rt_stream_seek(retino_context *context, rt_stream *stream, int64_t position);
+
+#endif

@@ -1,0 +1,176 @@
+#include "io/text/dialect.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define LEAST_RECORDS 32
+#define VOTING_RECORDS 200
+#define VOTING_CELLS 64 /* per record */
+
+/* In the order of retino_separator, which is also that of preference. */
+static const char separators[] = "\t;|, ";
+
+static char find_newline(const rt_text_window *window) {
+    size_t size = (size_t)(window->end - window->next);
+    return !memchr(window->next, '\n', size) && memchr(window->next, '\r', size) ? '\r' : '\n';
+}
+
+retino_status rt_skip_lines(retino_context *context, rt_text_window *window, int64_t count) {
+    char newline = find_newline(window);
+    while (window->line <= count) {
+        const char *stop = memchr(window->next, newline, (size_t)(window->end - window->next));
+        window->next = stop ? stop + 1 : window->end;
+        window->line += stop != NULL;
+        if (!stop && window->is_last)
+            break;
+        if (!stop)
+            RT_CHECK(rt_text_extend(context, window));
+    }
+    return RETINO_OK;
+}
+
+static void take_records(const rt_text_window *window, int most, rt_text_sample *sample) {
+    rt_record_cursor cursor = rt_window_cursor(window);
+    for (sample->count = 0; sample->count < most; sample->count++)
+        if (!rt_next_record(&cursor, sample->dialect, &sample->records[sample->count]))
+            break;
+}
+
+static bool is_number(rt_cell cell, char decimal) {
+    double value;
+    return rt_read_cell(cell, decimal, &value) == RT_CELL_NUMBER;
+}
+
+/* The share of the text that a separator turns into numbers. Counting letters, not cells, makes
+ * "1,5;2,5" two numbers with decimal commas rather than 1, a word and 5. */
+static double numeric_share(const rt_text_sample *sample) {
+    char separator = sample->dialect.separator;
+    double numeric = 0, all = 1;
+    for (int i = 0; i < sample->count; i++) {
+        rt_record record = sample->records[i];
+        rt_cell cell;
+        for (int cells = 0; cells < VOTING_CELLS && rt_next_cell(&record, separator, &cell);
+             cells++) {
+            double length = (double)(cell.end - cell.begin);
+            bool is_split = cells > 0 || record.begin;
+            bool is_whole = length > 0 && cell.begin[0] != ',' && cell.end[-1] != ',';
+            all += length;
+            if (is_split && is_whole && (is_number(cell, '.') || is_number(cell, ',')))
+                numeric += length;
+        }
+    }
+    return numeric / all;
+}
+
+/* Whether some cell is several numbers with spaces between. */
+static bool has_spaced_numbers(const rt_text_sample *sample) {
+    rt_cell cell, part;
+    for (int i = 0; i < sample->count; i++) {
+        for (rt_record record = sample->records[i];
+             rt_next_cell(&record, sample->dialect.separator, &cell);) {
+            int parts = 0, numbers = 0;
+            for (rt_record inside = {cell.begin, cell.end}; rt_next_cell(&inside, ' ', &part);
+                 parts++)
+                numbers += is_number(part, '.') || is_number(part, ',');
+            if (parts > 1 && numbers == parts)
+                return true;
+        }
+    }
+    return false;
+}
+
+static char find_separator(const rt_text_window *window, rt_text_sample *sample) {
+    char choice = ',';
+    double best = 0;
+    for (const char *separator = separators; *separator; separator++) {
+        /* Spaces inside the labels of a table with tabs, as in "site 12", separate nothing. */
+        if (*separator == ' ' && choice != ',') {
+            sample->dialect.separator = choice;
+            take_records(window, VOTING_RECORDS, sample);
+            if (!has_spaced_numbers(sample))
+                break;
+        }
+        sample->dialect.separator = *separator;
+        take_records(window, VOTING_RECORDS, sample);
+        double share = numeric_share(sample);
+        if (share > best * 1.02) {
+            best = share;
+            choice = *separator;
+        }
+    }
+    return choice;
+}
+
+/* As in 12,345, which may be twelve thousand. */
+static bool could_be_grouped(rt_cell cell) {
+    const char *digits = cell.begin + (*cell.begin == '-');
+    return cell.end - digits >= 5 && cell.end - digits <= 7 && *digits != '0' &&
+           cell.end[-4] == ',' && isdigit((unsigned char)cell.end[-2]) &&
+           isdigit((unsigned char)cell.end[-3]);
+}
+
+static retino_status find_decimal(retino_context *context, const char *name,
+                                  rt_text_sample *sample) {
+    int64_t points = 0, commas = 0, doubtful = 0, doubtful_line = 0;
+    rt_cell cell, example = {"", "", false};
+    for (int i = 0; i < sample->count; i++) {
+        for (rt_record record = sample->records[i];
+             rt_next_cell(&record, sample->dialect.separator, &cell);) {
+            size_t length = (size_t)(cell.end - cell.begin);
+            points += memchr(cell.begin, '.', length) && is_number(cell, '.');
+            if (!memchr(cell.begin, ',', length) || !is_number(cell, ','))
+                continue;
+            commas++;
+            if (could_be_grouped(cell) && doubtful++ == 0) {
+                example = cell;
+                doubtful_line = record.line;
+            }
+        }
+    }
+    sample->dialect.decimal = commas > points ? ',' : '.';
+    if (commas > points && doubtful == commas)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s, line %" PRId64 ": the comma in '%.*s' may mark decimals or thousands; "
+                       "give --decimal comma, or save the file without thousands separators",
+                       name, doubtful_line, (int)(example.end - example.begin), example.begin);
+    return RETINO_OK;
+}
+
+retino_status rt_sample_text(retino_context *context, rt_text_window *window,
+                             const retino_read_options *options, rt_text_sample *sample) {
+    RT_CHECK(rt_skip_lines(context, window, options->skip));
+    for (;;) {
+        sample->dialect = (rt_dialect){',', '.', find_newline(window)};
+        take_records(window, LEAST_RECORDS, sample);
+        bool is_full = (size_t)(window->end - window->next) >= RT_LONGEST_LINE;
+        if (sample->count == LEAST_RECORDS || window->is_last || (is_full && sample->count > 1))
+            break;
+        RT_CHECK(rt_text_extend(context, window));
+    }
+    if (options->separator == RETINO_SEPARATOR_AUTO)
+        sample->dialect.separator = find_separator(window, sample);
+    else
+        sample->dialect.separator = separators[options->separator - 1];
+    take_records(window, RT_SAMPLE_RECORDS, sample);
+    if (sample->count == 0)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has no rows", window->stream->name);
+    if (options->decimal == RETINO_DECIMAL_AUTO)
+        return find_decimal(context, window->stream->name, sample);
+    sample->dialect.decimal = options->decimal == RETINO_DECIMAL_COMMA ? ',' : '.';
+    return RETINO_OK;
+}
+
+retino_status rt_read_record(retino_context *context, rt_text_window *window, rt_dialect dialect,
+                             rt_record *record) {
+    for (;;) {
+        rt_record_cursor cursor = rt_window_cursor(window);
+        bool found = rt_next_record(&cursor, dialect, record);
+        window->next = cursor.next;
+        window->line = cursor.line;
+        if (!found)
+            *record = (rt_record){0};
+        if (found || window->is_last)
+            return RETINO_OK;
+        RT_CHECK(rt_text_extend(context, window));
+    }
+}

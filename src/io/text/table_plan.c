@@ -1,0 +1,155 @@
+#include "io/text/table_plan.h"
+
+#include "core/names.h"
+#include "io/text/table_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A first column that goes 0, 1, 2 or 1, 2, 3 for this long only counts the rows. */
+#define LEAST_COUNTED_ROWS 5
+
+static retino_status read_names(retino_context *context, rt_arena *arena, rt_text_window *window,
+                                const rt_text_sample *sample, const rt_table_top *top,
+                                rt_table_plan *plan) {
+    rt_record record = sample->records[top->header];
+    RT_CHECK(rt_text_check(context, window, record.begin, record.end, record.line));
+    /* numpy.savetxt() writes its header as a comment. */
+    if (record.end - record.begin > 2 && memcmp(record.begin, "# ", 2) == 0)
+        record.begin += 2;
+    plan->names = RT_NEW(context, arena, const char *, plan->fields);
+    char *next = RT_NEW(context, arena, char, record.end - record.begin + 1);
+    RT_CHECK(arena->status);
+    rt_cell cell;
+    for (int64_t field = 0; field < plan->fields; field++) {
+        plan->names[field] = "";
+        if (field >= top->is_short && rt_next_cell(&record, sample->dialect.separator, &cell)) {
+            plan->names[field] = next;
+            next = rt_cell_text(cell, next);
+        }
+    }
+    while (rt_next_cell(&record, sample->dialect.separator, &cell))
+        if (cell.begin < cell.end && !strchr(",;", *cell.begin))
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s, line %" PRId64 ": the header has more cells than the rows, which "
+                           "have %" PRId64 "; check --separator, or pass over titles with --skip",
+                           window->stream->name, record.line, plan->fields);
+    return RETINO_OK;
+}
+
+static bool names_a_date(const char *name, int64_t field) {
+    return strcasecmp(name, "date") == 0 || strcasecmp(name, "datetime") == 0 ||
+           strcasecmp(name, "timestamp") == 0 || (field == 0 && strcasecmp(name, "time") == 0);
+}
+
+static rt_field_role guess_role(const rt_table_plan *plan, int64_t field, bool is_first,
+                                const rt_field_tally *tally, int rows) {
+    const char *name = plan->names ? plan->names[field] : "";
+    bool is_unnamed = !name[strspn(name, ",;")];
+    if (is_unnamed && tally->numbers + tally->texts + tally->missing == 0)
+        return is_first || plan->names || field == plan->fields - 1 ||
+                       plan->roles[field + 1] == RT_FIELD_VOID
+                   ? RT_FIELD_VOID
+                   : RT_FIELD_NUMBER;
+    bool counts_rows = rows >= LEAST_COUNTED_ROWS && tally->steps_of_one == rows - 1 &&
+                       (tally->first == 0 || tally->first == 1);
+    if (is_first && plan->fields > 1 && (counts_rows || (plan->names && is_unnamed)))
+        return RT_FIELD_LABEL;
+    return rt_is_text_field(tally) || names_a_date(name, field) ? RT_FIELD_LABEL : RT_FIELD_NUMBER;
+}
+
+static void guess_roles(rt_table_plan *plan, const rt_field_tally *tallies, int rows) {
+    int64_t first = 0;
+    while (first + 1 < plan->fields && !(plan->names && *plan->names[first]) &&
+           tallies[first].numbers + tallies[first].texts + tallies[first].missing == 0)
+        first++;
+    for (int64_t field = plan->fields - 1; field >= 0; field--)
+        plan->roles[field] =
+            (uint8_t)guess_role(plan, field, field <= first, &tallies[field], rows);
+}
+
+static bool assign_role(rt_table_plan *plan, const char *item, size_t length, rt_field_role role) {
+    bool found = false;
+    for (int64_t field = 0; plan->names && field < plan->fields; field++) {
+        if (strlen(plan->names[field]) == length && memcmp(plan->names[field], item, length) == 0) {
+            plan->roles[field] = (uint8_t)role;
+            found = true;
+        }
+    }
+    char *end;
+    long long number = strtoll(item, &end, 10);
+    if (found || length == 0 || end != item + length || number < 0 || number >= plan->fields)
+        return found;
+    plan->roles[number] = (uint8_t)role;
+    return true;
+}
+
+static retino_status assign_roles(retino_context *context, const char *name, rt_table_plan *plan,
+                                  const char *option, const char *list, rt_field_role role) {
+    /* One name may itself hold a comma. */
+    if (!list || assign_role(plan, list, strlen(list), role))
+        return RETINO_OK;
+    for (const char *item = list;; item++) {
+        size_t length = strcspn(item, ",");
+        if (!assign_role(plan, item, length, role))
+            return RT_FAIL(context, RETINO_BAD_INPUT, "%s has no column '%.*s', which --%s names",
+                           name, (int)length, item, option);
+        item += length;
+        if (!*item)
+            return RETINO_OK;
+    }
+}
+
+retino_status rt_assign_roles(retino_context *context, const char *name,
+                              const retino_read_options *options, rt_table_plan *plan) {
+    RT_CHECK(assign_roles(context, name, plan, "keep", options->keep, RT_FIELD_NUMBER));
+    RT_CHECK(assign_roles(context, name, plan, "label", options->label, RT_FIELD_LABEL));
+    return assign_roles(context, name, plan, "drop", options->drop, RT_FIELD_DROPPED);
+}
+
+static retino_status refuse_wordy_table(retino_context *context, rt_text_window *window,
+                                        const rt_text_sample *sample) {
+    rt_record record = sample->records[sample->count - 1];
+    RT_CHECK(rt_text_check(context, window, record.begin, record.end, record.line));
+    if (sample->count == 1)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has a line of text but no rows of numbers",
+                       window->stream->name);
+    rt_cell cell = {0};
+    rt_next_cell(&record, sample->dialect.separator, &cell);
+    bool is_requoted = cell.quoted && !record.begin;
+    return RT_FAIL(context, RETINO_BAD_INPUT, "%s has no column of numbers; %s",
+                   window->stream->name,
+                   is_requoted ? "each whole line is in quotes, as when a spreadsheet saves a CSV "
+                                 "that it opened as one column: split it into columns and save it "
+                                 "again"
+                               : "if it is a text table, check --separator and --decimal");
+}
+
+retino_status rt_plan_table(retino_context *context, rt_arena *arena, rt_text_window *window,
+                            const rt_text_sample *sample, const retino_read_options *options,
+                            rt_table_plan *plan) {
+    retino_status status;
+    rt_arena scratch = {0};
+    const char *name = window->stream->name;
+    rt_table_top top;
+    RT_TRY(rt_find_header(context, &scratch, name, sample, options, &top));
+    *plan = (rt_table_plan){.fields = top.fields,
+                            .roles = RT_NEW(context, arena, uint8_t, top.fields),
+                            .first_record = top.first_record};
+    rt_field_tally *tallies = RT_NEW(context, &scratch, rt_field_tally, top.fields);
+    RT_TRY(arena->status);
+    RT_TRY(scratch.status);
+    if (top.first_record == sample->count)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s has a header but no rows", name));
+    if (top.header >= 0)
+        RT_TRY(read_names(context, arena, window, sample, &top, plan));
+
+    rt_tally_fields(sample, top.first_record, top.fields, tallies);
+    guess_roles(plan, tallies, sample->count - top.first_record);
+    RT_TRY(rt_assign_roles(context, name, options, plan));
+    if (!memchr(plan->roles, RT_FIELD_NUMBER, (size_t)plan->fields))
+        status = refuse_wordy_table(context, window, sample);
+cleanup:
+    rt_arena_free(&scratch);
+    return status;
+}
