@@ -16,16 +16,15 @@ from pathlib import Path
 
 # The folders of src/, from low to high. Each includes and calls only itself and those before it.
 ORDER = """
-    core kernels numeric stats
+    core core/sources kernels numeric stats
     manifold manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/model layout/lattice_search layout/site_search
     layout/methods layout/render layout
     check apply
     io/stream io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound io/recordings
-    io/places io
-    model
-    report/drawing report/page report/figures report
+    io io/places
+    model report
 """.split()
 MOST_SOURCES = 16
 

@@ -7,6 +7,8 @@
 #include "model/model_json.h"
 #include "som/map.h"
 
+#include <retino/files.h>
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

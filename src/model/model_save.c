@@ -4,6 +4,8 @@
 #include "io/stream/output.h"
 #include "model/model_json.h"
 
+#include <retino/files.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <zip.h>

@@ -1,7 +1,7 @@
 /* Trains a map on one machine. */
-#include "core/cached_source.h"
 #include "core/labels.h"
 #include "core/shape.h"
+#include "core/sources/cached_source.h"
 #include "som/training.h"
 #include "stats/moments.h"
 

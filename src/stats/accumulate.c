@@ -231,3 +231,10 @@ retino_status rt_accumulate(retino_context *context, retino_moments *moments, co
     return rt_is_bytes(moments->type) ? add_bytes(context, &job, scratch)
                                       : add_reals(context, &job, scratch, bad_cell);
 }
+
+retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments) {
+    if (!moments->gap_sums)
+        moments->gap_sums = RT_NEW_2D(context, &moments->products_arena, rt_gap_sums,
+                                      moments->columns, moments->columns);
+    return moments->products_arena.status;
+}

@@ -17,4 +17,7 @@ retino_status rt_accumulate_shorts(retino_context *context, retino_moments *mome
                                    const rt_kernels *kernels, const void *data, int64_t rows,
                                    rt_buffer *scratch);
 
+/* Makes room for `gap_sums`, if the moments have none yet. */
+retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments);
+
 #endif

@@ -27,13 +27,6 @@ void rt_moments_drop_products(retino_moments *moments) {
     moments->gap_sums = NULL;
 }
 
-retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments) {
-    if (!moments->gap_sums)
-        moments->gap_sums = RT_NEW_2D(context, &moments->products_arena, rt_gap_sums,
-                                      moments->columns, moments->columns);
-    return moments->products_arena.status;
-}
-
 void retino_moments_set_min_shared(retino_moments *moments, int64_t rows) {
     moments->min_shared = rows;
 }

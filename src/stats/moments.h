@@ -41,9 +41,6 @@ struct retino_moments {
 retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
                                retino_type type, int64_t columns, const char *const *column_names);
 
-/* Makes room for `gap_sums`, if the moments have none yet. */
-retino_status rt_moments_allow_gaps(retino_context *context, retino_moments *moments);
-
 /* Frees the largest part, after which the moments can no longer be added to or correlated. */
 void rt_moments_drop_products(retino_moments *moments);
 

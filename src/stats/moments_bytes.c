@@ -1,5 +1,6 @@
 /* Moments as bytes: a header, then each part in the order of list_parts(), then the names. */
 #include "numeric/ranking.h"
+#include "stats/accumulate.h"
 #include "stats/pairwise.h"
 
 #include <string.h>

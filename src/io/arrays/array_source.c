@@ -1,7 +1,5 @@
 #include "io/arrays/array_source.h"
 
-#include "io/arrays/array_source.h"
-
 #include "core/shape.h"
 #include "core/types.h"
 

@@ -13,8 +13,6 @@ typedef struct rt_array_form {
     bool fortran; /* the first axis varies fastest */
 } rt_array_form;
 
-#define RT_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
-
 /* The array begins at the stream's position. The stream is owned, even after a failure. */
 retino_status rt_open_array(retino_context *context, rt_stream *stream, const rt_array_form *form,
                             retino_source **source);

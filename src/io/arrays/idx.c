@@ -1,9 +1,8 @@
+/* IDX, the format of MNIST: two zero bytes, a type, the number of axes, then big-endian extents
+ * and values. */
 #include "io/arrays/idx.h"
 
 #include "io/arrays/array_source.h"
-
-/* IDX, the format of MNIST: two zero bytes, a type, the number of axes, then big-endian extents
- * and values. */
 
 static bool find_type(unsigned char code, retino_type *type) {
     static const struct {

@@ -3,7 +3,7 @@
 #include "io/arrays/matlab.h"
 
 #include "core/shape.h"
-#include "core/sparse.h"
+#include "core/sources/sparse.h"
 #include "core/types.h"
 #include "io/stream/candidates.h"
 

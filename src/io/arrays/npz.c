@@ -1,7 +1,7 @@
 /* NumPy's zip of arrays, and SciPy's sparse matrices in it. */
 #include "io/arrays/npz.h"
 
-#include "core/sparse.h"
+#include "core/sources/sparse.h"
 #include "core/types.h"
 #include "io/arrays/npy.h"
 #include "io/stream/candidates.h"

@@ -3,7 +3,7 @@
 #include "io/hdf5/hdf5_file.h"
 
 #include "core/shape.h"
-#include "core/sparse.h"
+#include "core/sources/sparse.h"
 #include "io/hdf5/hdf5_dataset.h"
 #include "io/stream/candidates.h"
 

@@ -1,4 +1,5 @@
 #include "io/pictures/frame.h"
+#include "io/stream/stream.h"
 
 #include <png.h>
 #include <stdio.h>

@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define HEADER_BYTES 256 /* of the file's part, and of each signal's */

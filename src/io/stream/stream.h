@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 
+#define RT_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 #define RT_PEEK_BYTES 16
 #define RT_BEST_DEFLATE_RATIO 1032
 

@@ -1,6 +1,6 @@
 /* A sparse matrix as a source of dense rows. */
-#ifndef RT_CORE_SPARSE_H
-#define RT_CORE_SPARSE_H
+#ifndef RT_CORE_SOURCES_SPARSE_H
+#define RT_CORE_SOURCES_SPARSE_H
 
 #include "core/source.h"
 

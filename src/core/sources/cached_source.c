@@ -1,4 +1,4 @@
-#include "core/cached_source.h"
+#include "core/sources/cached_source.h"
 
 typedef struct cached_source {
     retino_source base;

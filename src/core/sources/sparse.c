@@ -1,4 +1,4 @@
-#include "core/sparse.h"
+#include "core/sources/sparse.h"
 
 #include "core/shape.h"
 #include "core/types.h"

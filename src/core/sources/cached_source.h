@@ -1,6 +1,6 @@
 /* For methods that read a table many times. */
-#ifndef RT_CORE_CACHED_SOURCE_H
-#define RT_CORE_CACHED_SOURCE_H
+#ifndef RT_CORE_SOURCES_CACHED_SOURCE_H
+#define RT_CORE_SOURCES_CACHED_SOURCE_H
 
 #include "core/source.h"
 
