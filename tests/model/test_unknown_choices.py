@@ -29,7 +29,9 @@ def changed(fixture, **facts):
             content = old.read(name)
             if name == "model.json":
                 merged = json.loads(content) | facts
-                content = json.dumps({key: fact for key, fact in merged.items() if fact is not None})
+                content = json.dumps(
+                    {key: fact for key, fact in merged.items() if fact is not None}
+                )
             new.writestr(name, content)
     return "changed.retino"
 
