@@ -19,7 +19,8 @@ ORDER = """
     core core/sources kernels numeric stats
     manifold manifold/methods manifold/embedding
     som
-    layout/geometry layout/columns layout/model layout/lattice_search layout/site_search
+    layout/geometry layout/columns layout/model
+    layout/search layout/lattice_search layout/site_search
     layout/methods layout/render layout
     check apply
     io/stream io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound io/recordings

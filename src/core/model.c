@@ -130,6 +130,10 @@ bool rt_model_shape(const retino_model *model, const char *name, retino_shape *s
     return rt_shape_size(shape) >= 1 && rt_shape_size(shape) <= RT_MAX_CELLS;
 }
 
+bool rt_model_has(const retino_model *model, const char *name) {
+    return find(model, name) != NULL;
+}
+
 bool rt_model_text_is(const retino_model *model, const char *name, const char *text) {
     const char *found = retino_model_text(model, name);
     return found && !strcmp(found, text);

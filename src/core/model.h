@@ -66,6 +66,7 @@ static inline retino_status rt_refuse_model(retino_context *context) {
                    "the model is damaged: an entry is missing or has the wrong form");
 }
 
+bool rt_model_has(const retino_model *model, const char *name);
 bool rt_model_text_is(const retino_model *model, const char *name, const char *text);
 
 /* The index of a text among `choices`, which end with NULL or are NULL. Any other text is refused

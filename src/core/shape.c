@@ -69,16 +69,21 @@ int64_t rt_fortran_rank(const retino_shape *shape, int64_t index) {
     return rank;
 }
 
+rt_range rt_range_along(const double *points, int64_t count, int64_t axes, int axis) {
+    rt_range range = {INFINITY, -INFINITY};
+    for (int64_t i = 0; i < count; i++) {
+        range.low = fmin(range.low, points[i * axes + axis]);
+        range.high = fmax(range.high, points[i * axes + axis]);
+    }
+    return range;
+}
+
 retino_shape rt_shape_for_points(const double *points, int64_t count, int axes, int64_t cells) {
     retino_shape shape = {.axes = axes};
     double length[RETINO_MAX_AXES] = {0};
     for (int axis = 0; axis < axes; axis++) {
-        double low = INFINITY, high = -INFINITY;
-        for (int64_t i = 0; i < count; i++) {
-            low = fmin(low, points[i * axes + axis]);
-            high = fmax(high, points[i * axes + axis]);
-        }
-        length[axis] = high - low;
+        rt_range range = rt_range_along(points, count, axes, axis);
+        length[axis] = range.high - range.low;
         shape.extent[axis] = 1;
     }
     while (rt_shape_size(&shape) < cells) {

@@ -36,6 +36,12 @@ retino_shape rt_row_shape(const retino_shape *array);
 /* Where the cell with a C-order index comes in Fortran order. */
 int64_t rt_fortran_rank(const retino_shape *shape, int64_t index);
 
+/* The least and the greatest of count x axes points along one axis. */
+typedef struct rt_range {
+    double low, high;
+} rt_range;
+rt_range rt_range_along(const double *points, int64_t count, int64_t axes, int axis);
+
 /* A shape of at least `cells` cells, in the proportions of the box around count x axes points. */
 retino_shape rt_shape_for_points(const double *points, int64_t count, int axes, int64_t cells);
 

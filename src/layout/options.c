@@ -1,11 +1,9 @@
 #include "layout/options.h"
 
+#include "core/shape.h"
+#include "layout/model/layout_model.h"
+
 #define FIELD(name) offsetof(retino_layout_options, name)
-
-const char *const rt_layout_method_names[] = {"grid", "isomap", "lle",  "mvu",
-                                              "mds",  "stress", "free", NULL};
-
-const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
 
 static const retino_option layout_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_layout_method_names,
@@ -79,6 +77,8 @@ static const char *find_conflict(const retino_layout_options *options) {
         return "--share does not go with --sites or --channels";
     if (options->channels > 1 && options->shape.axes == RETINO_MAX_AXES)
         return "--channels need an axis of their own, and --shape has none left";
+    if (options->channels > 1 && options->dims == RETINO_MAX_AXES)
+        return "--channels need an axis of their own, and --dims leaves none";
     return NULL;
 }
 
@@ -92,4 +92,34 @@ retino_status rt_adopt_layout_options(retino_context *context, const retino_layo
     }
     const char *conflict = find_conflict(options);
     return conflict ? RT_FAIL(context, RETINO_BAD_OPTION, "%s", conflict) : RETINO_OK;
+}
+
+retino_status rt_check_layout_size(retino_context *context, const retino_layout_options *options,
+                                   const char *name, int64_t columns) {
+    const retino_shape *shape = &options->shape;
+    if (columns % options->channels)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64 " columns, which is no multiple of --channels %" PRId64,
+                       name, columns, options->channels);
+    const char *noun = options->channels > 1 ? "groups of channels" : "columns";
+    columns /= options->channels;
+    if (options->sites && options->sites->count < columns)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has %" PRId64
+                       " %s, more than the %d sites of %s; --drop leaves out columns",
+                       name, columns, noun, options->sites->count, options->sites->name);
+    if (options->method != RETINO_LAYOUT_GRID || shape->axes == 0)
+        return RETINO_OK;
+    if (shape->axes > RT_LATTICE_AXES)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--method grid takes a shape of at most %d axes",
+                       RT_LATTICE_AXES);
+    retino_shape enough = rt_near_square(columns);
+    if (rt_shape_size(shape) < columns && !options->share)
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "%s has %" PRId64 " %s, more than the %" PRId64 " cells of --shape %s; "
+            "give a larger shape, such as %s, or --share, which lets related columns share a cell",
+            name, columns, noun, rt_shape_size(shape), rt_shape_format(shape).text,
+            rt_shape_format(&enough).text);
+    return RETINO_OK;
 }

@@ -1,12 +1,10 @@
-/* The names of a layout's choices, as the options take them and the model records them. */
+/* The options of a fit. */
 #ifndef RT_LAYOUT_OPTIONS_H
 #define RT_LAYOUT_OPTIONS_H
 
 #include "core/options.h"
 
 #include <retino/layout.h>
-
-extern const char *const rt_layout_method_names[], *const rt_effort_names[];
 
 /* How a recording is correlated, for a fit and for a check. */
 /* clang-format off */
@@ -25,5 +23,9 @@ extern const char *const rt_layout_method_names[], *const rt_effort_names[];
 /* Completes the options, and refuses those that do not go together. */
 retino_status rt_adopt_layout_options(retino_context *context, const retino_layout_options *given,
                                       retino_layout_options *options);
+
+/* Refuses options that a table of so many columns cannot meet. */
+retino_status rt_check_layout_size(retino_context *context, const retino_layout_options *options,
+                                   const char *name, int64_t columns);
 
 #endif

@@ -1,7 +1,7 @@
 #include "layout/score.h"
 
-#include "layout/alignment.h"
-#include "layout/layout_model.h"
+#include "layout/geometry/alignment.h"
+#include "layout/model/layout_model.h"
 #include "numeric/kd_tree.h"
 #include "numeric/procrustes.h"
 
@@ -120,19 +120,19 @@ static retino_status read_as_cells(retino_context *context, rt_arena *arena, con
 
 static retino_status share_exact(retino_context *context, rt_arena *arena, const scored *self,
                                  const double *truth, double *share) {
-    rt_form form = {.shape.axes = self->axes};
-    rt_node *nodes = RT_NEW(context, arena, rt_node, self->count),
-            *target = RT_NEW(context, arena, rt_node, self->count);
+    rt_lattice_region region = {{.axes = self->axes}, &rt_square_lattice};
+    rt_lattice_point *points = RT_NEW(context, arena, rt_lattice_point, self->count),
+                     *target = RT_NEW(context, arena, rt_lattice_point, self->count);
     RT_CHECK(arena->status);
     int32_t count = 0, most;
     for (int64_t i = 0; i < self->count; i++) {
         for (int axis = 0; axis < self->axes; axis++) {
-            nodes[count].at[axis] = (int32_t)cell_of(self, i)[axis];
+            points[count].at[axis] = (int32_t)cell_of(self, i)[axis];
             target[count].at[axis] = (int32_t)truth[i * self->axes + axis];
         }
         count += cell_of(self, i)[0] >= 0;
     }
-    RT_CHECK(rt_align_nodes(context, &form, nodes, target, count, &most, NULL));
+    RT_CHECK(rt_align_lattice_points(context, &region, points, target, count, &most, NULL));
     *share = (double)most / self->count;
     return RETINO_OK;
 }
@@ -154,12 +154,13 @@ static retino_status compare_cells(retino_context *context, rt_arena *arena, con
     return share_exact(context, arena, self, reading.at, &score->exact);
 }
 
-/* A truth in rows and columns becomes the hexagons' places; one in a finer unit already is. */
-static retino_status place_hexagons(retino_context *context, rt_arena *arena, const scored *self) {
+/* A truth in rows and columns becomes the lattice's places; one in a finer unit already is. */
+static retino_status place_cells(retino_context *context, rt_arena *arena,
+                                 const rt_lattice *lattice, const scored *self) {
     true_cells reading;
     RT_CHECK(read_as_cells(context, arena, self, self->truth, &reading));
     for (int64_t i = 0; reading.is_plausible && i < self->count; i++)
-        rt_place_hexagon(self->truth + 2 * i);
+        rt_place_cell(lattice, 2, self->truth + 2 * i);
     return RETINO_OK;
 }
 
@@ -202,11 +203,11 @@ retino_status rt_score_layout(retino_context *context, const retino_model *model
     if (self.count == 0)
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "no column that varies has a true place"));
     *score = (retino_score){self.count, NAN, NAN, NAN};
-    bool has_square_cells = !layout.is_hex && !layout.site;
+    bool has_square_cells = rt_is_plain_grid(&layout);
     if (self.is_whole && has_square_cells)
         RT_TRY(compare_cells(context, &arena, &self, score));
     else if (self.is_whole && !layout.site && axes == 2)
-        RT_TRY(place_hexagons(context, &arena, &self));
+        RT_TRY(place_cells(context, &arena, layout.lattice, &self));
     status = compare_positions(context, &arena, &self, !has_square_cells, score);
 cleanup:
     rt_arena_free(&arena);

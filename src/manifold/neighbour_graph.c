@@ -85,20 +85,31 @@ static retino_status list_within(retino_context *context, rt_arena *arena, const
     }
 }
 
-static retino_status report_pieces(retino_context *context, const rt_space *space,
-                                   const retino_embed_options *options, const rt_pieces *pieces) {
+typedef struct pieces_text {
     char text[RT_MESSAGE_SIZE / 2];
-    const char *option = options->radius > 0 ? "radius" : "neighbors";
-    snprintf(text, sizeof text, "the neighbour graph falls into %d pieces, of %s %s", pieces->count,
-             rt_describe_pieces(pieces).text, space->noun);
-    if (options->pieces == RETINO_PIECES_FAIL)
-        return RT_FAIL(context, RETINO_BAD_INPUT, "%s; give a larger --%s, or --pieces bridge",
-                       text, option);
-    rt_note(context, RETINO_WARNING,
+    const char *option; /* that may join them */
+} pieces_text;
+
+static pieces_text describe_pieces(const rt_space *space, const retino_embed_options *options,
+                                   const rt_pieces *pieces) {
+    pieces_text out = {.option = options->radius > 0 ? "radius" : "neighbors"};
+    snprintf(out.text, sizeof out.text, "the neighbour graph falls into %d pieces, of %s %s",
+             pieces->count, rt_describe_pieces(pieces).text, space->noun);
+    return out;
+}
+
+void rt_note_neighbourhood(retino_context *context, const rt_space *space,
+                           const retino_embed_options *options, const rt_neighbourhood *found) {
+    if (!(options->radius > 0) && found->k < options->neighbors)
+        rt_note(context, RETINO_NOTE, "among %d %s, each has %d neighbour%s, not %" PRId64,
+                space->count, space->noun, found->k, rt_plural(found->k), options->neighbors);
+    pieces_text pieces = describe_pieces(space, options, &found->pieces);
+    if (found->pieces.count > 1)
+        rt_note(
+            context, RETINO_WARNING,
             "%s, which were bridged at their closest points; distances between pieces mean little, "
             "and a larger --%s may join them",
-            text, option);
-    return RETINO_OK;
+            pieces.text, pieces.option);
 }
 
 retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, const rt_space *space,
@@ -110,9 +121,6 @@ retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, co
         RT_TRY(list_within(context, &scratch, space, options->radius, found));
     else
         RT_TRY(list_nearest(context, arena, space, options->neighbors, found));
-    if (!by_radius && found->k < options->neighbors)
-        rt_note(context, RETINO_NOTE, "among %d %s, each has %d neighbour%s, not %" PRId64,
-                space->count, space->noun, found->k, rt_plural(found->k), options->neighbors);
     int64_t listed = (int64_t)space->count * found->k, count = 0;
     rt_edge *edges = RT_NEW(context, &scratch, rt_edge, listed);
     RT_TRY(scratch.status);
@@ -127,7 +135,10 @@ retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, co
         rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST, &found->graph));
     RT_TRY(rt_graph_pieces(context, arena, &found->graph, &found->pieces));
     if (found->pieces.count > 1) {
-        RT_TRY(report_pieces(context, space, options, &found->pieces));
+        pieces_text pieces = describe_pieces(space, options, &found->pieces);
+        if (options->pieces == RETINO_PIECES_FAIL)
+            RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s; give a larger --%s, or --pieces bridge",
+                           pieces.text, pieces.option));
         RT_TRY(add_bridges(context, &scratch, space, &found->pieces, &edges, &count));
         status = rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST,
                                 &found->graph);

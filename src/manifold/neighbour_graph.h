@@ -18,4 +18,8 @@ typedef struct rt_neighbourhood {
 retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, const rt_space *space,
                                     const retino_embed_options *options, rt_neighbourhood *found);
 
+/* Tells the user of any bridges, and of fewer neighbours than were asked for. */
+void rt_note_neighbourhood(retino_context *context, const rt_space *space,
+                           const retino_embed_options *options, const rt_neighbourhood *found);
+
 #endif

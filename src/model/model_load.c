@@ -2,7 +2,7 @@
 #include "core/shape.h"
 #include "core/types.h"
 #include "io/arrays/npy.h"
-#include "layout/layout_model.h"
+#include "layout/model/layout_model.h"
 #include "manifold/embedding/embedding_model.h"
 #include "model/model_json.h"
 #include "som/map.h"

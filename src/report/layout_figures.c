@@ -32,7 +32,7 @@ static void describe_column(const void *self, int64_t column, rt_item *item) {
     if (layout->status[column] != RETINO_COLUMN_OK)
         snprintf(item->detail + used, sizeof item->detail - used, "%s%s", used ? "; " : "",
                  retino_column_status_name(layout->status[column]));
-    else if (layout->is_grid)
+    else if (!isnan(layout->agreement))
         snprintf(item->detail + used, sizeof item->detail - used, "; confidence %.2f",
                  layout->confidence[column]);
 }
@@ -42,8 +42,11 @@ static rt_mark mark_cell(const rt_layout *layout, const int32_t *cell) {
     int axes = layout->axes;
     const int64_t *extent = layout->shape.extent;
     rt_mark mark = {cell[axes - 1], axes > 1 ? cell[axes - 2] : 0, 1};
-    if (layout->is_hex)
-        return (rt_mark){cell[1] + 0.5 * (cell[0] % 2), cell[0] * RT_HEX_ROW, 1};
+    if (axes == 2) {
+        double place[] = {cell[0], cell[1]};
+        rt_place_cell(layout->lattice, axes, place);
+        return (rt_mark){place[1], place[0], 1};
+    }
     int64_t layer = 0, layers = 1;
     for (int axis = 0; axis < axes - 2; axis++) {
         layer = layer * extent[axis] + cell[axis];
@@ -62,9 +65,9 @@ static void place_marks(rt_layout_view *view) {
     rt_chart *chart = &view->chart;
     int axes = layout->axes;
     /* The cells of scattered sites serve only to draw images. */
-    bool has_cells = layout->is_grid &&
-                     (!layout->site || rt_model_text_is(view->report->model, "structure", "grid"));
-    chart->kind = !has_cells ? RT_DOTS : layout->is_hex ? RT_HEXAGONS : RT_SQUARES;
+    bool has_cells = layout->cell_use != RT_NEAREST_CELLS &&
+                     (!layout->site || layout->structure.kind == RT_GRID);
+    chart->kind = !has_cells ? RT_DOTS : layout->lattice->stagger > 0 ? RT_HEXAGONS : RT_SQUARES;
     chart->keeps_aspect = true;
     chart->runs_down = has_cells && !layout->site;
     view->mark_size =
@@ -180,11 +183,11 @@ retino_status rt_report_layout(rt_report *report) {
     if (report->is_page)
         rt_say_verdict(&view);
     rt_list_items(report, "column", view.layout.columns, describe_column, &view);
-    if (rt_model_text_is(report->model, "method", "check") && rt_wants_figure(report, "faults"))
+    if (view.layout.is_checked_map && rt_wants_figure(report, "faults"))
         draw_faults(&view);
     if (rt_wants_figure(report, "positions"))
         draw_positions(&view, values);
-    if (view.layout.is_grid && rt_wants_figure(report, "confidence"))
+    if (!isnan(view.layout.agreement) && rt_wants_figure(report, "confidence"))
         draw_confidence(&view);
     if (report->options.data && rt_wants_figure(report, "samples"))
         RT_CHECK(rt_draw_samples(&view));

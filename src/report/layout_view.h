@@ -2,7 +2,7 @@
 #ifndef RT_REPORT_LAYOUT_VIEW_H
 #define RT_REPORT_LAYOUT_VIEW_H
 
-#include "layout/layout_model.h"
+#include "layout/model/layout_model.h"
 #include "report/report.h"
 
 typedef struct rt_layout_view {

@@ -50,47 +50,45 @@ static void say_finding(const rt_layout_view *view) {
     int64_t sure = 0;
     for (int64_t column = 0; column < layout->columns; column++)
         sure += layout->confidence[column] >= SURE;
-    if (rt_model_text_is(report->model, "method", "check"))
+    if (layout->is_checked_map)
         say_faults(report);
-    else if (rt_model_text_is(report->model, "structure", "grid"))
+    else if (layout->structure.kind == RT_GRID)
         rt_say(report,
                "<h1>A grid was recovered</h1>\n<p>Independent searches agree on where the columns "
                "lie, and are sure of %" PRId64 " of the %" PRId64 ".%s</p>\n"
                "<p><b>Next:</b> draw your rows with <code>retino apply</code>. Check any dark "
                "cells of the confidence map before you rely on them.</p>\n",
                sure, layout->columns,
-               rt_model_text_is(report->model, "symmetries", "none")
-                   ? ""
-                   : " The data cannot tell the layout from its mirror image; "
-                     "<code>--anchors</code> can.");
+               layout->is_oriented ? ""
+                                   : " The data cannot tell the layout from its mirror image; "
+                                     "<code>--anchors</code> can.");
     else if (layout->site)
         rt_say(report,
                "<h1>The columns were matched with their sites</h1>\n<p>The match is as good as "
                "their correlations "
                "allow, but no single site is certain.</p>\n<p><b>Next:</b> %s</p>\n",
-               rt_model_text_is(report->model, "symmetries", "none")
+               layout->is_oriented
                    ? "check the dark marks of the confidence map before you rely on them."
                    : "give three or more columns with known sites as <code>--anchors</code>, which "
                      "fix "
                      "the mirror and the turn.");
-    else if (rt_model_text_is(report->model, "method", "free") &&
-             rt_model_text_is(report->model, "structure", "manifold"))
+    else if (layout->settings.method == RETINO_LAYOUT_FREE && layout->structure.kind == RT_MANIFOLD)
         rt_say(report,
                "<h1>The columns were given positions</h1>\n<p>They lie in a space of dimension "
-               "%.0f. Near "
+               "%d. Near "
                "columns are near here, but no single place is exact.</p>\n<p><b>Next:</b> "
                "<code>--edges</code> "
                "lists each column's nearest, and <code>--sites</code> assigns the columns to "
                "places that "
                "you know.</p>\n",
-               retino_model_number(report->model, "dimension"));
-    else if (rt_model_text_is(report->model, "structure", "manifold"))
+               layout->structure.dimension);
+    else if (layout->structure.kind == RT_MANIFOLD)
         rt_say(report,
                "<h1>The columns have a geometry, but no grid was recovered</h1>\n<p>They lie in a "
-               "space of dimension %.0f. Near columns are near here, but no single place is "
+               "space of dimension %d. Near columns are near here, but no single place is "
                "exact.</p>\n<p><b>Next:</b> %s</p>\n",
-               retino_model_number(report->model, "dimension"),
-               layout->is_grid
+               layout->structure.dimension,
+               layout->cell_use != RT_NEAREST_CELLS
                    ? "if they lie on a grid, give its <code>--shape</code> and <code>--effort "
                      "thorough</code>. For scattered sensors, use <code>--shape free</code>."
                    : "if they lie on a grid, fit with <code>--method grid</code>, which gives each "
@@ -107,7 +105,7 @@ static void say_finding(const rt_layout_view *view) {
 void rt_say_verdict(const rt_layout_view *view) {
     rt_report *report = view->report;
     say_finding(view);
-    const char *advice = retino_model_text(report->model, "advice");
+    const char *advice = view->layout.advice;
     if (advice) {
         rt_say(report, "<p><b>Note:</b> ");
         rt_say_text(report, advice);

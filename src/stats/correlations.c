@@ -1,7 +1,7 @@
 #include "stats/correlations.h"
 
 #include "core/pool.h"
-#include "core/random.h"
+
 #include "core/types.h"
 #include "numeric/ranking.h"
 #include "stats/pairwise.h"
@@ -90,7 +90,7 @@ static double signal_product(const rt_correlations *out, int32_t a, int32_t b) {
     enum {
         LANES = 8
     };
-    const float *left = out->signals + a * out->rows, *right = out->signals + b * out->rows;
+    const float *left = rt_signal(out, a), *right = rt_signal(out, b);
     double lanes[LANES] = {0}, total = 0;
     int64_t row = 0;
     for (; row + LANES <= out->rows; row += LANES)
@@ -105,7 +105,8 @@ static double signal_product(const rt_correlations *out, int32_t a, int32_t b) {
 
 static double gapped_correlation(const rt_correlations *out, int32_t a, int32_t b) {
     rt_pair_sums sums = {0};
-    for (int64_t i = a * out->rows, j = b * out->rows; i < (a + 1) * out->rows; i++, j++) {
+    int64_t i = out->slot[a] * out->rows, j = out->slot[b] * out->rows;
+    for (int64_t end = i + out->rows; i < end; i++, j++) {
         double both = !(out->is_gap[i] | out->is_gap[j]), x = both * out->signals[i],
                y = both * out->signals[j];
         sums = (rt_pair_sums){sums.rows + both,
@@ -128,7 +129,8 @@ double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b)
     if (moments->gap_sums)
         return rt_shared_sums(moments, correlations->column[a], correlations->column[b]).rows;
     for (int64_t row = 0; correlations->is_gap && row < rows; row++)
-        lost += correlations->is_gap[a * rows + row] | correlations->is_gap[b * rows + row];
+        lost += correlations->is_gap[correlations->slot[a] * rows + row] |
+                correlations->is_gap[correlations->slot[b] * rows + row];
     return (double)(rows - lost);
 }
 
@@ -200,22 +202,28 @@ static retino_status correlate_wide(retino_context *context, rt_arena *arena,
     return rt_parallel(context, rt_ceil_div(out->count, STRIP), make_signal_strip, &job);
 }
 
+static void count_shared_rows(rt_correlations *out) {
+    double present = 0, rows = (double)out->rows;
+    for (int32_t a = 0; a < out->count; a++)
+        present += out->counts[a];
+    present /= RT_MAX(out->count, 1);
+    out->shared_rows = out->moments->has_gaps ? present * present / rows : rows;
+}
+
 /* The tall route fills `matrix` when there is one. */
 static retino_status correlate(retino_context *context, rt_arena *arena,
                                const retino_moments *moments, const int32_t *columns, int32_t count,
                                double *matrix, rt_correlations *out) {
-    if (!columns) {
-        int32_t *all = RT_NEW(context, arena, int32_t, count);
-        if (!all)
-            return RETINO_NO_MEMORY;
-        for (int32_t column = 0; column < count; column++)
-            all[column] = column;
-        columns = all;
-    }
+    int32_t *in_turn = RT_NEW(context, arena, int32_t, count);
+    RT_CHECK(arena->status);
+    for (int32_t column = 0; column < count; column++)
+        in_turn[column] = column;
     *out = (rt_correlations){.moments = moments,
                              .rows = moments->products ? moments->rows : moments->sample.count,
                              .count = count,
-                             .column = columns,
+                             .column = columns ? columns : in_turn,
+                             .slot = in_turn,
+                             .slots = count,
                              .mean = RT_NEW(context, arena, double, count),
                              .deviation = RT_NEW(context, arena, double, count),
                              .counts = RT_NEW(context, arena, double, count),
@@ -227,12 +235,7 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
                                               : RT_MAX(RT_MIN(MIN_SHARED, out->rows / 2), 2);
     out->matrix = moments->products ? matrix : NULL;
     RT_CHECK((moments->products ? correlate_tall : correlate_wide)(context, arena, out));
-    double present = 0;
-    for (int32_t a = 0; a < count; a++)
-        present += out->counts[a];
-    present /= RT_MAX(count, 1);
-    out->shared_rows =
-        moments->has_gaps ? present * present / (double)out->rows : (double)out->rows;
+    count_shared_rows(out);
     return RETINO_OK;
 }
 
@@ -245,6 +248,43 @@ retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
                                     retino_moments *moments, rt_correlations *correlations) {
     return correlate(context, arena, moments, NULL, (int32_t)moments->columns, moments->products,
                      correlations);
+}
+
+retino_status rt_narrow_correlations(retino_context *context, rt_arena *arena,
+                                     const rt_correlations *whole, const bool *is_kept,
+                                     rt_correlations *narrow) {
+    int32_t *column = RT_NEW(context, arena, int32_t, whole->count);
+    int32_t *slot = RT_NEW(context, arena, int32_t, whole->count);
+    const double *from[] = {whole->mean, whole->deviation, whole->sum, whole->scale, whole->counts};
+    double **to[] = {&narrow->mean, &narrow->deviation, &narrow->sum, &narrow->scale,
+                     &narrow->counts};
+    *narrow = *whole;
+    for (int i = 0; i < RT_COUNT_OF(to); i++)
+        *to[i] = RT_NEW(context, arena, double, whole->count);
+    RT_CHECK(arena->status);
+    narrow->column = column;
+    narrow->slot = slot;
+    narrow->count = 0;
+    for (int32_t a = 0; a < whole->count; a++) {
+        if (!is_kept[whole->column[a]])
+            continue;
+        for (int i = 0; i < RT_COUNT_OF(to); i++)
+            (*to[i])[narrow->count] = from[i][a];
+        column[narrow->count] = whole->column[a];
+        slot[narrow->count++] = whole->slot[a];
+    }
+    count_shared_rows(narrow);
+    return RETINO_OK;
+}
+
+int32_t *rt_index_columns(retino_context *context, rt_arena *arena, const rt_correlations *some) {
+    int32_t *index = RT_NEW(context, arena, int32_t, some->moments->columns);
+    if (!index)
+        return NULL;
+    memset(index, -1, sizeof *index * (size_t)some->moments->columns);
+    for (int32_t a = 0; a < some->count; a++)
+        index[some->column[a]] = a;
+    return index;
 }
 
 static void fill_matrix_row(void *argument, int64_t a, int worker) {
@@ -270,50 +310,6 @@ retino_status retino_moments_correlations(retino_context *context, const retino_
         correlations.matrix = matrix;
         status = rt_parallel_stage(context, "correlating", count, fill_matrix_row, &correlations);
     }
-cleanup:
-    rt_arena_free(&arena);
-    return status;
-}
-
-/* Mixes each value's bits by a multiplier of its row. Sums wrap, so their order is of no account.
- */
-static void add_fingerprints(const double *values, int64_t count, uint64_t row_key,
-                             uint64_t *prints) {
-    uint64_t multiplier = rt_scramble(row_key) | 1;
-    for (int64_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        prints[i] += (bits ^ (bits >> 32)) * multiplier;
-    }
-}
-
-retino_status rt_varying_columns(retino_context *context, const retino_moments *moments,
-                                 int32_t *columns, int32_t *count) {
-    retino_status status;
-    rt_arena arena = {0};
-    int64_t width = moments->columns;
-    const void **rows = rt_row_sample_rows(context, &arena, &moments->sample);
-    double *values = RT_NEW(context, &arena, double, width);
-    uint64_t *prints = RT_NEW(context, &arena, uint64_t, width);
-    rt_keyed *order = RT_NEW(context, &arena, rt_keyed, width);
-    RT_TRY(arena.status);
-
-    int64_t sampled = RT_MIN(moments->sample.count, RT_SAMPLE_ROWS);
-    for (int64_t row = 0; row < sampled; row++) {
-        rt_to_doubles(moments->type, rows[row], width, values);
-        add_fingerprints(values, width, (uint64_t)row, prints);
-    }
-    /* The range tells apart columns that are zero in nearly every row. */
-    add_fingerprints(moments->minimum, width, RT_SAMPLE_ROWS, prints);
-    add_fingerprints(moments->maximum, width, RT_SAMPLE_ROWS + 1, prints);
-
-    *count = 0;
-    for (int64_t column = 0; column < width; column++)
-        if (moments->minimum[column] < moments->maximum[column])
-            order[(*count)++] = (rt_keyed){rt_scramble(prints[column]), column};
-    rt_sort_keyed(order, *count);
-    for (int32_t i = 0; i < *count; i++)
-        columns[i] = (int32_t)order[i].index;
 cleanup:
     rt_arena_free(&arena);
     return status;

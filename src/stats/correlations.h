@@ -17,8 +17,11 @@ typedef struct rt_correlations {
     /* Values are centred near their mean; `sum` is what that leaves, and `scale` is 1 over the
      * root of the sum of squared deviations, or 0 for a column that does not vary. */
     double *sum, *scale, per_row;
-    double *matrix; /* tall route: count x count */
-    float *signals; /* wide route: count x rows, centred */
+    double *matrix; /* tall route: slots x slots */
+    float *signals; /* wide route: slots x rows, centred */
+    /* Each column's place in those, which narrowed correlations share with the whole. */
+    const int32_t *slot;
+    int64_t slots;
     /* With gaps, each pair is correlated over the rows that it shares. */
     bool *is_gap; /* wide route: like `signals`, which has the mean there */
     int64_t min_shared;
@@ -35,11 +38,24 @@ retino_status rt_correlate(retino_context *context, rt_arena *arena, const retin
 retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
                                     retino_moments *moments, rt_correlations *correlations);
 
+/* Keeps the columns that are marked, by their number in the table. It borrows from the whole. */
+retino_status rt_narrow_correlations(retino_context *context, rt_arena *arena,
+                                     const rt_correlations *whole, const bool *is_kept,
+                                     rt_correlations *narrow);
+
+/* For each of the table's columns, its index among these, or -1. NULL when the arena fails. */
+int32_t *rt_index_columns(retino_context *context, rt_arena *arena, const rt_correlations *some);
+
+static inline const float *rt_signal(const rt_correlations *correlations, int32_t a) {
+    return correlations->signals + correlations->slot[a] * correlations->rows;
+}
+
 double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b);
 
 static inline double rt_correlation(const rt_correlations *correlations, int32_t a, int32_t b) {
     if (correlations->matrix)
-        return correlations->matrix[(int64_t)a * correlations->count + b];
+        return correlations
+            ->matrix[correlations->slot[a] * correlations->slots + correlations->slot[b]];
     return rt_signal_correlation(correlations, a, b);
 }
 
@@ -68,6 +84,10 @@ static inline float rt_standardise(const rt_correlations *correlations, int32_t 
                ? (float)((row[correlations->column[a]] - correlations->mean[a]) / deviation)
                : 0;
 }
+
+/* Fails unless there are at least two rows, and a column that varies. */
+retino_status rt_correlate_varying(retino_context *context, rt_arena *arena,
+                                   const retino_moments *moments, rt_correlations *correlations);
 
 /* The columns that vary, in an order set by their values alone, so that shuffling a table's
  * columns changes nothing downstream. `columns` has room for all. */

@@ -27,6 +27,16 @@ void rt_moments_drop_products(retino_moments *moments) {
     moments->gap_sums = NULL;
 }
 
+retino_status rt_moments_expect_products(retino_context *context, retino_moments *moments,
+                                         int64_t rows) {
+    int64_t columns = moments->columns;
+    moments->products = RT_NEW_2D(context, &moments->products_arena, double, columns, columns);
+    memset(moments->shift, 0, sizeof(double) * (size_t)columns);
+    memset(moments->sum, 0, sizeof(double) * (size_t)columns);
+    moments->rows = rows;
+    return moments->products_arena.status;
+}
+
 void retino_moments_set_min_shared(retino_moments *moments, int64_t rows) {
     moments->min_shared = rows;
 }

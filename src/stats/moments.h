@@ -41,6 +41,11 @@ struct retino_moments {
 retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
                                retino_type type, int64_t columns, const char *const *column_names);
 
+/* For moments that hold only a sample of `rows` rows: makes room for the products, about a shift of
+ * 0 and with sums of 0, which the caller works out in another way. */
+retino_status rt_moments_expect_products(retino_context *context, retino_moments *moments,
+                                         int64_t rows);
+
 /* Frees the largest part, after which the moments can no longer be added to or correlated. */
 void rt_moments_drop_products(retino_moments *moments);
 

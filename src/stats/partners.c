@@ -24,6 +24,7 @@ typedef struct partner_job {
     int64_t part, parts;
     float *centre, *scale; /* correlation = (product - centre a * centre b) * scale a * scale b */
     float *bar;            /* the strength of each column's weakest candidate */
+    const float *signals;  /* of just these columns, in turn */
     float *tiles;          /* STRIP x STRIP per worker */
     pthread_mutex_t *strip_locks;
 
@@ -38,12 +39,13 @@ static void rank_matrix_row(void *argument, int64_t a, int worker) {
     (void)worker;
     const partner_job *job = argument;
     int32_t count = job->correlations->count, length = job->partners->length;
-    const double *row = job->correlations->matrix + a * count;
+    const int32_t *slot = job->correlations->slot;
+    const double *row = job->correlations->matrix + slot[a] * job->correlations->slots;
     rt_ranked *list = rt_partners_of(job->partners, a);
     rt_shortlist_clear(list, length);
     for (int32_t b = 0; b < count; b++)
         if (b != a)
-            rt_shortlist_offer(list, length, (rt_ranked){-fabs(row[b]), b});
+            rt_shortlist_offer(list, length, (rt_ranked){-fabs(row[slot[b]]), b});
 }
 
 static void pack_panel(void *argument, int64_t index, int worker) {
@@ -89,12 +91,21 @@ static retino_status prepare_bytes(retino_context *context, rt_arena *arena, par
     return rt_parallel(context, job->panel_count, pack_panel, job);
 }
 
-static void prepare_reals(const partner_job *job) {
+static retino_status prepare_reals(retino_context *context, rt_arena *arena, partner_job *job) {
     const rt_correlations *correlations = job->correlations;
+    int64_t rows = correlations->rows;
+    float *gathered = correlations->count < correlations->slots
+                          ? RT_NEW_2D(context, arena, float, correlations->count, rows)
+                          : NULL;
+    RT_CHECK(arena->status);
+    job->signals = gathered ? gathered : correlations->signals;
     for (int32_t a = 0; a < correlations->count; a++) {
-        job->centre[a] = (float)(correlations->sum[a] / sqrt((double)correlations->rows));
+        job->centre[a] = (float)(correlations->sum[a] / sqrt((double)rows));
         job->scale[a] = (float)RT_MIN(correlations->scale[a], 1e15);
+        if (gathered)
+            memcpy(gathered + a * rows, rt_signal(correlations, a), sizeof(float) * (size_t)rows);
     }
+    return RETINO_OK;
 }
 
 /* Bytes are not centred, so the subtraction is done in doubles, where it loses nothing. */
@@ -129,8 +140,8 @@ static void screen_tile(const partner_job *job, int64_t top, int64_t left, int h
                                 tile + i * STRIP + j);
     } else {
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, height, width, rows, 1,
-                    correlations->signals + top * rows, rows, correlations->signals + left * rows,
-                    rows, 0, tile, STRIP);
+                    job->signals + top * rows, rows, job->signals + left * rows, rows, 0, tile,
+                    STRIP);
     }
     for (int64_t i = 0; i < height; i++) {
         float *line = tile + i * STRIP, centre = job->centre[top + i], scale = job->scale[top + i];
@@ -217,7 +228,7 @@ retino_status rt_screen_partners(retino_context *context, const rt_correlations 
     if (rt_is_bytes(correlations->moments->type))
         RT_TRY(prepare_bytes(context, &arena, &job));
     else
-        prepare_reals(&job);
+        RT_TRY(prepare_reals(context, &arena, &job));
     status =
         rt_parallel_stage(context, "correlating",
                           rt_ceil_div(rt_triangle_size(strips) - part, parts), screen_strips, &job);
@@ -227,14 +238,11 @@ cleanup:
 }
 
 /* False unless the moments came with enough candidates among the columns in hand. */
-static bool take_given_candidates(const partner_job *job, int32_t *index_of) {
+static bool take_given_candidates(const partner_job *job, const int32_t *index_of) {
     const rt_correlations *correlations = job->correlations;
     const retino_moments *moments = correlations->moments;
     if (!moments->candidates || moments->candidate_rows != moments->rows)
         return false;
-    memset(index_of, -1, sizeof(int32_t) * (size_t)moments->columns);
-    for (int32_t a = 0; a < correlations->count; a++)
-        index_of[correlations->column[a]] = a;
     for (int32_t a = 0; a < correlations->count; a++) {
         const int32_t *given =
             moments->candidates + (int64_t)correlations->column[a] * RT_SHARED_CANDIDATES;
@@ -254,7 +262,7 @@ static retino_status find_by_tiles(retino_context *context, partner_job *job) {
     int32_t count = job->correlations->count;
     job->candidates.length = RT_MIN(job->partners->length + MARGIN, count - 1);
     job->candidates.lists = RT_NEW_2D(context, &arena, rt_ranked, count, job->candidates.length);
-    int32_t *index_of = RT_NEW(context, &arena, int32_t, job->correlations->moments->columns);
+    const int32_t *index_of = rt_index_columns(context, &arena, job->correlations);
     RT_TRY(arena.status);
     if (!take_given_candidates(job, index_of)) {
         rt_shortlist_clear(job->candidates.lists, (int64_t)count * job->candidates.length);

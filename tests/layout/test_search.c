@@ -1,10 +1,10 @@
 #include "support.h"
 
-#include "layout/repair.h"
+#include "layout/lattice_search/repair.h"
 
 #include <pthread.h>
 
-CASE(repair_keeps_the_board_whole_and_its_score_true) {
+CASE(repair_keeps_the_assignment_whole_and_its_score_true) {
     enum {
         COLUMNS = 58,
         EDGES = 150
@@ -18,19 +18,21 @@ CASE(repair_keeps_the_board_whole_and_its_score_true) {
     assert_ok(rt_graph_build(context, &arena, COLUMNS, edges, EDGES, RT_ADD_UP, &bonds));
     for (int i = 0; i < RT_COUNT_OF(shapes); i++) {
         rt_geometry geometry;
-        rt_board board;
-        assert_ok(rt_lattice(context, &arena, &(rt_form){shapes[i], false, NULL}, &geometry));
-        assert_ok(rt_board_init(context, &arena, &geometry, COLUMNS, &board));
-        rt_board_load(&board, &bonds, NULL);
-        rt_repair(context, 0, &board, 0, 0);
-        double grown = board.score, score = 0;
-        rt_repair(context, 0, &board, 100, 0);
-        assert_true(board.score > grown);
+        rt_lattice_assignment assignment;
+        assert_ok(rt_new_geometry(
+            context, &arena, &(rt_lattice_region){shapes[i], &rt_square_lattice, NULL}, &geometry));
+        assert_ok(rt_new_lattice_assignment(context, &arena, &geometry, COLUMNS, &assignment));
+        rt_load_columns(&assignment, &bonds, NULL);
+        rt_repair(context, 0, &assignment, 0, 0);
+        double grown = assignment.score, score = 0;
+        rt_repair(context, 0, &assignment, 100, 0);
+        assert_true(assignment.score > grown);
         for (int32_t column = 0; column < COLUMNS; column++) {
-            assert_int_equal(board.column_at[board.site_of[column]], column);
-            score += rt_board_worth(&board, column, board.site_of[column]) / 2;
+            assert_int_equal(assignment.placed.column_at[assignment.placed.site_of[column]],
+                             column);
+            score += rt_worth_at(&assignment, column, assignment.placed.site_of[column]) / 2;
         }
-        assert_close(board.score, score, 1e-3);
+        assert_close(assignment.score, score, 1e-3);
     }
 }
 
@@ -78,7 +80,7 @@ CASE(fits_side_by_side_equal_one_on_a_single_thread) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(repair_keeps_the_board_whole_and_its_score_true),
+    const struct CMUnitTest tests[] = {TEST(repair_keeps_the_assignment_whole_and_its_score_true),
                                        TEST(fits_side_by_side_equal_one_on_a_single_thread)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

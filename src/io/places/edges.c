@@ -1,7 +1,7 @@
 /* Writes a free layout's edges. */
-#include "core/shape.h"
+
 #include "io/text/csv_writer.h"
-#include "layout/layout_model.h"
+#include "layout/model/layout_model.h"
 #include "manifold/space.h"
 
 #include <retino/files.h>
@@ -37,17 +37,9 @@ retino_status retino_edges_write(retino_context *context, const retino_model *mo
                                  const char *path) {
     rt_layout layout;
     RT_CHECK(rt_layout_open(context, model, &layout));
-    retino_type type;
-    retino_shape shape;
-    const int64_t *edges = retino_model_array(model, "edge_index", &type, &shape);
+    const int64_t *edges = layout.edges, count = layout.edge_count;
     if (!edges)
         return RT_FAIL(context, RETINO_BAD_OPTION, "edges come with --shape free");
-    bool is_sound = type == RETINO_INT64 && shape.axes == 2 && shape.extent[0] == 2;
-    for (int64_t i = 0; is_sound && i < rt_shape_size(&shape); i++)
-        is_sound = edges[i] >= 0 && edges[i] < layout.columns;
-    if (!is_sound)
-        return rt_refuse_model(context);
-    int64_t count = shape.extent[1];
     if (rt_has_extension(path, ".npy"))
         return write_array(context, edges, count, path);
     retino_status status;

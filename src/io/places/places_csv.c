@@ -103,7 +103,7 @@ static retino_status read_text(retino_context *context, reader *self, rt_cell ce
 }
 
 static retino_status read_number(retino_context *context, const reader *self, const rt_cell *cells,
-                                 int field, const rt_listed *entry, double *value) {
+                                 int field, const rt_place_record *entry, double *value) {
     rt_cell cell = cells[field];
     if (rt_read_cell(cell, self->dialect.decimal, value) == RT_CELL_TEXT ||
         fabs(*value) > RT_LARGEST_COORDINATE)
@@ -113,7 +113,7 @@ static retino_status read_number(retino_context *context, const reader *self, co
 }
 
 /* Such a line would shift the numbers of the sites below it. */
-static bool says_nothing(const rt_listed *entry) {
+static bool says_nothing(const rt_place_record *entry) {
     bool is_empty = isnan(entry->number) && !entry->name && !entry->site;
     for (int axis = 0; axis < RT_PLACE_AXES; axis++)
         is_empty =
@@ -133,7 +133,7 @@ static retino_status read_line(retino_context *context, reader *self, rt_record 
                 cells[field] = cell;
     }
 
-    rt_listed *entry;
+    rt_place_record *entry;
     double shank;
     RT_CHECK(rt_places_add(context, self->places, record.line, &entry));
     int named = has(self, NAME) ? NAME : LABEL;
@@ -156,7 +156,7 @@ static retino_status read_line(retino_context *context, reader *self, rt_record 
 static double shrinking_of_longitude(const retino_places *places) {
     double sum = 0, count = 0;
     for (int32_t i = 0; i < places->count; i++) {
-        double latitude = rt_listed_at(places, i)->at[RT_POINTS][1];
+        double latitude = rt_record_at(places, i)->at[RT_POINTS][1];
         sum += isnan(latitude) ? 0 : latitude;
         count += !isnan(latitude);
     }

@@ -1,6 +1,6 @@
 /* Writes a layout as CSV, one line per column. */
 #include "io/text/csv_writer.h"
-#include "layout/layout_model.h"
+#include "layout/model/layout_model.h"
 
 #include <retino/files.h>
 

@@ -19,7 +19,7 @@ static size_t give_bytes(void *bytes, size_t size, void *argument) {
 }
 
 static retino_status read_number(retino_context *context, const retino_places *places,
-                                 const rt_listed *entry, const char *key, const json_t *item,
+                                 const rt_place_record *entry, const char *key, const json_t *item,
                                  double *value) {
     *value = json_number_value(item);
     if (!json_is_number(item) || fabs(*value) > RT_LARGEST_COORDINATE)
@@ -39,7 +39,7 @@ static retino_status find_shank(retino_context *context, json_t *known, const ch
 }
 
 static retino_status read_contact(retino_context *context, const json_t *probe, size_t index,
-                                  retino_places *places, rt_listed *entry) {
+                                  retino_places *places, rt_place_record *entry) {
     const json_t *position = json_array_get(json_object_get(probe, "contact_positions"), index);
     const json_t *wiring = json_object_get(probe, "device_channel_indices");
     size_t axes = json_array_size(position);
@@ -74,7 +74,7 @@ static retino_status read_one_probe(retino_context *context, const json_t *probe
     if (units)
         places->units = rt_copy_text(context, &places->arena, units);
     for (size_t i = 0; i < json_array_size(json_object_get(probe, "contact_positions")); i++) {
-        rt_listed *entry;
+        rt_place_record *entry;
         RT_TRY(rt_places_add(context, places, places->count, &entry));
         RT_TRY(read_contact(context, probe, i, places, entry));
         const json_t *shank = json_array_get(json_object_get(probe, "shank_ids"), i);
@@ -94,7 +94,7 @@ static retino_status read_kilosort(retino_context *context, const json_t *docume
     places->has_numbers = true;
     places->has_shanks = json_object_get(document, "kcoords") != NULL;
     for (size_t i = 0; i < json_array_size(json_object_get(document, "chanMap")); i++) {
-        rt_listed *entry;
+        rt_place_record *entry;
         double shank = 0;
         RT_CHECK(rt_places_add(context, places, places->count, &entry));
         double *values[] = {&entry->number, entry->at[RT_POINTS], entry->at[RT_POINTS] + 1, &shank};

@@ -1,7 +1,7 @@
 /* A layout as a probe, for probeinterface and for Kilosort 4. */
-#include "core/shape.h"
+
 #include "io/stream/output.h"
-#include "layout/layout_model.h"
+#include "layout/model/layout_model.h"
 
 #include <retino/files.h>
 
@@ -13,9 +13,7 @@
 #define CONTACT_RADIUS 0.3 /* of the spacing; probeinterface needs a size to draw */
 
 typedef struct probe {
-    const retino_model *model;
     rt_layout layout;
-    const int32_t *shank;
     int failed; /* Jansson's setters take NULL for a value and fail, so one test covers all */
 } probe;
 
@@ -32,8 +30,8 @@ static double coordinate(const probe *self, int64_t column, int from_last) {
 }
 
 static json_t *describe_contacts(probe *self) {
-    const char *units = retino_model_text(self->model, "units");
-    double spacing = retino_model_number(self->model, "spacing");
+    const char *units = self->layout.frame.units;
+    double spacing = self->layout.spacing;
     bool is_solid = self->layout.axes == 3;
     json_t *one = json_pack("{sisss{}s{}}", "ndim", 2 + is_solid, "si_units", units ? units : "um",
                             "annotations", "contact_annotations");
@@ -50,8 +48,8 @@ static json_t *describe_contacts(probe *self) {
         append(self, one, "contact_shape_params",
                json_pack("{sf}", "radius", CONTACT_RADIUS * (spacing > 0 ? spacing : 1)));
         append(self, one, "device_channel_indices", json_integer(column));
-        if (self->shank)
-            append(self, one, "shank_ids", json_sprintf("%d", self->shank[column]));
+        if (self->layout.shank)
+            append(self, one, "shank_ids", json_sprintf("%d", self->layout.shank[column]));
     }
     return json_pack("{sssss[o]}", "specification", "probeinterface", "version", "0.2.0", "probes",
                      one);
@@ -68,20 +66,21 @@ static json_t *describe_channels(probe *self) {
         append(self, document, "chanMap", json_integer(column));
         append(self, document, "xc", json_real(coordinate(self, column, 0)));
         append(self, document, "yc", json_real(coordinate(self, column, 1)));
-        append(self, document, "kcoords", json_integer(self->shank ? self->shank[column] : 0));
+        append(self, document, "kcoords",
+               json_integer(self->layout.shank ? self->layout.shank[column] : 0));
     }
     return document;
 }
 
 static retino_status write_probe(retino_context *context, const retino_model *model,
                                  const char *path, json_t *(*describe)(probe *), int most_axes) {
-    probe self = {model};
+    probe self = {0};
     RT_CHECK(rt_layout_open(context, model, &self.layout));
-    if (self.layout.axes > most_axes || self.layout.shares_cells || self.layout.channels > 1)
+    if (self.layout.axes > most_axes || self.layout.cell_use == RT_SHARED_CELLS ||
+        self.layout.channels > 1)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "%s: this kind of probe has at most %d axes, and one column at each place",
                        path, most_axes);
-    self.shank = rt_model_find(model, "shank", RETINO_INT32, rt_shape_1d(self.layout.columns));
     json_t *document = describe(&self);
     char *text = self.failed ? NULL : json_dumps(document, JSON_REAL_PRECISION(15));
     json_decref(document);

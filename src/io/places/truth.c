@@ -1,7 +1,7 @@
 #include "io/places/truth.h"
 
-#include "layout/layout_model.h"
-#include "layout/places.h"
+#include "layout/geometry/places.h"
+#include "layout/model/layout_model.h"
 #include "layout/score.h"
 
 #include <retino/files.h>
@@ -36,7 +36,7 @@ static int drop_flat_axes(double *truth, int64_t columns, int axes, int fewest) 
 static retino_status fill_truth(retino_context *context, rt_arena *arena,
                                 const retino_places *places, const retino_model *model,
                                 const rt_layout *layout, double *truth, int *truth_axes) {
-    bool lies_on_cells = !layout->is_hex && !layout->site;
+    bool lies_on_cells = rt_is_plain_grid(layout);
     int kind = rt_places_kind(places, lies_on_cells ? RT_CELLS : RT_POINTS, layout->axes),
         axes = places->axes[kind];
     if (axes < layout->axes)
@@ -54,10 +54,8 @@ static retino_status fill_truth(retino_context *context, rt_arena *arena,
         if (column_of[i] < 0)
             continue;
         double *place = truth + (int64_t)column_of[i] * axes;
-        rt_listed_place(rt_listed_at(places, i), kind, axes, place);
-        /* Positions at known sites, or among anchors, are themselves in degrees. */
-        if (kind == RT_POINTS && !layout->site && retino_model_number(model, "in_degrees") != 1)
-            place[axes - 1] *= places->x_stretch;
+        rt_record_place(rt_record_at(places, i), kind, axes, place);
+        rt_enter_frame(&layout->frame, places, kind, axes, place);
     }
     *truth_axes = drop_flat_axes(truth, layout->columns, axes, layout->axes);
     return RETINO_OK;

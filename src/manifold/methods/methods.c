@@ -46,8 +46,10 @@ static void add_account(retino_context *context, const rt_method *method, const 
 retino_status rt_run_embedding(retino_context *context, rt_embed_job *job) {
     const rt_method *method =
         rt_find_method(job->options.method, job->rows && rt_are_euclidean(job->rows->points));
-    if (method->uses_neighbours)
+    if (method->uses_neighbours) {
         RT_CHECK(rt_find_neighbourhood(context, job->arena, job->space, &job->options, &job->near));
+        rt_note_neighbourhood(context, job->space, &job->options, &job->near);
+    }
     if (method->runs_by_piece && job->near.pieces.count > 1)
         RT_CHECK(rt_run_by_piece(context, job, method));
     else

@@ -5,6 +5,7 @@
 
 #include "manifold/geodesic.h"
 #include "manifold/space.h"
+#include "numeric/disjoint_sets.h"
 
 #include <string.h>
 
@@ -23,7 +24,8 @@ typedef struct pruning {
     int32_t *closed_in; /* per edge: the first round without it, or NEVER */
     int64_t *edge_of;   /* per link of `graph` */
     double *traffic, *best_points;
-    int32_t *parent_edge, *children, *queue, *root;
+    int32_t *parent_edge, *children, *queue;
+    rt_disjoint_sets joined;
     double *load;
 } pruning;
 
@@ -39,9 +41,9 @@ static retino_status prepare(retino_context *context, rt_arena *arena, pruning *
     self->parent_edge = RT_NEW(context, arena, int32_t, vertices);
     self->children = RT_NEW(context, arena, int32_t, vertices);
     self->queue = RT_NEW(context, arena, int32_t, vertices);
-    self->root = RT_NEW(context, arena, int32_t, vertices);
+
     self->load = RT_NEW(context, arena, double, vertices);
-    RT_CHECK(arena->status);
+    RT_CHECK(rt_new_disjoint_sets(context, arena, graph->vertices, &self->joined));
     /* Links are sorted, so each vertex meets its lower neighbours in the order that it lists them.
      */
     int32_t *met = self->children;
@@ -58,26 +60,18 @@ static retino_status prepare(retino_context *context, rt_arena *arena, pruning *
     return RETINO_OK;
 }
 
-static int32_t find_root(int32_t *root, int32_t vertex) {
-    while (root[vertex] != vertex)
-        vertex = root[vertex] = root[root[vertex]];
-    return vertex;
-}
-
 /* The edges open in a round, and as few closed ones as keep the graph in one piece. */
 static retino_status open_graph(retino_context *context, rt_arena *arena, pruning *self,
                                 int32_t round, rt_graph *graph) {
     int64_t count = 0;
-    for (int32_t vertex = 0; vertex < self->graph->vertices; vertex++)
-        self->root[vertex] = vertex;
+    rt_separate_sets(&self->joined);
     for (int wants_closed = 0; wants_closed < 2; wants_closed++) {
         for (int64_t i = 0; i < self->count; i++) {
             if ((self->closed_in[i] <= round) != wants_closed)
                 continue;
-            int32_t a = find_root(self->root, self->edges[i].from);
-            int32_t b = find_root(self->root, self->edges[i].to);
-            self->root[RT_MAX(a, b)] = RT_MIN(a, b);
-            if (!wants_closed || a != b)
+            bool joins = rt_join_sets(&self->joined, self->edges[i].from, self->edges[i].to, false,
+                                      INT32_MAX);
+            if (!wants_closed || joins)
                 self->open[count++] = self->edges[i];
         }
     }

@@ -1,0 +1,81 @@
+#include "core/gaps.h"
+#include "core/options.h"
+#include "layout/render/render.h"
+#include "manifold/embedding/placement.h"
+#include "som/training.h"
+
+#include <float.h>
+#include <math.h>
+
+#define FIELD(name) offsetof(retino_apply_options, name)
+
+static const retino_option apply_options[] = {
+    {"inverse", RETINO_OPTION_FLAG, FIELD(inverse), .help = "turn images back into the table"},
+    {"render", RETINO_OPTION_CHOICE, FIELD(render),
+     .choices = (const char *const[]){"auto", "cells", "smooth", NULL},
+     .help = "cells moves each value to its cell, and smooth blends nearby columns; auto takes "
+             "cells for a grid model"},
+    {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW",
+     .help = "the size of smooth images, if not the layout's"},
+    {"gamma", RETINO_OPTION_REAL, FIELD(gamma), "RATE", "of smooth images, if not as at the fit",
+     NAN, 0, 1000, NULL},
+    {"radius", RETINO_OPTION_REAL, FIELD(radius), "PIXELS",
+     "of smooth images, if not as at the fit", NAN, 0.001, 1000, NULL},
+    {"empty", RETINO_OPTION_REAL, FIELD(empty), "VALUE", "for cells that have no column", 0,
+     -FLT_MAX, FLT_MAX, NULL},
+    {"fill", RETINO_OPTION_CHOICE, FIELD(fill),
+     .choices = (const char *const[]){"none", "mean", "zero", NULL},
+     .help = "what a missing value becomes; mean is its column's at the fit"},
+    {"colors", RETINO_OPTION_FLAG, FIELD(colors),
+     .help = "with a map: add the colour of each row's unit"},
+};
+
+static const retino_option_set apply_option_set = {sizeof(retino_apply_options), apply_options,
+                                                   RT_COUNT_OF(apply_options)};
+
+const retino_option_set *retino_apply_option_set(void) {
+    return &apply_option_set;
+}
+
+void retino_apply_options_init(retino_apply_options *options, size_t size) {
+    rt_options_init(&apply_option_set, options, size);
+}
+
+static retino_status apply_kind(retino_context *context, const retino_model *model,
+                                retino_source *input, const retino_apply_options *options,
+                                retino_source **output) {
+    bool is_map = rt_model_text_is(model, "kind", "som");
+    if (options->colors && !is_map)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--colors goes with a self-organising map");
+    if (rt_model_text_is(model, "kind", "layout"))
+        return rt_render(context, model, input, options, output);
+    if (options->inverse || options->render || options->shape.axes)
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "--inverse, --render and --shape go with a layout, and the model is of the kind '%s'",
+            retino_model_text(model, "kind"));
+    return is_map ? rt_assign_units(context, model, input, options->colors, output)
+                  : rt_place_rows(context, model, input, output);
+}
+
+retino_status retino_model_apply(retino_context *context, const retino_model *model,
+                                 retino_source *input, const retino_apply_options *given,
+                                 retino_source **output) {
+    retino_apply_options options;
+    *output = NULL;
+    RT_CHECK(rt_options_adopt(context, &apply_option_set, given, &options));
+    if (options.fill == RETINO_FILL_NONE && retino_model_number(model, "imputes") == 1)
+        options.fill = RETINO_FILL_MEAN;
+    if (options.fill == RETINO_FILL_NONE)
+        return apply_kind(context, model, input, &options, output);
+    if (options.inverse)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--fill does not go with --inverse");
+    retino_source *filled;
+    RT_CHECK(rt_filled_source(context, model, input, options.fill == RETINO_FILL_MEAN, &filled));
+    retino_status status = apply_kind(context, model, filled, &options, output);
+    if (status == RETINO_OK)
+        (*output)->owned = filled;
+    else
+        retino_source_free(filled);
+    return status;
+}

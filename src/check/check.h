@@ -1,0 +1,23 @@
+/* The steps of testing a map. */
+#ifndef RT_CHECK_CHECK_H
+#define RT_CHECK_CHECK_H
+
+#include "check/faults.h"
+#include "layout/columns/usable.h"
+#include "layout/geometry/sites.h"
+
+typedef struct rt_check {
+    rt_arena *arena;
+    const retino_moments *moments;
+    uint64_t seed;
+    rt_usable usable; /* in the end, the columns on the map that are neither dead nor bridged */
+    rt_sites sites;
+    int32_t *site_of; /* per column of the table, or RT_NO_SITE; corrected in the end */
+    rt_faults faults;
+} rt_check;
+
+retino_status rt_find_dead(retino_context *context, rt_check *self);
+retino_status rt_find_bridged(retino_context *context, rt_check *self);
+retino_status rt_find_misplaced(retino_context *context, rt_check *check);
+
+#endif

@@ -1,0 +1,83 @@
+#include "check/faults.h"
+
+#include "core/shape.h"
+
+#include <retino/check.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const kind_names[] = {"swapped", "misplaced", "dead", "bridged"};
+
+retino_status rt_new_faults(retino_context *context, rt_arena *arena, int64_t columns,
+                            rt_faults *faults) {
+    *faults = (rt_faults){0, RT_NEW(context, arena, uint8_t, 2 * columns),
+                          RT_NEW(context, arena, int64_t, 2 * columns + 1),
+                          RT_NEW(context, arena, int32_t, 2 * columns),
+                          RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE)};
+    return arena->status;
+}
+
+static int compare_columns(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
+void rt_add_fault(rt_faults *faults, rt_fault_kind kind, const int32_t *columns, int32_t count,
+                  const char *format, ...) {
+    int64_t index = faults->count++;
+    int32_t *own = faults->columns + faults->starts[index];
+    faults->kinds[index] = (uint8_t)kind;
+    faults->starts[index + 1] = faults->starts[index] + count;
+    memcpy(own, columns, sizeof *own * (size_t)count);
+    qsort(own, (size_t)count, sizeof *own, compare_columns);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(faults->evidence + index * RT_EVIDENCE_SIZE, RT_EVIDENCE_SIZE, format, arguments);
+    va_end(arguments);
+}
+
+void rt_store_faults(retino_context *context, const rt_faults *faults, retino_model *model) {
+    int32_t count = faults->count;
+    rt_model_add_integer(context, model, "fault_count", count);
+    rt_model_add_copy(context, model, "fault_kinds", RT_ENTRY_ARRAY, RETINO_UINT8,
+                      rt_shape_1d(count), faults->kinds);
+    rt_model_add_copy(context, model, "fault_starts", RT_ENTRY_ARRAY, RETINO_INT64,
+                      rt_shape_1d(count + 1), faults->starts);
+    rt_model_add_copy(context, model, "fault_columns", RT_ENTRY_ARRAY, RETINO_INT32,
+                      rt_shape_1d(faults->starts[count]), faults->columns);
+    rt_model_add_copy(context, model, "fault_evidence", RT_ENTRY_ARRAY, RETINO_UINT8,
+                      rt_shape_2d(count, RT_EVIDENCE_SIZE), faults->evidence);
+}
+
+/* A model may come from a damaged file, so nothing in it is trusted. */
+bool retino_fault_at(const retino_model *model, int64_t index, retino_fault *out,
+                     size_t fault_size) {
+    double stated = retino_model_number(model, "fault_count");
+    if (index < 0 || !((double)index < stated && stated <= 2.0 * RETINO_MAX_COLUMNS))
+        return false;
+    int64_t count = (int64_t)stated;
+    const uint8_t *kinds = rt_model_find(model, "fault_kinds", RETINO_UINT8, rt_shape_1d(count));
+    const int64_t *starts =
+        rt_model_find(model, "fault_starts", RETINO_INT64, rt_shape_1d(count + 1));
+    const char *evidence =
+        rt_model_find(model, "fault_evidence", RETINO_UINT8, rt_shape_2d(count, RT_EVIDENCE_SIZE));
+    if (index >= count || !kinds || !starts || !evidence ||
+        kinds[index] >= RT_COUNT_OF(kind_names) || starts[index] < 0 ||
+        starts[index] >= starts[index + 1] || starts[index + 1] > starts[count])
+        return false;
+    const int32_t *columns =
+        rt_model_find(model, "fault_columns", RETINO_INT32, rt_shape_1d(starts[count]));
+    evidence += index * RT_EVIDENCE_SIZE;
+    if (!columns || evidence[RT_EVIDENCE_SIZE - 1])
+        return false;
+    retino_fault fault = {kind_names[kinds[index]], evidence, starts[index + 1] - starts[index],
+                          columns + starts[index]};
+    double width = retino_model_number(model, "columns");
+    for (int64_t i = 0; i < fault.count; i++)
+        if (!(fault.columns[i] >= 0 && fault.columns[i] < width))
+            return false;
+    memcpy(out, &fault, RT_MIN(fault_size, sizeof fault));
+    return true;
+}

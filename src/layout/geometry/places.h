@@ -1,0 +1,79 @@
+/* What a file of sites, anchors, a map or a truth says, before it meets a table. */
+#ifndef RT_LAYOUT_GEOMETRY_PLACES_H
+#define RT_LAYOUT_GEOMETRY_PLACES_H
+
+#include "core/arena.h"
+
+#include <retino/places.h>
+
+#define RT_PLACE_AXES 3
+#define RT_LARGEST_COORDINATE 1e9
+
+enum {
+    RT_CELLS,
+    RT_POINTS
+};
+
+typedef struct rt_place_record {
+    int64_t line;            /* in the file, or the entry's number */
+    double number;           /* of its column; NaN when not given */
+    const char *name, *site; /* each may be NULL */
+    int32_t shank;
+    double at[2][RT_PLACE_AXES]; /* (col, row, layer) and (x, y, z); NaN when not known */
+} rt_place_record;
+
+struct retino_places {
+    rt_arena arena;
+    rt_buffer list;
+    const char *name, *line_word; /* for messages */
+    const char *units;            /* NULL when not known */
+    int32_t count;
+    int axes[2];      /* of the cells and of the points; 0 for a kind that is not given */
+    double x_stretch; /* makes a degree of longitude as long as one of latitude */
+    bool has_numbers, has_names, has_shanks;
+    bool counts_from_zero; /* by its format's rule, so there is nothing to infer */
+};
+
+/* NULL when memory runs out. */
+retino_places *rt_places_new(retino_context *context, const char *name, const char *line_word);
+
+/* Adds an entry of which nothing is known yet. */
+retino_status rt_places_add(retino_context *context, retino_places *places, int64_t line,
+                            rt_place_record **entry);
+
+/* Ends a constructor: gives the caller the places, or frees them after a failure. */
+retino_status rt_places_deliver(retino_status status, retino_places *places, retino_places **out);
+
+static inline rt_place_record *rt_record_at(const retino_places *places, int64_t index) {
+    return (rt_place_record *)places->list.data + index;
+}
+
+/* RT_CELLS or RT_POINTS: the one preferred, unless it has too few axes. */
+static inline int rt_places_kind(const retino_places *places, int preferred, int axes) {
+    return places->axes[preferred] >= axes ? preferred : !preferred;
+}
+
+/* Writes the entry's place in the order of a shape's axes. False when it is not known. */
+bool rt_record_place(const rt_place_record *entry, int kind, int axes, double *place);
+
+/* Puts the file and the entry's line before the cause. */
+#define RT_FAIL_AT(context, places, entry, ...)                                                    \
+    (rt_set_message(context, __VA_ARGS__),                                                         \
+     rt_prefix_message(context, "%s, %s %" PRId64, (places)->name, (places)->line_word,            \
+                       (entry)->line),                                                             \
+     RETINO_BAD_INPUT)
+
+typedef struct rt_column_list {
+    int64_t count;
+    const char *const *names; /* may be NULL */
+    const char *owner;        /* as "the model" */
+    bool may_count_from_one;
+} rt_column_list;
+
+/* Gives each entry its column, by name where both sides have names, or -1 for an entry that names
+ * none. */
+retino_status rt_identify_columns(retino_context *context, rt_arena *arena,
+                                  const retino_places *places, rt_column_list columns,
+                                  int32_t **column_of);
+
+#endif

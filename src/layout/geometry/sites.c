@@ -1,0 +1,172 @@
+#include "layout/geometry/sites.h"
+
+#include "core/shape.h"
+#include "layout/geometry/site_lattice.h"
+#include "numeric/halving.h"
+
+#include <string.h>
+
+#define SPACING_SITES 6
+#define FARTHEST_CORNER 8 /* from the origin, for rows and columns to be kept as given */
+
+/* A file from --positions has both kinds. Its cells are whole, and serve unless the points say
+ * something else. */
+static int choose_kind(const retino_places *places) {
+    if (!places->axes[RT_CELLS] || places->axes[RT_CELLS] < places->axes[RT_POINTS])
+        return RT_POINTS;
+    for (int32_t i = 0; i < places->count; i++) {
+        const rt_place_record *entry = rt_record_at(places, i);
+        for (int axis = 0; axis < places->axes[RT_POINTS]; axis++)
+            if (!isnan(entry->at[RT_POINTS][axis]) &&
+                entry->at[RT_POINTS][axis] != entry->at[RT_CELLS][axis])
+                return RT_POINTS;
+    }
+    return RT_CELLS;
+}
+
+static bool has_depth(const retino_places *places, int kind) {
+    double low = INFINITY, high = -INFINITY;
+    for (int32_t i = 0; i < places->count; i++) {
+        low = fmin(low, rt_record_at(places, i)->at[kind][2]);
+        high = fmax(high, rt_record_at(places, i)->at[kind][2]);
+    }
+    return low < high;
+}
+
+static retino_status read_points(retino_context *context, const rt_lattice *lattice,
+                                 rt_sites *self) {
+    const retino_places *places = self->places;
+    for (int32_t i = 0; i < places->count; i++) {
+        const rt_place_record *entry = rt_record_at(places, i);
+        double *point = self->points + (int64_t)self->count * self->axes;
+        if (!rt_record_place(entry, self->kind, self->axes, point)) {
+            for (int axis = 0; axis < self->axes; axis++)
+                if (!isnan(point[axis]))
+                    return RT_FAIL_AT(context, places, entry, "a coordinate is missing");
+            continue;
+        }
+        if (self->kind == RT_POINTS) {
+            point[self->axes - 1] *= places->x_stretch;
+        } else {
+            rt_place_cell(lattice, self->axes, point);
+        }
+        self->record_of[self->count++] = i;
+    }
+    if (self->count < 2)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %d place%s, and needs at least 2",
+                       places->name, self->count, rt_plural(self->count));
+    return RETINO_OK;
+}
+
+static retino_status find_near_sites(retino_context *context, rt_arena *arena, rt_sites *self) {
+    const retino_places *places = self->places;
+    self->near_count = RT_MIN(RT_NEAR_SITES, self->count - 1);
+    self->near = RT_NEW_2D(context, arena, rt_ranked, self->count, self->near_count);
+    RT_CHECK(arena->status);
+    RT_CHECK(rt_kd_build(context, arena, self->points, self->count, self->axes, RT_KD_SQUARED,
+                         &self->tree));
+    for (int32_t site = 0; site < self->count; site++) {
+        rt_ranked *near = self->near + (int64_t)site * self->near_count;
+        RT_CHECK(rt_poll(context));
+        rt_kd_nearest(&self->tree, rt_site_point(self, site), site, near, self->near_count);
+        if (near->cost < 1e-40)
+            return RT_FAIL_AT(context, places, rt_record_at(places, self->record_of[near->index]),
+                              "the place is that of %s %" PRId64 " too", places->line_word,
+                              rt_record_at(places, self->record_of[site])->line);
+        for (int i = 0; i < self->near_count; i++) {
+            near[i].cost = sqrt(near[i].cost);
+            if (i < SPACING_SITES)
+                self->spacing[site] += near[i].cost / RT_MIN(SPACING_SITES, self->near_count);
+        }
+    }
+    return RETINO_OK;
+}
+
+/* Spreads scattered sites over an image of their own proportions, with few cells to spare. */
+static retino_status draw_up_cells(retino_context *context, rt_arena *arena, rt_sites *self) {
+    retino_shape *shape = &self->region.shape;
+    *shape = rt_shape_for_points(self->points, self->count, self->axes, self->count);
+    int64_t cells = rt_shape_size(shape);
+    double *centres = RT_NEW_2D(context, arena, double, cells, self->axes);
+    RT_CHECK(arena->status);
+    for (int32_t cell = 0; cell < cells; cell++)
+        rt_point_place(&self->region, rt_point_of(&self->region, cell),
+                       centres + (int64_t)cell * self->axes);
+    return rt_match_by_halves(context, self->points, self->count, centres, (int32_t)cells,
+                              self->axes, self->cell_of);
+}
+
+/* Where the file's rows and columns are the lattice's but for a small shift, they are kept. */
+static void keep_given_cells(rt_sites *self) {
+    double shift[RT_PLACE_AXES] = {0};
+    rt_lattice_region wider = self->region;
+    for (int32_t site = 0; site < self->count; site++) {
+        rt_lattice_point point = rt_point_of(&self->region, self->cell_of[site]);
+        for (int axis = 0; axis < self->axes; axis++) {
+            double own = rt_site_point(self, site)[axis] - point.at[axis];
+            if (site == 0)
+                shift[axis] = own;
+            if (own != shift[axis] || own < 0 || own > FARTHEST_CORNER || own != floor(own))
+                return;
+        }
+    }
+    for (int axis = 0; axis < self->axes; axis++)
+        wider.shape.extent[axis] += (int64_t)shift[axis];
+    if (rt_shape_size(&wider.shape) > RT_MAX_CELLS)
+        return;
+    for (int32_t site = 0; site < self->count; site++) {
+        rt_lattice_point point = rt_point_of(&self->region, self->cell_of[site]);
+        for (int axis = 0; axis < self->axes; axis++)
+            point.at[axis] += (int32_t)shift[axis];
+        self->cell_of[site] = rt_site_at(&wider, point);
+    }
+    self->region = wider;
+}
+
+static retino_status open_cells(retino_context *context, rt_arena *arena, rt_sites *self) {
+    int64_t cells = rt_shape_size(&self->region.shape);
+    bool *is_open = RT_NEW(context, arena, bool, cells);
+    self->site_in = RT_NEW(context, arena, int32_t, cells);
+    RT_CHECK(arena->status);
+    memset(self->site_in, RT_NO_SITE, sizeof(int32_t) * (size_t)cells);
+    for (int32_t site = 0; site < self->count; site++) {
+        is_open[self->cell_of[site]] = true;
+        self->site_in[self->cell_of[site]] = site;
+    }
+    self->region.is_open = cells > self->count ? is_open : NULL;
+    return RETINO_OK;
+}
+
+retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
+                               const retino_places *places, const rt_lattice *lattice,
+                               rt_sites *sites) {
+    int kind = choose_kind(places), axes = places->axes[kind];
+    if (axes == 0)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s needs coordinates, such as 'x' and 'y'",
+                       places->name);
+    axes -= axes == 3 && !has_depth(places, kind);
+    *sites = (rt_sites){.places = places,
+                        .axes = axes,
+                        .kind = kind,
+                        .record_of = RT_NEW(context, arena, int32_t, places->count),
+                        .points = RT_NEW_2D(context, arena, double, places->count, axes),
+                        .spacing = RT_NEW(context, arena, double, places->count),
+                        .cell_of = RT_NEW(context, arena, int32_t, places->count)};
+    RT_CHECK(arena->status);
+    RT_CHECK(read_points(context, lattice, sites));
+    RT_CHECK(find_near_sites(context, arena, sites));
+    RT_CHECK(rt_detect_lattice(context, sites));
+    if (!sites->is_lattice)
+        RT_CHECK(draw_up_cells(context, arena, sites));
+    else if (kind == RT_CELLS && sites->region.lattice == &rt_square_lattice)
+        keep_given_cells(sites);
+    return open_cells(context, arena, sites);
+}
+
+void rt_site_position(const rt_sites *sites, int32_t site, double *position) {
+    if (sites->kind == RT_POINTS)
+        rt_record_place(rt_record_at(sites->places, sites->record_of[site]), RT_POINTS, sites->axes,
+                        position);
+    else
+        memcpy(position, rt_site_point(sites, site), sizeof *position * (size_t)sites->axes);
+}

@@ -1,0 +1,43 @@
+/* Known sites, with a cell of an image for each. */
+#ifndef RT_LAYOUT_GEOMETRY_SITES_H
+#define RT_LAYOUT_GEOMETRY_SITES_H
+
+#include "layout/geometry/lattice.h"
+#include "layout/geometry/places.h"
+#include "numeric/kd_tree.h"
+
+#define RT_NEAR_SITES 14
+
+typedef struct rt_sites {
+    const retino_places *places;
+    int32_t count;
+    int axes, kind;     /* the kind of place that was read */
+    int32_t *record_of; /* each site's entry among the places */
+    double *points;     /* count x axes, in the same unit along each */
+    rt_kd_tree tree;
+    int near_count;
+    rt_ranked *near; /* per site, its nearest others and their distances */
+    double *spacing; /* the mean distance to the nearest six */
+    /* Only the sites' cells are open. Unless they lie on a lattice, those serve only to draw. */
+    rt_lattice_region region;
+    bool is_lattice;
+    int32_t *cell_of, *site_in;
+} rt_sites;
+
+/* Leaves out the entries that have no place. `lattice` says how to read rows and columns. */
+retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
+                               const retino_places *places, const rt_lattice *lattice,
+                               rt_sites *sites);
+
+static inline const double *rt_site_point(const rt_sites *sites, int64_t site) {
+    return sites->points + site * sites->axes;
+}
+
+static inline const rt_ranked *rt_near_sites(const rt_sites *sites, int64_t site) {
+    return sites->near + site * sites->near_count;
+}
+
+/* The site's coordinates as its file gave them, or the place of its cell. */
+void rt_site_position(const rt_sites *sites, int32_t site, double *position);
+
+#endif

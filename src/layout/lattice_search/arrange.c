@@ -1,0 +1,106 @@
+#include "layout/lattice_search/arrange.h"
+
+#include "core/random.h"
+#include "layout/geometry/geometry.h"
+#include "layout/search/assignment.h"
+
+#include <string.h>
+
+/* Chosen on the tables of bench/tables.py. */
+#define SWEEPS 600
+#define LEAST_SWEEPS 30
+#define MOST_TRIALS 2000000 /* in all, which bounds the time on a wide table */
+#define PARTNERS_TRIED 10   /* the strongest, beside one of which a column tries to move */
+#define HEAT 0.9            /* of the squared correlation with a fourth partner */
+
+/* Counting diagonal cells favours clusters over chance pairs, which holds up better on new rows. */
+#define DIAGONAL 0.5
+
+typedef struct arrangement {
+    const rt_correlations *correlations;
+    rt_geometry frame;
+    rt_assignment placed;
+    rt_random random;
+    double *worth; /* per site, of the column that is there */
+} arrangement;
+
+static double worth_at(const arrangement *self, int32_t site) {
+    int32_t column = self->placed.column_at[site];
+    double sum = 0;
+    for (int i = 0; column != RT_NO_COLUMN && i < self->frame.ring; i++) {
+        int32_t next = rt_neighbour(&self->frame, site, i);
+        if (next != RT_NO_SITE && self->placed.column_at[next] != RT_NO_COLUMN)
+            sum += (i < self->frame.sides ? 1 : DIAGONAL) *
+                   pow(rt_correlation(self->correlations, column, self->placed.column_at[next]), 2);
+    }
+    return sum;
+}
+
+/* A worth is found again only when it is next needed. */
+static void note_change(arrangement *self, int32_t site) {
+
+    self->worth[site] = -1;
+    for (int i = 0; i < self->frame.ring; i++)
+        if (rt_neighbour(&self->frame, site, i) != RT_NO_SITE)
+            self->worth[rt_neighbour(&self->frame, site, i)] = -1;
+}
+
+static double known_worth(arrangement *self, int32_t site) {
+    if (self->worth[site] < 0)
+        self->worth[site] = worth_at(self, site);
+    return self->worth[site];
+}
+
+static void try_swap(arrangement *self, int32_t column, int32_t to, double allowance) {
+    int32_t from = self->placed.site_of[column];
+    double own = known_worth(self, from), other = known_worth(self, to);
+    rt_move_column(&self->placed, column, to);
+    /* A swap that the column itself loses much by is tried, if at all, from the other side. */
+    double gain = worth_at(self, to) - own;
+    if (gain > -allowance / 2 && gain + worth_at(self, from) - other > 1e-12 - allowance) {
+        note_change(self, from);
+        note_change(self, to);
+    } else {
+        rt_move_column(&self->placed, column, from);
+    }
+}
+
+static void seek_partner(arrangement *self, int32_t column, const rt_partners *partners,
+                         double temperature) {
+    int32_t rank = rt_random_below(&self->random, RT_MIN(PARTNERS_TRIED, partners->length));
+    int32_t partner = rt_partners_of(partners, column)[rank].index;
+    int32_t site = rt_neighbour(&self->frame, self->placed.site_of[partner],
+                                rt_random_below(&self->random, self->frame.ring));
+    if (site != RT_NO_SITE && site != self->placed.site_of[column])
+        try_swap(self, column, site, temperature * rt_random_between(&self->random, 0, 2));
+}
+
+retino_status rt_arrange(retino_context *context, const rt_partner_graph *graph,
+                         const rt_lattice_region *region, uint64_t seed, int32_t *site_of) {
+    retino_status status;
+    rt_arena arena = {0};
+    const rt_correlations *correlations = &graph->columns;
+    const rt_partners *partners = &graph->partners;
+    int32_t columns = correlations->count;
+    arrangement self = {.correlations = correlations, .random = rt_random_stream(seed, 0)};
+    RT_TRY(rt_new_geometry(context, &arena, region, &self.frame));
+    self.worth = RT_NEW(context, &arena, double, self.frame.sites);
+    RT_TRY(rt_new_assignment(context, &arena, columns, self.frame.sites, site_of, &self.placed));
+    for (int32_t site = 0; site < self.frame.sites; site++)
+        self.worth[site] = worth_at(&self, site);
+    /* A very wide table gets fewer sweeps, and so less heat, as it has less time to settle. */
+    int sweeps = RT_MIN(SWEEPS, RT_MAX(MOST_TRIALS / columns, LEAST_SWEEPS));
+    double heat = 0;
+    for (int32_t column = 0; column < columns; column++)
+        heat += pow(rt_partners_of(partners, column)[RT_MIN(3, partners->length - 1)].cost, 2);
+    heat *= HEAT / columns * sweeps / SWEEPS;
+    for (int sweep = 1; sweep <= sweeps; sweep++) {
+        RT_TRY(rt_progress(context, "arranging", (double)sweep / sweeps));
+        for (int32_t column = 0; column < columns; column++)
+            seek_partner(&self, column, partners, heat * (sweeps - sweep) / sweeps);
+    }
+    memcpy(site_of, self.placed.site_of, sizeof *site_of * (size_t)columns);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}

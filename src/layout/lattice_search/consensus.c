@@ -1,0 +1,114 @@
+#include "layout/lattice_search/consensus.h"
+
+#include "layout/columns/bonds.h"
+#include "layout/geometry/alignment.h"
+#include "layout/lattice_search/tuning.h"
+
+static void list_points(const rt_run *run, rt_lattice_point *points) {
+    for (int32_t column = 0; column < run->frame.placed.columns; column++)
+        points[column] =
+            rt_point_of(&run->frame.geometry->region, run->frame.placed.site_of[column]);
+}
+
+/* Fills in each column's share of the votes.  */
+static retino_status hear_witnesses(retino_context *context, rt_arena *arena, const rt_run *runs,
+                                    int count, double *votes, double *agreement) {
+    int32_t columns = runs[0].frame.placed.columns;
+    rt_lattice_point *points = RT_NEW(context, arena, rt_lattice_point, columns),
+                     *others = RT_NEW(context, arena, rt_lattice_point, columns);
+    bool *coincides = RT_NEW(context, arena, bool, columns);
+    RT_CHECK(arena->status);
+    list_points(&runs[0], points);
+    rt_vote vote = {columns, VOTE_SHARPNESS, votes};
+    for (int i = 1; i <= RT_MIN(count - 1, WITNESSES); i++) {
+        int32_t most;
+        list_points(&runs[i], others);
+        RT_CHECK(rt_align_lattice_points(context, &runs[0].frame.geometry->region, points, others,
+                                         columns, &most, coincides));
+        rt_cast_vote(&vote, coincides);
+    }
+    rt_count_votes(&vote);
+    *agreement = vote.agreement;
+    return RETINO_OK;
+}
+
+static double share_beside(const rt_lattice_assignment *state, const rt_graph *bonds) {
+    double beside = 0, all = 1e-9;
+    for (int32_t column = 0; column < state->placed.columns; column++) {
+        RT_EACH_LINK (bond, bonds, column) {
+            int32_t reach =
+                rt_reach(state, state->placed.site_of[column], state->placed.site_of[bond->to]);
+            all += rt_bond_strength(bond->weight);
+            beside += reach == 1 ? rt_bond_strength(bond->weight) : 0;
+        }
+    }
+    return beside / all;
+}
+
+typedef struct surroundings {
+    int filled, bonded; /* side cells */
+    double least_vote;
+} surroundings;
+
+static surroundings look_around(const rt_lattice_assignment *state, const rt_graph *bonds,
+                                const double *votes, int32_t column) {
+    surroundings seen = {0, 0, 1};
+    for (int side = 0; side < state->geometry->sides; side++) {
+        int32_t other = rt_column_beside(state, state->placed.site_of[column], side);
+        if (other == RT_NO_COLUMN)
+            continue;
+        seen.filled++;
+        seen.bonded += rt_graph_weight(bonds, column, other) > 0;
+        seen.least_vote = fmin(seen.least_vote, votes[other]);
+    }
+    return seen;
+}
+
+/* The side-by-side pairs that correlate beyond chance, as a share of those in a full frame. The
+ * chance pairs of heavy-tailed noise fit a lattice well, but they never close into a mesh. */
+static double share_meshed(const rt_lattice_assignment *state,
+                           const rt_correlations *correlations) {
+    double chance = rt_chance_level(correlations), sides = 0, meshed = 0;
+    for (int32_t column = 0; column < state->placed.columns; column++) {
+        for (int side = 0; side < state->geometry->sides; side++) {
+            if (rt_neighbour(state->geometry, state->placed.site_of[column], side) == RT_NO_SITE)
+                continue;
+            int32_t other = rt_column_beside(state, state->placed.site_of[column], side);
+            sides++;
+            meshed +=
+                other != RT_NO_COLUMN && fabs(rt_correlation(correlations, column, other)) > chance;
+        }
+    }
+    return sides > 0 ? meshed / sides : 0;
+}
+
+retino_status rt_judge_runs(retino_context *context, const rt_correlations *correlations,
+                            const rt_run *runs, int count, const rt_graph *bonds,
+                            rt_search_result *result) {
+    retino_status status;
+    rt_arena arena = {0};
+    const rt_lattice_assignment *state = &runs[0].frame;
+    int32_t columns = state->placed.columns;
+    double *votes = RT_NEW(context, &arena, double, columns);
+    RT_TRY(hear_witnesses(context, &arena, runs, count, votes, &result->agreement));
+
+    result->fit = share_beside(state, bonds);
+
+    /* Runs can share a mistake, but seldom where every side is bonded, no neighbour is in doubt,
+     * and they agree on most of the rest. */
+    for (int32_t column = 0; column < columns; column++) {
+        surroundings seen = look_around(state, bonds, votes, column);
+        bool is_pinned = seen.bonded == seen.filled && seen.bonded >= state->geometry->axes &&
+                         seen.least_vote > 0.5 && result->agreement >= LOOSE;
+        result->confidence[column] = votes[column] * (is_pinned ? 1 : LOOSE);
+    }
+    /* Any few columns fit a lattice fairly well, so a small table must fit it better. */
+    result->is_grid = result->agreement >= RT_GRID_AGREEMENT &&
+                      share_meshed(state, correlations) >= GRID_MESH &&
+                      result->fit >= GRID_FIT + 1 / sqrt(columns) && columns >= LEAST_GRID_COLUMNS;
+    for (int32_t column = 0; !result->is_grid && column < columns; column++)
+        result->confidence[column] *= fmin(result->agreement, RT_GRID_AGREEMENT);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,69 @@
+/* The constants of the lattice search. They are judged by bench/accuracy.py, and those for hexagons
+ * and outlines by bench/geometry.py. Only this folder includes them. */
+#ifndef RT_LAYOUT_LATTICE_SEARCH_TUNING_H
+#define RT_LAYOUT_LATTICE_SEARCH_TUNING_H
+
+/* Stages. */
+enum {
+    RUNS = 4,         /* the fewest among which two are likely to agree on an easy table */
+    MOST_RUNS = 8,    /* once the bonds from signs join in */
+    QUICK_STAGES = 2, /* on the bonds from values alone */
+    AUTO_STAGES = 6
+};
+/* Placements per column in each stage, on the canvas and again in the frame. */
+static const double stage_passes[] = {1, 8, 16, 40, 100, 200, 400, 800};
+#define SETTLED 0.995       /* agreement at which more work has nothing to add */
+#define HOPELESS_FIT 0.45   /* no grid that a later stage recovered began under this */
+#define LEAST_GAIN 0.003    /* in quality, for a stage to count as a help */
+#define BREAKTHROUGH 0.08   /* the gain over two stages that shows a hard grid coming */
+#define CLOSE_AGREEMENT 0.9 /* under this a grid is worth another stage, even without a gain */
+#define SMALL_TABLE 400     /* on which runs can agree by chance, and a second stage is cheap */
+
+/* The canvas. */
+#define SMALL_CANVAS 100000     /* cells, which cost next to nothing */
+#define LEAST_CANVAS_SIDE 7     /* leaves a seed room on each side */
+#define CANVAS_BYTES_PER_RUN 20 /* per cell, of the arrays that a run touches all over */
+
+/* Growth. */
+enum {
+    NEAR = 9,           /* the squared distance within which a partner has a say */
+    SEED_TRIALS = 4,    /* columns tried for the first piece */
+    VACANCY_TRIALS = 64 /* sites tried for a column that fits nowhere */
+};
+
+/* Repair. A column's bonds add up to 1, so a heat is a share of one column's worth. */
+#define CANVAS_HEAT 0.3
+#define FRAME_HEAT 0.2   /* less, as the frame starts from a good layout */
+#define SMALLEST_CUT 2.0 /* the sides of a box that is cut out lie between these */
+#define LARGEST_CUT 10.0
+#define LOOSE_FIT 0.6 /* the highest bar under which a partner of the cut comes out too */
+
+/* The frame. */
+enum {
+    WINDOWS = 2 /* tried by each run, as the fullest can be off by a row */
+};
+#define WINDOW_SHARE 0.15     /* of the work in the frame, for trying each window */
+#define QUALITY_RIDGE 0.003   /* as for the bonds */
+#define SPARE_CELLS_COST 0.04 /* in quality: any layout gains a little from room to move */
+#define NEARLY_ALL                                                                                 \
+    0.98             /* of the columns; a full rectangle that holds so many is the only guess      \
+                      */
+#define ATTACHED 0.3 /* the least fit of a column that is part of the outline, and no stray */
+#define MOST_CELLS_PER_COLUMN 16 /* in the box around an outline */
+
+/* Holes. */
+#define HOLE_SWEEPS 3     /* a move can open a hole for the next */
+#define PARTNERS_HEARD 10 /* the ring around a cell, and a little more */
+#define CLEARLY 0.7       /* of the misfit that may remain */
+
+/* Consensus. */
+enum {
+    WITNESSES = 5 /* the next best runs, which vote */
+};
+#define VOTE_SHARPNESS 8 /* a run that agrees on 90% has under half a vote */
+#define GRID_FIT 0.55    /* the least share of the bonds that a grid has between side neighbours */
+#define GRID_MESH 0.7    /* the least share of a grid's sides that correlate beyond chance */
+#define LEAST_GRID_COLUMNS 9 /* fewer fit some lattice whatever they are */
+#define LOOSE 0.85           /* the confidence left to a column that its bonds do not pin down */
+
+#endif

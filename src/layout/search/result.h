@@ -1,0 +1,20 @@
+/* What a search gives, on a lattice or on known sites. */
+#ifndef RT_LAYOUT_SEARCH_RESULT_H
+#define RT_LAYOUT_SEARCH_RESULT_H
+
+#include "layout/geometry/lattice.h"
+
+/* Independent runs agree on far fewer columns than this where there is no grid. */
+#define RT_GRID_AGREEMENT 0.5
+
+typedef struct rt_search_result {
+    rt_lattice_region region;
+    int32_t *site_of; /* each column's cell, in C order over the region's shape */
+    double *confidence;
+
+    bool is_grid;
+    double agreement; /* the share of the columns on which the closest other run agrees */
+    double fit;       /* the share of the bonds' weight that joins side neighbours */
+} rt_search_result;
+
+#endif

@@ -1,0 +1,56 @@
+#include "layout/site_search/site_search.h"
+
+#include "layout/geometry/anchors.h"
+#include "layout/lattice_search/search.h"
+
+#define SURE_AGREEMENT 0.9
+
+static retino_status turn_to_known(retino_context *context, rt_arena *arena,
+                                   const rt_site_problem *problem, int32_t *cell_of,
+                                   int32_t *missed) {
+    const rt_sites *sites = problem->sites;
+    rt_lattice_region region = sites->region;
+    rt_anchors anchors;
+    rt_turning turning;
+    RT_CHECK(rt_new_anchors(context, arena, problem->known_count, &anchors));
+    for (int32_t i = 0; i < problem->known_count; i++, anchors.count++) {
+        anchors.column[i] = problem->known_column[i];
+        anchors.point[i] = rt_point_of(&region, sites->cell_of[problem->known_site[i]]);
+        rt_point_place(&region, anchors.point[i], anchors.place + (int64_t)i * sites->axes);
+    }
+    RT_CHECK(rt_turn_to_anchors(context, &anchors, &region, true, cell_of,
+                                problem->usable->columns.count, &turning));
+    *missed = problem->is_map_under_test ? 0 : turning.missed;
+    return RETINO_OK;
+}
+
+retino_status rt_search_sites(retino_context *context, rt_arena *arena,
+                              const rt_site_problem *problem, rt_search_result *result) {
+    const rt_sites *sites = problem->sites;
+    const rt_partner_graph *usable = problem->usable;
+    if (sites->is_lattice) {
+        rt_search_problem on_lattice = {.usable = usable,
+                                        .region = sites->region,
+                                        .cells = sites->count,
+                                        .seed = problem->seed,
+                                        .effort = problem->effort};
+        int32_t missed = 0;
+        RT_CHECK(rt_search(context, arena, &on_lattice, result));
+        if (problem->known_count > 0)
+            RT_CHECK(turn_to_known(context, arena, problem, result->site_of, &missed));
+        if (result->agreement >= SURE_AGREEMENT && missed == 0)
+            return RETINO_OK;
+        if (result->agreement >= SURE_AGREEMENT && result->is_grid)
+            rt_note(context, RETINO_WARNING,
+                    "the recording puts %d of the %d anchors elsewhere; check them, as the "
+                    "layout was bent to meet them",
+                    missed, problem->known_count);
+    } else {
+        *result =
+            (rt_search_result){.region = sites->region,
+                               .site_of = RT_NEW(context, arena, int32_t, usable->columns.count),
+                               .confidence = RT_NEW(context, arena, double, usable->columns.count)};
+        RT_CHECK(arena->status);
+    }
+    return rt_anneal_sites(context, problem, result);
+}

@@ -1,0 +1,81 @@
+#include "layout/table.h"
+
+#include "layout/columns/cleaning.h"
+#include "layout/model/layout_model.h"
+
+retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,
+                                   rt_table_summary *table) {
+    const rt_correlations *varying = &table->varying;
+    RT_CHECK(rt_correlate_varying(context, &table->arena, moments, &table->varying));
+    if (varying->rows < moments->rows)
+        rt_note(context, RETINO_NOTE,
+                "the memory budget holds a sample of %" PRId64 " of the %" PRId64
+                " rows; raise --memory to use more",
+                varying->rows, moments->rows);
+    table->values = RT_NEW(context, &table->arena, rt_column_values, moments->columns);
+    RT_CHECK(table->arena.status);
+    for (int64_t column = 0; column < moments->columns; column++) {
+        double low = moments->minimum[column], high = moments->maximum[column];
+        table->values[column] = (rt_column_values){low, high, low > high ? 0 : low};
+    }
+    for (int32_t i = 0; i < varying->count; i++) {
+        table->values[varying->column[i]].mean = varying->mean[i];
+        table->values[varying->column[i]].deviation = varying->deviation[i];
+    }
+    return RETINO_OK;
+}
+
+/* Scales and pictures are for the rows as they come, not as they were cleaned. */
+static void take_raw_values(const rt_raw_column *raw, int64_t columns, rt_column_values *values) {
+    for (int64_t column = 0; column < columns; column++, raw++)
+        values[column] = (rt_column_values){raw->minimum, raw->maximum, raw->mean,
+                                            sqrt(raw->squares / fmax(raw->count, 1))};
+}
+
+retino_status rt_summarise_source(retino_context *context, retino_source *source,
+                                  const retino_layout_options *options, rt_table_summary *table) {
+    retino_status status;
+    retino_source *cleaned = NULL;
+    if (options->remove_common || options->remove_drift)
+        RT_TRY(rt_cleaned_source(context, source, options, &cleaned));
+    RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
+    retino_moments *moments = table->own_moments;
+    retino_moments_set_min_shared(moments, options->min_shared);
+    RT_TRY(retino_moments_add(context, moments, cleaned ? cleaned : source, source->position));
+    RT_TRY(rt_summarise_moments(context, moments, table));
+    if (cleaned)
+        take_raw_values(rt_raw_columns(cleaned), moments->columns, table->values);
+    /* With gaps they still tell how many rows each pair shares. */
+    if (!moments->has_gaps)
+        rt_moments_drop_products(moments);
+cleanup:
+    retino_source_free(cleaned);
+    return status;
+}
+
+void rt_table_summary_free(rt_table_summary *table) {
+    retino_moments_free(table->own_moments);
+    rt_arena_free(&table->arena);
+}
+
+retino_status rt_finish_layout(retino_context *context, rt_arena *arena,
+                               const rt_table_summary *table, const retino_layout_options *options,
+                               rt_layout layout, retino_model *model) {
+    const retino_moments *moments = table->varying.moments;
+    rt_layout_settings *settings = &layout.settings;
+    settings->method = (retino_layout_method)options->method;
+    settings->effort = (retino_effort)options->effort;
+    settings->scale = (retino_scale)options->scale;
+    settings->seed = options->seed;
+    settings->gamma = options->gamma;
+    settings->radius = options->radius;
+    settings->removes_common = options->remove_common;
+    settings->drift_rows = options->remove_drift ? options->drift_rows : 0;
+    layout.rows = moments->rows;
+    layout.column_names = moments->column_names;
+    for (int64_t column = 0; column < layout.columns; column++)
+        if (table->values[column].minimum > table->values[column].maximum)
+            layout.status[column] = RETINO_COLUMN_MISSING;
+    RT_CHECK(rt_set_value_scale(context, arena, options, table->values, &layout));
+    return rt_layout_store(context, &layout, model);
+}
