@@ -123,11 +123,11 @@ def hexagons(rows, cols):
     return np.column_stack([row * np.sqrt(0.75), col + row % 2 / 2])
 
 
-def seen_at(places, rows=800):
+def seen_at(places, rows=800, seed=0):
     """A table of a smooth random field, with a column for each place."""
     distances = np.linalg.norm(places[:, None] - places, axis=-1)
     root = np.linalg.cholesky((1 + distances) * np.exp(-distances) + 1e-3 * np.eye(len(places)))
-    return np.random.default_rng(0).normal(size=(rows, len(places))) @ root.T
+    return np.random.default_rng(seed).normal(size=(rows, len(places))) @ root.T
 
 
 def save_places(path, places, **fields):
