@@ -1,5 +1,6 @@
 """What a fit needs of a table's rows, gathered in parts."""
 
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from ._work import Context, run
 class Moments:
     def __init__(self, context: Context, maker: str, *arguments: object) -> None:
         self.handle = Handle(lib.retino_moments_free)
+        self._lock = threading.Lock()  # one thread may pickle these while another adds a batch
         context.call(maker, *arguments, self.handle.out)
 
     @classmethod
@@ -38,11 +40,13 @@ class Moments:
         context.call("moments_add", self.handle, table.source(context), first_row)
 
     def merge(self, context: Context, other: "Moments") -> None:
-        context.call("moments_merge", self.handle, other.handle)
+        with self._lock:
+            context.call("moments_merge", self.handle, other.handle)
 
     def pack(self) -> bytes:
-        data = bytes(lib.retino_moments_packed_size(self.handle))
-        lib.retino_moments_pack(self.handle, data)
+        with self._lock:
+            data = bytes(lib.retino_moments_packed_size(self.handle))
+            lib.retino_moments_pack(self.handle, data)
         return data
 
     def __reduce__(self) -> tuple[Any, ...]:

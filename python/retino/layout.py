@@ -1,7 +1,9 @@
 """Tables as images."""
 
 import os
+import threading
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from sklearn.utils import Tags
@@ -20,6 +22,9 @@ _ARRAYS = ("cells", "positions", "confidence", "channel", "site", "edge_index")
 _FACTS = ("structure", "dimension", "agreement", "advice", "symmetries")
 _FITTED = {name + "_" for name in ("model", "shape", "status", "eigenvalues", *_ARRAYS, *_FACTS)}
 
+# Kept apart from the estimators, as a lock can be neither pickled nor copied.
+_locks: "WeakKeyDictionary[Estimator, threading.RLock]" = WeakKeyDictionary()
+
 
 class GridLayout(Estimator):
     """Finds where each column lies, and draws rows as images.
@@ -31,7 +36,8 @@ class GridLayout(Estimator):
     shape : int, tuple of int or "free", optional
         The images' size. It is inferred when not given.
     n_components : int, optional
-        The dimensions of a free layout, and of no other; None takes as many as the data has.
+        The dimensions of a free layout; None takes as many as the data has. Any other layout has
+        those of its shape, and warns.
     sites : file, data frame or array of (sites, axes), optional
     anchors : file, data frame, dict or array of (columns, axes) with NaN, optional
         A dict leads from a column's name or number to its place or its site. Places in arrays and
@@ -121,7 +127,16 @@ class GridLayout(Estimator):
         return tags
 
     def __sklearn_is_fitted__(self) -> bool:
-        return "model_" in vars(self) or "_moments_" in vars(self)
+        with self._lock():
+            return "model_" in vars(self) or "_moments_" in vars(self)
+
+    def _lock(self) -> "threading.RLock":
+        """Guards the batches of `partial_fit`, and the results that wait on them."""
+        return _locks.setdefault(self, threading.RLock())
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock():
+            return dict(super().__getstate__())
 
     def _options(self) -> dict[str, Any]:
         if self.data_format not in _FORMATS:
@@ -134,6 +149,8 @@ class GridLayout(Estimator):
                 options[role] = Places(role, given, self.sites is not None)
         seed = seed_of(self.random_state)
         is_free = "free" in (str(self.shape).lower(), self.method)
+        if self.n_components is not None and not is_free:
+            warn('n_components is ignored, as it goes with shape="free"; give a lattice its shape')
         options["dims"] = self.n_components if is_free else None
         return options | {"neighbors": self.n_neighbors, "seed": seed}
 
@@ -167,8 +184,15 @@ class GridLayout(Estimator):
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Adds rows. The search waits until a result is asked for, and gives what one `fit` on all
-        the batches would. A batch that is refused leaves the earlier ones as they were."""
-        table, state = Table.of(X), vars(self)
+        the batches would. A batch that is refused leaves the earlier ones as they were.
+        Calls from several threads take turns."""
+        table = Table.of(X)
+        with self._lock():
+            self._add_batch(table)
+        return self
+
+    def _add_batch(self, table: Table) -> None:
+        state = vars(self)
         if "n_features_in_" in state:
             self._check_width(table)
         earlier, options = state.get("_moments_") or (None, self._options())
@@ -186,15 +210,20 @@ class GridLayout(Estimator):
         self._forget()
         self._set_columns(table.columns, table.names)
         self._moments_ = moments, options
-        return self
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _FITTED or "_moments_" not in vars(self):
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        if name in _FITTED:
+            with self._lock():
+                if name not in vars(self) and "_moments_" in vars(self):
+                    self._finish_batches()
+                if name in vars(self):
+                    return vars(self)[name]
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def _finish_batches(self) -> None:
         moments, first_options = pending = self._moments_
         self._adopt(self._search(moments, self._options() | {"seed": first_options["seed"]}))
         self._moments_ = pending
-        return vars(self)[name]
 
     def transform(self, X: Any) -> Array:
         """Images. Named columns are matched by name, in any order."""

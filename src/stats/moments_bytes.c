@@ -1,4 +1,6 @@
-/* Moments as bytes: a header, then each part in the order of list_parts(), then the names. */
+/* Moments as bytes: a header, each part in the order of list_parts(), the products' lower triangle,
+ * and the names. Pickles hold these bytes, so the form is kept; see docs/model-format.md. A change
+ * to it, or to what its sums and keys mean, needs a new version and a reader for this one. */
 #include "numeric/ranking.h"
 #include "stats/accumulate.h"
 #include "stats/pairwise.h"
@@ -6,6 +8,7 @@
 #include <string.h>
 
 #define SIGNATURE UINT64_C(0x31306d6f6d746572) /* "retmom01"; it also shows the byte order */
+#define VERSION_BITS (UINT64_C(0xffff) << 48)  /* the two digits */
 
 typedef struct header {
     uint64_t signature, ceiling;
@@ -13,6 +16,8 @@ typedef struct header {
     int64_t has_gaps; /* 2 when the gap sums follow */
     int64_t min_shared, is_only_sample;
 } header;
+
+_Static_assert(sizeof(header) == 104 && sizeof(rt_gap_sums) == 24, "the packed form is kept");
 
 typedef struct part {
     void *data;
@@ -105,8 +110,7 @@ static bool split_names(const char *next, const char *end, int64_t count, const 
 }
 
 static retino_status damaged(retino_context *context) {
-    return RT_FAIL(context, RETINO_BAD_INPUT,
-                   "the packed moments are cut off, damaged or from another release");
+    return RT_FAIL(context, RETINO_BAD_INPUT, "the packed moments are cut off or damaged");
 }
 
 static retino_status unpack_parts(retino_context *context, const header *head, const char *next,
@@ -147,6 +151,12 @@ retino_status retino_moments_unpack(retino_context *context, const void *bytes, 
     *moments = NULL;
     if (size >= sizeof head)
         memcpy(&head, bytes, sizeof head);
+    if (head.signature == __builtin_bswap64(SIGNATURE))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "the packed moments are from a machine with another byte order");
+    if (head.signature != SIGNATURE && ((head.signature ^ SIGNATURE) & ~VERSION_BITS) == 0)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "the packed moments are damaged, or from a later release of retino");
     if (!is_sound(&head, size))
         return damaged(context);
     RT_CHECK(retino_moments_new(context, head.seed, moments));

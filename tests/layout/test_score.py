@@ -142,7 +142,12 @@ def test_a_line_is_measured_against_the_whole_of_a_plane():
     assert score(
         pd.DataFrame({"column": range(12), "row": plane[:, 0], "col": plane[:, 1]})
     ) == pytest.approx(
-        {"columns": 12, "exact": 0.5, "neighbours": (pdist(line)[pairs] == 1).mean(), "error": error}
+        {
+            "columns": 12,
+            "exact": 0.5,
+            "neighbours": (pdist(line)[pairs] == 1).mean(),
+            "error": error,
+        }
     )
     retino("report", "model.retino", "--truth", "truth.csv", "-o", "page.html")
     assert f"The error after alignment is {error:.3f}" in Path("page.html").read_text()

@@ -81,3 +81,9 @@ def test_check_names_the_faults_and_corrects_the_map():
     assert "swapped" in result.corrected.report().html
     result.corrected.save_probe("probe.json")
     assert retino.check(table, "probe.json").faults == []
+
+
+def test_n_components_on_a_lattice_is_ignored_with_a_warning():
+    with pytest.warns(retino.RetinoWarning, match="n_components is ignored"):
+        layout = retino.GridLayout(n_components=3).fit(smooth_fields(300, 4, 5))
+    assert layout.cells_.shape == (20, 2)
