@@ -6,14 +6,16 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 const flag common_flags[] = {
-    {FLAG(threads), "N", "threads to use (default: one per core); results do not depend on it", 0},
-    {FLAG(memory), "MIB", "budget for a fit's correlations or kept rows (default: 2048)", 0},
+    {FLAG(threads), "N",
+     "threads to use (default: one per usable core); results do not depend on it", 0},
+    {FLAG(memory), "MIB", "stay within this, beside the program itself, or refuse the work", 0},
     {FLAG(quiet), NULL, "print only results, warnings and errors", 0},
     {0},
 };
@@ -144,6 +146,9 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
         return false;
     retino_context_set_threads(call->context, threads);
     retino_context_set_memory(call->context, mebibytes << 20);
+    /* Left to itself, glibc comes to keep freed blocks of up to 32 MiB. */
+    if (mebibytes > 0)
+        mallopt(M_MMAP_THRESHOLD, 1 << 20);
     return is_complete(chosen, call);
 }
 

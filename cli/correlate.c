@@ -30,7 +30,6 @@ static retino_status run(const invocation *call) {
     retino_status status;
     retino_context *context = call->context;
     retino_source *input = NULL;
-    retino_moments *moments = NULL;
     double *matrix = NULL;
     const char **names = NULL;
     int64_t min_shared;
@@ -41,19 +40,19 @@ static retino_status run(const invocation *call) {
     matrix = columns <= MOST_COLUMNS ? calloc(columns * columns, sizeof *matrix) : NULL;
     names = calloc(columns, sizeof *names);
     if (!matrix || !names) {
-        terminal_error("%s has %zu columns; the matrix is limited to %d, and by memory",
-                       call->operands[0], columns, MOST_COLUMNS);
+        if (columns > MOST_COLUMNS)
+            terminal_error("%s has %zu columns; the matrix is limited to %d", call->operands[0],
+                           columns, MOST_COLUMNS);
+        else
+            terminal_error("out of memory: the matrix of %s needs %zu MiB", call->operands[0],
+                           columns * columns * sizeof *matrix >> 20);
         TRY(RETINO_NO_MEMORY);
     }
-    TRY(retino_moments_new(context, 0, &moments));
-    retino_moments_set_min_shared(moments, min_shared);
-    TRY(retino_moments_add(context, moments, input, 0));
-    TRY(retino_moments_correlations(context, moments, matrix));
+    TRY(retino_source_correlations(context, input, min_shared, matrix));
     status = write_matrix(call, input, matrix, names);
 cleanup:
     free(names);
     free(matrix);
-    retino_moments_free(moments);
     retino_source_free(input);
     return status;
 }

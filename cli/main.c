@@ -1,3 +1,4 @@
+#include "blas_threads.h"
 #include "command.h"
 #include "terminal.h"
 
@@ -96,17 +97,6 @@ static int dispatch(int count, char **arguments) {
     free(call.operands);
     retino_context_free(call.context);
     return outcome;
-}
-
-/* OpenBLAS starts threads when it is loaded, and they spin for longer than a small fit takes. The
- * library never uses them. Its fork handler calls the second function too; no header has it. */
-void openblas_set_num_threads(int count);
-int blas_thread_shutdown_(void) __attribute__((weak));
-
-static void stop_blas_threads(void) {
-    openblas_set_num_threads(1);
-    if (blas_thread_shutdown_)
-        blas_thread_shutdown_();
 }
 
 int main(int count, char **arguments) {

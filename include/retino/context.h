@@ -26,10 +26,13 @@ RETINO_API void retino_context_free(retino_context *context);
 /* Why the last failed call failed. */
 RETINO_API const char *retino_context_message(const retino_context *context);
 
-/* 0, the default, takes every core the process may use. Results do not depend on the count. */
+/* 0, the default, takes every core the process may use, up to a container's share of CPU time.
+ * Fewer are used where address space is short. Results do not depend on the count. */
 RETINO_API void retino_context_set_threads(retino_context *context, int64_t threads);
 
-/* Bytes that a fit may spend on its correlation matrix or the rows it keeps. 0 means 2 GiB. */
+/* Bytes that work may take, beside buffers of a few megabytes. It takes a leaner route to stay
+ * within them, or fails with RETINO_NO_MEMORY. With 0, the default, routes are chosen for 2 GiB, or
+ * less where the process has less, and only work that the process cannot hold is refused. */
 RETINO_API void retino_context_set_memory(retino_context *context, int64_t bytes);
 
 RETINO_API void retino_context_set_progress(retino_context *context,

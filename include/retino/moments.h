@@ -32,7 +32,13 @@ RETINO_API int64_t retino_moments_columns(const retino_moments *moments);
 RETINO_API retino_status retino_moments_correlations(retino_context *context,
                                                      const retino_moments *moments, double *matrix);
 
-/* The bytes are for transport between processes that run the same release, not for storage. */
+/* The same from the rest of a source, in less memory, as the matrix holds the sums meanwhile. It
+ * counts towards the context's budget. For `min_shared`, see retino_moments_set_min_shared(). */
+RETINO_API retino_status retino_source_correlations(retino_context *context, retino_source *source,
+                                                    int64_t min_shared, double *matrix);
+
+/* The bytes may be stored. They carry a version, and every later release unpacks them on a machine
+ * with the same byte order and, for a table of long doubles, the same form of those. */
 RETINO_API size_t retino_moments_packed_size(const retino_moments *moments);
 RETINO_API void retino_moments_pack(const retino_moments *moments, void *bytes);
 RETINO_API retino_status retino_moments_unpack(retino_context *context, const void *bytes,

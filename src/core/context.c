@@ -1,20 +1,23 @@
 #include "core/context.h"
 
+#include "core/blas.h"
 #include "core/pool.h"
 
-#include <sched.h>
+#include <math.h>
 #include <stdlib.h>
 
-#define DEFAULT_MEMORY_BUDGET (INT64_C(2) << 30)
+#define DEFAULT_MEMORY_BUDGET 0x1p31
+/* Where memory is scarce, the default budget is a share of what the program leaves. */
+#define BUDGET_SHARE 0.75
+#define LEAST_DEFAULT_BUDGET 0x1p24
+#define PROGRAM_BYTES 0x1p25
+#define PROGRAM_ADDRESS_SPACE 0x1p28 /* the libraries, and one buffer of OpenBLAS */
+/* Of a limited address space, further threads' buffers may take this share. */
+#define THREADS_SHARE 0.25
 #define MOST_THREADS 256
 
 const char *retino_version(void) {
     return RETINO_VERSION;
-}
-
-static int usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 retino_context *retino_context_new(void) {
@@ -22,6 +25,7 @@ retino_context *retino_context_new(void) {
     if (context) {
         context->stage = "working";
         context->fraction = -1;
+        context->limits = rt_find_limits();
         retino_context_set_threads(context, 0);
         retino_context_set_memory(context, 0);
     }
@@ -29,8 +33,10 @@ retino_context *retino_context_new(void) {
 }
 
 void retino_context_free(retino_context *context) {
-    if (context)
-        rt_pool_free(context->pool);
+    if (!context)
+        return;
+    rt_pool_free(context->pool);
+    rt_blas_unreserve(context);
     free(context);
 }
 
@@ -40,14 +46,23 @@ const char *retino_context_message(const retino_context *context) {
 
 void retino_context_set_threads(retino_context *context, int64_t threads) {
     if (threads <= 0)
-        threads = usable_cores();
+        threads = context->limits.cores;
     rt_pool_free(context->pool);
     context->pool = NULL;
-    context->threads = (int)RT_MIN(threads, MOST_THREADS);
+    rt_blas_unreserve(context);
+    double affordable = THREADS_SHARE * context->limits.address_space / RT_BLAS_BUFFER_BYTES;
+    context->threads = (int)fmax(fmin((double)RT_MIN(threads, MOST_THREADS), affordable), 1);
+}
+
+static int64_t default_budget(const rt_limits *limits) {
+    double room = fmin(fmin(limits->installed, limits->container) - PROGRAM_BYTES,
+                       (1 - THREADS_SHARE) * (limits->address_space - PROGRAM_ADDRESS_SPACE));
+    return (int64_t)fmax(fmin(BUDGET_SHARE * room, DEFAULT_MEMORY_BUDGET), LEAST_DEFAULT_BUDGET);
 }
 
 void retino_context_set_memory(retino_context *context, int64_t bytes) {
-    context->memory_budget = bytes > 0 ? bytes : DEFAULT_MEMORY_BUDGET;
+    context->is_budget_set = bytes > 0;
+    context->memory_budget = bytes > 0 ? bytes : default_budget(&context->limits);
 }
 
 void retino_context_set_progress(retino_context *context, retino_progress_callback callback,

@@ -2,6 +2,8 @@
 #ifndef RT_CORE_CONTEXT_H
 #define RT_CORE_CONTEXT_H
 
+#include "core/limits.h"
+
 #include <retino/context.h>
 
 #include <inttypes.h>
@@ -34,8 +36,10 @@
 
 struct retino_context {
     char message[RT_MESSAGE_SIZE];
-    int threads;
+    rt_limits limits;
+    int threads, blas_buffers;
     int64_t memory_budget;
+    bool is_budget_set;
     struct rt_pool *pool;
 
     retino_note_callback note;

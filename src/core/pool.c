@@ -152,7 +152,8 @@ retino_status rt_parallel_stage(retino_context *context, const char *stage, int6
                                 rt_task task, void *job) {
     if (stage)
         RT_CHECK(rt_progress(context, stage, 0));
-    if (context->pool && context->pool->owner != getpid()) {
+    if (context->pool &&
+        (context->pool->owner != getpid() || context->pool->helper_count >= context->threads)) {
         rt_pool_free(context->pool);
         context->pool = NULL;
     }

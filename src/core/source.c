@@ -196,7 +196,7 @@ retino_status rt_table_append(retino_context *context, const retino_source *sour
     size_t row_bytes = rt_source_row_bytes(source);
     const rt_block *block = &source->block;
     RT_CHECK(rt_require_memory(context,
-                               2 * (double)row_bytes * (double)RT_MAX(source->rows, table->rows),
+                               (double)row_bytes * (double)RT_MAX(source->rows, table->rows),
                                "holding the whole table", "use a part of it"));
     RT_CHECK(rt_buffer_reserve(context, &table->values, table->rows + block->rows, 1, row_bytes));
     if (block->rows == 0)

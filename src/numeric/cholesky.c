@@ -51,6 +51,7 @@ static retino_status singular(retino_context *context) {
 
 retino_status rt_factor_dense(retino_context *context, double *matrix, int size,
                               rt_cholesky *factor) {
+    RT_CHECK(rt_blas_reserve(context));
     *factor = (rt_cholesky){.size = size};
     factor->dense = matrix;
     for (dense_job job = {matrix, size, 0}; job.first < size; job.first += BLOCK) {

@@ -39,6 +39,7 @@ double rt_fix_sign(double *vector, int64_t size) {
 
 retino_status rt_dense_eigenpairs(retino_context *context, int size, double *matrix,
                                   double *values) {
+    RT_CHECK(rt_blas_reserve(context));
     /* LAPACK sorts upwards, so it gets the negated matrix. */
     for (int64_t i = 0; i < (int64_t)size * size; i++)
         matrix[i] = -matrix[i];
@@ -164,6 +165,7 @@ static retino_status iterate(retino_context *context, const rt_operator *matrix,
 
 retino_status rt_leading_eigenpairs(retino_context *context, const rt_operator *matrix,
                                     rt_eigen_request request, double *values, double *vectors) {
+    RT_CHECK(rt_blas_reserve(context));
     retino_status status;
     rt_arena arena = {0};
     int size = (int)matrix->size, block = RT_MIN((request.count + 5) / 4 * 4, size);

@@ -49,6 +49,7 @@ static void search_band(void *argument, int64_t band, int worker) {
 
 retino_status rt_nearest_by_products(retino_context *context, const rt_float_rows *points,
                                      const rt_float_rows *queries, int32_t k, rt_ranked *lists) {
+    RT_CHECK(rt_blas_reserve(context));
     retino_status status;
     rt_arena arena = {0};
     nearest_job job = {points,

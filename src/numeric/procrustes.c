@@ -1,5 +1,7 @@
 #include "numeric/procrustes.h"
 
+#include "core/blas.h"
+
 #include <lapacke.h>
 #include <math.h>
 #include <string.h>
@@ -17,6 +19,7 @@ static void find_centre(const double *points, int64_t count, int axes, double *c
 
 retino_status rt_fit_similarity(retino_context *context, const double *points, const double *target,
                                 int64_t count, int axes, rt_similarity *similarity) {
+    RT_CHECK(rt_blas_reserve(context));
     *similarity = (rt_similarity){axes};
     double cross[MOST][MOST] = {{0}}, spread = 0;
     find_centre(points, count, axes, similarity->from);

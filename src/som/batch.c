@@ -170,6 +170,7 @@ retino_status retino_som_step(retino_context *context, const retino_model *model
     RT_CHECK(rt_map_open(context, model, &map));
     if (retino_model_array(model, "hits", NULL, NULL))
         return RT_FAIL(context, RETINO_BAD_OPTION, "the map's training is over");
+    RT_CHECK(rt_blas_reserve(context));
     bool is_last = map.epoch == map.epochs;
     RT_CHECK(rt_map_advance(context, model, map.epoch + !is_last, next, &map));
     sums_view view = view_sums(&map, (double *)sums);

@@ -82,6 +82,24 @@ cleanup:
     return status;
 }
 
+/* Under a budget that the caller set, the kept rows get what the start and the training leave. */
+static double room_for_rows(const retino_context *context, const retino_source *input,
+                            const retino_som_options *options) {
+    double budget = (double)context->memory_budget, columns = (double)input->columns;
+    if (!context->is_budget_set)
+        return budget;
+    double row_bytes = (double)rt_source_row_bytes(input);
+    double units = options->shape.axes ? (double)rt_shape_size(&options->shape)
+                                       : rt_default_units(input->rows < 0 ? budget / row_bytes
+                                                                          : (double)input->rows);
+    double start = RT_SAMPLE_ROWS * (1.5 * row_bytes + sizeof(double) * columns);
+    if (options->scale == RETINO_SCALE_STANDARD)
+        start += 2 * sizeof(double) * columns * columns;
+    double left = rt_memory_limit(context) - fmax(start, RT_BYTES_PER_WEIGHT * units * columns);
+    /* Online training holds a second copy. */
+    return fmin(budget, options->online ? left / 2 : left);
+}
+
 retino_status retino_som_fit(retino_context *context, retino_source *input,
                              const retino_som_options *given, retino_model **out) {
     retino_status status;
@@ -89,7 +107,7 @@ retino_status retino_som_fit(retino_context *context, retino_source *input,
     retino_source *source = NULL;
     retino_model *model = NULL;
     RT_TRY(rt_adopt_som_options(context, given, &options));
-    RT_TRY(rt_cached_source(context, input, &source));
+    RT_TRY(rt_cached_source(context, input, room_for_rows(context, input, &options), &source));
     RT_TRY(start_map(context, source, &options, &model));
     if (options.online)
         RT_TRY(run_online(context, source, &options, &model));

@@ -62,16 +62,22 @@ static void measure_sample(start *self) {
     }
 }
 
-static retino_status learn_scale(retino_context *context, start *self) {
+/* The correlations are freed before the sample is filled, so that the two do not add up. */
+static retino_status measure_all_rows(retino_context *context, start *self) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_correlations all;
+    RT_TRY(
+        rt_correlate(context, &arena, self->moments, NULL, (int32_t)self->moments->columns, &all));
+    memcpy(self->mean, all.mean, sizeof(double) * (size_t)all.count);
+    memcpy(self->deviation, all.deviation, sizeof(double) * (size_t)all.count);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+static void learn_scale(start *self) {
     const retino_moments *moments = self->moments;
-    measure_sample(self);
-    if (self->options.scale == RETINO_SCALE_STANDARD) {
-        rt_correlations all;
-        RT_CHECK(
-            rt_correlate(context, &self->arena, moments, NULL, (int32_t)moments->columns, &all));
-        self->mean = all.mean;
-        self->deviation = all.deviation;
-    }
     double reach = 0;
     for (int64_t column = 0; column < moments->columns; column++) {
         double range = fmax(moments->maximum[column] - moments->minimum[column], 0);
@@ -90,10 +96,9 @@ static retino_status learn_scale(retino_context *context, start *self) {
         for (int64_t column = 0; column < moments->columns; column++)
             row[column] =
                 isnan(row[column]) ? 0 : rt_working_value(&self->map, column, row[column]);
-    return RETINO_OK;
 }
 
-static retino_status take_sample(retino_context *context, start *self) {
+static retino_status measure_columns(retino_context *context, start *self) {
     const retino_moments *moments = self->moments;
     self->rows = RT_MIN(moments->sample.count, RT_SAMPLE_ROWS);
     const void **rows = rt_row_sample_rows(context, &self->arena, &moments->sample);
@@ -102,9 +107,13 @@ static retino_status take_sample(retino_context *context, start *self) {
     self->factor = RT_NEW(context, &self->arena, double, moments->columns);
     self->deviation = RT_NEW(context, &self->arena, double, moments->columns);
     RT_CHECK(self->arena.status);
+    if (self->options.scale == RETINO_SCALE_STANDARD)
+        RT_CHECK(measure_all_rows(context, self));
     for (int64_t row = 0; row < self->rows; row++)
         rt_to_doubles(moments->type, rows[row], moments->columns,
                       self->sample + row * moments->columns);
+    if (self->options.scale != RETINO_SCALE_STANDARD)
+        measure_sample(self);
     return RETINO_OK;
 }
 
@@ -123,9 +132,9 @@ static void warn_of_swamping(retino_context *context, const start *self) {
                 rt_describe_column(self->moments->column_names, widest).text, 100 * share);
 }
 
-/* Vesanto's rule: 5 sqrt(rows) units, with sides in the ratio of the two leading deviations. */
+/* The sides are in the ratio of the two leading deviations. */
 static retino_shape choose_shape(const start *self, const double *deviations) {
-    double units = fmin(5 * sqrt((double)self->moments->rows), 10000);
+    double units = rt_default_units((double)self->moments->rows);
     double aspect = deviations[1] > 0 ? fmin(deviations[0] / deviations[1], LONGEST_ASPECT) : 1;
     int64_t height = RT_MAX(lround(sqrt(units / aspect)), 2);
     height += self->options.hex && self->options.torus && height % 2;
@@ -209,7 +218,8 @@ static retino_status lay_out(retino_context *context, start *self, retino_model 
     map->width = self->options.shape.extent[1];
     map->units = map->height * map->width;
     map->is_torus = self->options.torus;
-    RT_CHECK(rt_require_memory(context, 56.0 * (double)map->units * (double)map->columns,
+    RT_CHECK(rt_require_memory(context,
+                               RT_BYTES_PER_WEIGHT * (double)map->units * (double)map->columns,
                                "a map of this size", "give a smaller --shape"));
     add_facts(context, self, model);
     map->codebook = rt_model_add(context, model, "codebook", RT_ENTRY_ARRAY, RETINO_FLOAT64,
@@ -237,8 +247,8 @@ retino_status retino_som_start(retino_context *context, const retino_moments *mo
     if (!model)
         return RETINO_NO_MEMORY;
     retino_status status;
-    RT_TRY(take_sample(context, &self));
-    RT_TRY(learn_scale(context, &self));
+    RT_TRY(measure_columns(context, &self));
+    learn_scale(&self);
     warn_of_swamping(context, &self);
     status = lay_out(context, &self, model);
 cleanup:

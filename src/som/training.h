@@ -5,6 +5,17 @@
 #include "core/source.h"
 #include "som/map.h"
 
+#include <math.h>
+
+/* What training takes for each unit and column: two codebooks, the sums, and their working copies.
+ */
+#define RT_BYTES_PER_WEIGHT 56.0
+
+/* Vesanto's rule, up to a size that trains quickly. */
+static inline double rt_default_units(double rows) {
+    return fmin(5 * sqrt(rows), 10000);
+}
+
 retino_status rt_adopt_som_options(retino_context *context, const retino_som_options *given,
                                    retino_som_options *options);
 

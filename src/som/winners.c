@@ -170,6 +170,7 @@ retino_status rt_matcher_open(retino_context *context, rt_arena *arena, const re
                               retino_source *source, rt_matcher *self) {
     *self = (rt_matcher){.source = source, .is_exact = true};
     const rt_map *map = &self->map;
+    RT_CHECK(rt_blas_reserve(context));
     RT_CHECK(rt_map_open(context, model, &self->map));
     RT_CHECK(rt_match_columns(context, arena, source, model->column_names, map->columns,
                               "the model", &self->order));

@@ -7,6 +7,7 @@
 #include "kernels/kernels.h"
 #include "numeric/ranking.h"
 #include "stats/pairwise.h"
+#include "stats/route.h"
 
 #include <string.h>
 
@@ -213,6 +214,10 @@ static retino_status add_reals(retino_context *context, block_job *job, rt_buffe
     job->moments->has_gaps |= job->found_gap;
     if (job->found_bad_value || !job->moments->products)
         return RETINO_OK;
+    /* The moments then leave the tall route. */
+    if (job->found_gap && !job->moments->gap_sums && !rt_tall_route_fits(context, job->moments))
+        return RETINO_OK;
+    RT_CHECK(rt_blas_reserve(context));
     if (job->found_gap) {
         RT_CHECK(rt_moments_allow_gaps(context, job->moments));
         RT_CHECK(rt_parallel(context, columns, add_gap_sums, job));

@@ -1,7 +1,8 @@
 #include "stats/correlations.h"
 
+#include "core/blas.h"
 #include "core/pool.h"
-
+#include "core/source.h"
 #include "core/types.h"
 #include "numeric/ranking.h"
 #include "stats/pairwise.h"
@@ -47,7 +48,7 @@ static double centred_product(const correlation_job *job, int32_t a, int32_t b) 
 static double tall_correlation(const correlation_job *job, int32_t a, int32_t b) {
     const rt_correlations *out = job->out;
     const retino_moments *moments = out->moments;
-    if (!moments->gap_sums || a == b)
+    if (!moments->gap_sums)
         return from_product(out, a, b, centred_product(job, a, b));
     int64_t i = out->column[a], j = out->column[b];
     double squares[] = {moments->products[i * moments->columns + i],
@@ -62,7 +63,7 @@ static void fill_matrix_tile(void *argument, int64_t pair, int worker) {
     int64_t down, across, count = out->count;
     rt_triangle_pair(pair, &down, &across);
     for (int32_t a = (int32_t)down * STRIP; a < RT_MIN((down + 1) * STRIP, count); a++)
-        for (int32_t b = (int32_t)across * STRIP; b < RT_MIN((across + 1) * STRIP, a + 1); b++)
+        for (int32_t b = (int32_t)across * STRIP; b < RT_MIN((across + 1) * STRIP, a); b++)
             out->matrix[a * count + b] = out->matrix[b * count + a] = tall_correlation(job, a, b);
 }
 
@@ -82,8 +83,12 @@ static retino_status correlate_tall(retino_context *context, rt_arena *arena,
             (moments->shift[column] + job.offset[a]) + out->sum[a] / fmax(out->counts[a], 1);
         set_spread(out, a, centred_product(&job, a, a), 1);
     }
-    return rt_parallel(context, rt_triangle_size(rt_ceil_div(out->count, STRIP)), fill_matrix_tile,
-                       &job);
+    RT_CHECK(rt_parallel(context, rt_triangle_size(rt_ceil_div(out->count, STRIP)),
+                         fill_matrix_tile, &job));
+    /* Last, as the matrix may be the products, whose diagonal every pair with gaps reads. */
+    for (int64_t a = 0; a < out->count; a++)
+        out->matrix[a * out->count + a] = 1;
+    return RETINO_OK;
 }
 
 static double signal_product(const rt_correlations *out, int32_t a, int32_t b) {
@@ -241,11 +246,13 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
 
 retino_status rt_correlate(retino_context *context, rt_arena *arena, const retino_moments *moments,
                            const int32_t *columns, int32_t count, rt_correlations *correlations) {
+    RT_CHECK(rt_blas_reserve(context)); /* for all that is done with the correlations */
     return correlate(context, arena, moments, columns, count, NULL, correlations);
 }
 
 retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
                                     retino_moments *moments, rt_correlations *correlations) {
+    RT_CHECK(rt_blas_reserve(context));
     return correlate(context, arena, moments, NULL, (int32_t)moments->columns, moments->products,
                      correlations);
 }
@@ -306,11 +313,33 @@ retino_status retino_moments_correlations(retino_context *context, const retino_
     int32_t count = (int32_t)moments->columns;
     rt_correlations correlations;
     RT_TRY(correlate(context, &arena, moments, NULL, count, matrix, &correlations));
+    if (correlations.rows < moments->rows)
+        rt_note(context, RETINO_WARNING,
+                "the memory budget holds a sample of %" PRId64 " of the %" PRId64
+                " rows; raise --memory to use more",
+                correlations.rows, moments->rows);
     if (correlations.signals) {
         correlations.matrix = matrix;
         status = rt_parallel_stage(context, "correlating", count, fill_matrix_row, &correlations);
     }
 cleanup:
     rt_arena_free(&arena);
+    return status;
+}
+
+retino_status retino_source_correlations(retino_context *context, retino_source *source,
+                                         int64_t min_shared, double *matrix) {
+    retino_status status;
+    retino_moments *moments;
+    double columns = (double)source->columns;
+    RT_CHECK(rt_require_memory(context, sizeof(double) * columns * columns, "the matrix",
+                               "use fewer columns"));
+    RT_CHECK(retino_moments_new(context, 0, &moments));
+    moments->lent_matrix = matrix;
+    moments->min_shared = min_shared;
+    RT_TRY(retino_moments_add(context, moments, source, 0));
+    status = retino_moments_correlations(context, moments, matrix);
+cleanup:
+    retino_moments_free(moments);
     return status;
 }

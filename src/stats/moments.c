@@ -5,6 +5,7 @@
 #include "core/types.h"
 #include "stats/accumulate.h"
 #include "stats/pairwise.h"
+#include "stats/route.h"
 
 #include <math.h>
 #include <string.h>
@@ -57,9 +58,20 @@ int64_t retino_moments_columns(const retino_moments *moments) {
     return moments->columns;
 }
 
-/* The products, and later the correlations beside them. */
-static bool matrix_fits(const retino_context *context, int64_t columns) {
-    return 2 * columns * columns * (int64_t)sizeof(double) <= context->memory_budget;
+static bool keeps_every_row(const retino_moments *moments) {
+    return moments->sample.count == moments->rows;
+}
+
+/* Leaves the tall route for good, and gives true, when the sums for gaps would not fit. */
+static bool shed_products(const retino_context *context, retino_moments *moments) {
+    if (!moments->has_gaps || moments->gap_sums || moments->is_only_sample ||
+        rt_tall_route_fits(context, moments))
+        return false;
+    rt_moments_drop_products(moments);
+    /* Rows that have left the sample do not come back, so only a whole one can grow. */
+    int64_t most = keeps_every_row(moments) ? INT32_MAX : moments->sample.capacity;
+    moments->sample.capacity = RT_MIN(most, rt_affordable_rows(context, moments));
+    return true;
 }
 
 retino_status rt_moments_shape(retino_context *context, retino_moments *moments, const char *name,
@@ -84,13 +96,8 @@ retino_status rt_moments_shape(retino_context *context, retino_moments *moments,
         moments->shift[column] = rt_is_bytes(type) ? rt_byte_flip(type) : 0;
     }
 
-    /* A kept row is stored as it came, and later as floats and in a packed form. */
-    int64_t size = (int64_t)retino_type_size(type);
-    int64_t affordable = context->memory_budget / (columns * (size + size / 2 + 8));
-    rt_row_sample_init(&moments->sample, (size_t)(columns * size),
-                       matrix_fits(context, columns) ? INT32_MAX : RT_MAX(affordable, 64));
-    if (moments->is_only_sample)
-        moments->sample.capacity = RT_MIN(moments->sample.capacity, RT_SAMPLE_ROWS);
+    rt_row_sample_init(&moments->sample, (size_t)columns * retino_type_size(type),
+                       rt_first_capacity(context, moments));
     return RETINO_OK;
 }
 
@@ -125,24 +132,33 @@ cleanup:
     return status;
 }
 
-static bool keeps_every_row(const retino_moments *moments) {
-    return moments->sample.count == moments->rows;
-}
-
 static retino_status become_tall(retino_context *context, retino_moments *moments) {
     int64_t columns = moments->columns;
-    moments->products = RT_NEW_2D(context, &moments->products_arena, double, columns, columns);
+    moments->products =
+        moments->lent_matrix
+            ? memset(moments->lent_matrix, 0, sizeof(double) * (size_t)(columns * columns))
+            : RT_NEW_2D(context, &moments->products_arena, double, columns, columns);
     RT_CHECK(moments->products_arena.status);
     memset(moments->sum, 0, (size_t)columns * sizeof(double));
     RT_CHECK(accumulate_kept_rows(context, moments, &moments->sample));
     moments->sample.capacity = moments->sample_rows;
+    if (moments->lent_matrix)
+        moments->sample.capacity =
+            RT_MIN(moments->sample_rows, rt_affordable_rows(context, moments));
     return rt_row_sample_trim(context, &moments->sample);
 }
 
 static retino_status choose_route(retino_context *context, retino_moments *moments, int64_t rows) {
     bool cheaper = moments->columns <= ALWAYS_TALL_COLUMNS || 2 * rows > moments->columns;
+    if (moments->lent_matrix && rows > rt_affordable_rows(context, moments)) {
+        /* The matrix is the result, so a budget that the caller set must not make it a sample's. */
+        if (context->is_budget_set)
+            RT_CHECK(rt_require_memory(context, rt_sums_bytes(moments), "a matrix with gaps",
+                                       "use fewer columns"));
+        cheaper = true;
+    }
     if (!moments->products && !moments->is_only_sample && cheaper &&
-        matrix_fits(context, moments->columns) && keeps_every_row(moments))
+        rt_tall_route_fits(context, moments) && keeps_every_row(moments))
         return become_tall(context, moments);
     return RETINO_OK;
 }
@@ -160,6 +176,7 @@ static retino_status add_block(retino_context *context, retino_moments *moments,
         return rt_refuse_value(context, source, first_row + bad_cell / source->columns,
                                bad_cell % source->columns, value);
     }
+    shed_products(context, moments);
     for (int64_t row = 0; row < block->rows; row++)
         RT_CHECK(rt_row_sample_offer(context, &moments->sample,
                                      rt_hash((uint64_t)moments->seed, (uint64_t)(first_row + row)),
@@ -223,23 +240,27 @@ retino_status retino_moments_merge(retino_context *context, retino_moments *mome
                        "moments to be merged must be two objects with the same seed");
     RT_CHECK(match_columns(context, moments, other->name, other->type, other->columns,
                            other->column_names));
-    if ((other->products && !moments->products && !keeps_every_row(moments)) ||
+    moments->has_gaps |= other->has_gaps;
+    bool is_shed = shed_products(context, moments);
+    if (is_shed && !keeps_every_row(other))
+        moments->sample.capacity = RT_MIN(moments->sample.capacity, other->sample.count);
+    bool takes_products = other->products && !is_shed;
+    if ((takes_products && !moments->products && !keeps_every_row(moments)) ||
         (moments->products && !other->products && !keeps_every_row(other)))
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "moments to be merged must be gathered under the same memory budget");
 
-    moments->has_gaps |= other->has_gaps;
     for (int64_t column = 0; column < moments->columns; column++) {
         if (moments->minimum[column] > moments->maximum[column])
             moments->shift[column] = other->shift[column];
         moments->minimum[column] = fmin(moments->minimum[column], other->minimum[column]);
         moments->maximum[column] = fmax(moments->maximum[column], other->maximum[column]);
     }
-    if (other->products && !moments->products)
+    if (takes_products && !moments->products)
         RT_CHECK(become_tall(context, moments));
-    if (other->gap_sums)
+    if (takes_products && other->gap_sums)
         RT_CHECK(rt_moments_allow_gaps(context, moments));
-    if (other->products)
+    if (takes_products)
         merge_products(moments, other);
     else if (moments->products)
         RT_CHECK(accumulate_kept_rows(context, moments, &other->sample));

@@ -28,6 +28,7 @@ struct retino_moments {
     bool is_only_sample; /* for a reader that needs no more than the sample and the ranges */
     int64_t min_shared;
     rt_arena products_arena;
+    double *lent_matrix; /* may be NULL; holds the products, and then the correlations */
     /* From retino_moments_set_partners(): each column's likely partners, strongest first, then -1.
      */
     const int32_t *candidates;

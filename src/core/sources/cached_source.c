@@ -4,6 +4,7 @@ typedef struct cached_source {
     retino_source base;
     retino_source *input;
     rt_table table;
+    double room;
     bool is_keeping;
 } cached_source;
 
@@ -23,7 +24,7 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     RT_CHECK(rt_source_next(context, self->input, most_rows, block));
     double bytes = (double)RT_MAX(source->rows, table->rows + block->rows) *
                    ((double)row_bytes + 32 * (double)source->label_count);
-    if (self->is_keeping && bytes > (double)context->memory_budget) {
+    if (self->is_keeping && bytes > self->room) {
         rt_table_free(table);
         *table = (rt_table){0};
         self->is_keeping = false;
@@ -40,7 +41,7 @@ static void close_cache(retino_source *source) {
     rt_table_free(&((cached_source *)source)->table);
 }
 
-retino_status rt_cached_source(retino_context *context, retino_source *input,
+retino_status rt_cached_source(retino_context *context, retino_source *input, double room,
                                retino_source **source) {
     static const rt_source_kind kind = {read_rows, rewind_rows, close_cache};
     RT_CHECK(retino_source_rewind(context, input));
@@ -48,6 +49,7 @@ retino_status rt_cached_source(retino_context *context, retino_source *input,
     if (!self)
         return RETINO_NO_MEMORY;
     self->input = input;
+    self->room = room;
     self->is_keeping = !input->rereads_fast;
     self->base.column_names = input->column_names;
     return rt_source_deliver(

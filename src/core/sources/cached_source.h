@@ -5,8 +5,8 @@
 #include "core/source.h"
 
 /* The rows of `input`, which it borrows. Where that is slow to read again, or a pipe, they are kept
- * as far as the memory budget allows. */
-retino_status rt_cached_source(retino_context *context, retino_source *input,
+ * if they fit in `room` bytes. */
+retino_status rt_cached_source(retino_context *context, retino_source *input, double room,
                                retino_source **source);
 
 #endif

@@ -1,4 +1,5 @@
 /* From a source to an embedding model. */
+#include "core/blas.h"
 #include "core/gaps.h"
 #include "core/shape.h"
 #include "core/types.h"
@@ -12,7 +13,8 @@
 #include <string.h>
 
 #define MOST_ROWS 100000000
-#define WAY_OUT "--method isomap with --landmarks 100 needs far less"
+#define LANDMARKS_INSTEAD "use --method isomap with --landmarks 100, which needs far less"
+#define SAMPLE_INSTEAD "embed a sample, then apply its model"
 
 typedef struct embedder {
     rt_arena arena;
@@ -33,10 +35,17 @@ static retino_status check_size(retino_context *context, const embedder *self, i
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " rows; the limit is %d",
                        self->source->name, rows, MOST_ROWS);
     double cell_bytes = 12 + 2 * (double)retino_type_size(self->source->type);
-    RT_CHECK(rt_require_memory(context, (double)rows * (double)self->source->columns * cell_bytes,
-                               "holding the table", "embed a sample, then apply its model"));
-    return self->method->bytes_per_point
-               ? rt_check_job_size(context, &self->job.options, rows, WAY_OUT)
+    double table = (double)rows * (double)self->source->columns * cell_bytes;
+    RT_CHECK(rt_require_memory(context, table, "holding the table", SAMPLE_INSTEAD));
+    if (!self->method->bytes_per_point)
+        return RETINO_OK;
+    const retino_embed_options *options = &self->job.options;
+    RT_CHECK(rt_check_job_size(context, options, rows,
+                               options->landmarks > 0 ? SAMPLE_INSTEAD : LANDMARKS_INSTEAD));
+    /* Both estimates are generous, so only a budget that the caller set must hold their sum. */
+    return context->is_budget_set
+               ? rt_require_memory(context, table + rt_job_bytes(options, rows),
+                                   "this method, with the table,", SAMPLE_INSTEAD)
                : RETINO_OK;
 }
 
@@ -182,6 +191,7 @@ retino_status retino_embed(retino_context *context, retino_source *source,
     *model = NULL;
     RT_CHECK(rt_options_adopt(context, retino_embed_option_set(), given, &job->options));
     RT_CHECK(rt_check_embed_options(context, &job->options));
+    RT_CHECK(rt_blas_reserve(context));
     self.points =
         (rt_points){.are_distances = job->options.distances, .metric = job->options.metric};
     self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.points));

@@ -1,5 +1,6 @@
 #include "manifold/embedding/placer.h"
 
+#include "core/blas.h"
 #include "manifold/distance_matrix.h"
 #include "manifold/methods/patches.h"
 #include "manifold/point_search.h"
@@ -25,6 +26,7 @@ static retino_status measure_paths(retino_context *context, rt_arena *arena, rt_
 }
 
 retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *self) {
+    RT_CHECK(rt_blas_reserve(context));
     const rt_embedding_model *model = &self->model;
     self->points = (rt_points){.dims = model->columns,
                                .are_distances = model->are_distances,

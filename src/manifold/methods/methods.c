@@ -17,15 +17,19 @@ const rt_method *rt_find_method(int64_t method, bool has_euclidean_rows) {
     return has_euclidean_rows && found->on_euclidean_rows ? found->on_euclidean_rows : found;
 }
 
-retino_status rt_check_job_size(retino_context *context, const retino_embed_options *options,
-                                int64_t points, const char *way_out) {
+double rt_job_bytes(const retino_embed_options *options, int64_t points) {
     const rt_method *method = methods[options->method];
     double count = (double)points, k = fmin((double)options->neighbors, count);
     double per_point = method->bytes_per_point(options, count, k) +
                        (method->uses_neighbours ? 64 * k : 0) + 200 * (double)options->dims;
+    return count * per_point;
+}
+
+retino_status rt_check_job_size(retino_context *context, const retino_embed_options *options,
+                                int64_t points, const char *way_out) {
     char work[64];
     snprintf(work, sizeof work, "this method, on %" PRId64 " points,", points);
-    return rt_require_memory(context, count * per_point, work, way_out);
+    return rt_require_memory(context, rt_job_bytes(options, points), work, way_out);
 }
 
 static void add_account(retino_context *context, const rt_method *method, const rt_embed_job *job) {

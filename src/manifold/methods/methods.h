@@ -9,6 +9,9 @@ extern const char *const rt_embed_method_names[];
 
 const rt_method *rt_find_method(int64_t method, bool has_euclidean_rows);
 
+/* An estimate of what the method takes, beside the points themselves. */
+double rt_job_bytes(const retino_embed_options *options, int64_t points);
+
 /* Refuses at once a job that this machine cannot hold. */
 retino_status rt_check_job_size(retino_context *context, const retino_embed_options *options,
                                 int64_t points, const char *way_out);
