@@ -61,8 +61,9 @@ retino_status rt_canvas_close(retino_context *context, rt_canvas *canvas, rt_out
     if (!rt_memo_flush(&canvas->picture) || !rt_memo_flush(&canvas->words))
         outcome = CAIRO_STATUS_NO_MEMORY;
     if (outcome != CAIRO_STATUS_SUCCESS)
-        status = RT_FAIL(context, RETINO_IO_ERROR, "cannot draw %s: %s", output->name,
-                         cairo_status_to_string(outcome));
+        status =
+            RT_FAIL(context, outcome == CAIRO_STATUS_NO_MEMORY ? RETINO_NO_MEMORY : RETINO_IO_ERROR,
+                    "cannot draw %s: %s", output->name, cairo_status_to_string(outcome));
     else if (canvas->form == RT_AS_PNG)
         rt_output_write(output, canvas->picture.bytes, canvas->picture.size);
     else

@@ -13,6 +13,7 @@ typedef struct annotator {
     const rt_hdf5_file *file;
     retino_source *source;
     char index[256];
+    retino_status status;
     int count;
     const char *names[MOST_LABELS], **columns[MOST_LABELS];
 } annotator;
@@ -41,10 +42,15 @@ static const char **read_categories(annotator *self, const char *column) {
     snprintf(path, sizeof path, "obs/%s/codes", column);
     retino_source *codes = NULL;
     rt_block block;
-    if (categories && rt_hdf5_rows(self->context, self->file, path, &codes) == RETINO_OK &&
-        codes->columns == 1 && codes->rows == rows &&
-        rt_source_next(self->context, codes, rows, &block) == RETINO_OK)
+    if (!categories)
+        return NULL;
+    retino_status status = rt_hdf5_rows(self->context, self->file, path, &codes);
+    if (status == RETINO_OK && codes->columns == 1 && codes->rows == rows &&
+        (status = rt_source_next(self->context, codes, rows, &block)) == RETINO_OK)
         texts = RT_NEW(self->context, &self->source->arena, const char *, rows);
+    /* Other failures mean only that the column is of another form. */
+    if (status == RETINO_NO_MEMORY || status == RETINO_CANCELLED)
+        self->status = status;
     for (int64_t row = 0; texts && row < rows; row++) {
         double code;
         rt_to_doubles(codes->type, (const char *)block.data + row * retino_type_size(codes->type),
@@ -63,7 +69,7 @@ static herr_t add_column(hid_t frame, const char *name, const H5L_info_t *link, 
     self->columns[self->count] = read_categories(self, name);
     if (self->columns[self->count])
         self->names[self->count++] = rt_copy_text(self->context, &self->source->arena, name);
-    return 0;
+    return self->status != RETINO_OK || self->source->arena.status != RETINO_OK;
 }
 
 static retino_status add_labels(annotator *self) {
@@ -73,6 +79,7 @@ static retino_status add_labels(annotator *self) {
     self->count = self->columns[0] != NULL;
     H5Literate_by_name(self->file->id, "obs", H5_INDEX_NAME, H5_ITER_INC, NULL, add_column, self,
                        H5P_DEFAULT);
+    RT_CHECK(self->status);
     const char **labels =
         RT_NEW_2D(self->context, &source->arena, const char *, source->rows, self->count);
     source->label_names =
