@@ -12,4 +12,5 @@ CC=clang CXX=clang++ build_in "$root/build-fuzz" -DRETINO_TESTS=ON -DRETINO_FUZZ
     -DRETINO_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo -DRETINO_WITH_{HDF5,MATLAB,TIFF,SOUND}=OFF
 cd "$root/build-fuzz"
 "$root/.venv/bin/python" "$root/tests/fuzz/write_seeds.py" corpus
-tests/fuzz_files "corpus/$1" -max_total_time="${2:-300}" -timeout=20 -malloc_limit_mb=1024
+ASAN_OPTIONS=allocator_may_return_null=1 tests/fuzz_files "corpus/$1" -max_total_time="${2:-300}" \
+    -timeout=20 -malloc_limit_mb=1024

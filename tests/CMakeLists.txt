@@ -5,14 +5,32 @@ target_include_directories(test_support PUBLIC support ${PROJECT_SOURCE_DIR}/src
 target_include_directories(test_support SYSTEM PUBLIC ${RETINO_DEPENDENCY_INCLUDES})
 target_link_libraries(test_support PUBLIC retino_static PkgConfig::cmocka)
 
+# A test that cannot run on this machine exits with 77.
+function(retino_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77)
+endfunction()
+
 file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+  if(name STREQUAL test_kernels)
+    foreach(kernel portable avx2 avx512)
+      retino_add_test(${name}_${kernel} ${name} ${kernel})
+    endforeach()
+  elseif(RETINO_SANITIZE OR NOT name STREQUAL test_sanitiser)
+    retino_add_test(${name} ${name})
+  endif()
 endforeach()
+
+# The linker hands the library's calls of these to tests/memory/failing_allocator.c.
+target_sources(test_out_of_memory PRIVATE memory/failing_allocator.c)
+foreach(function malloc calloc realloc free mmap64 munmap open_memstream)
+  target_link_options(test_out_of_memory PRIVATE LINKER:--wrap=${function})
+endforeach()
+target_compile_definitions(test_out_of_memory PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 # With libFuzzer this searches for faults; without, it replays the inputs that once showed one.
 add_executable(fuzz_files fuzz/fuzz_files.c fuzz/zip_members.c)
@@ -23,4 +41,4 @@ else()
   target_sources(fuzz_files PRIVATE fuzz/replay.c)
 endif()
 file(GLOB found_inputs CONFIGURE_DEPENDS fuzz/found/*)
-add_test(NAME fuzz_replay COMMAND fuzz_files ${found_inputs})
+retino_add_test(fuzz_replay fuzz_files ${found_inputs})

@@ -5,6 +5,21 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* AddressSanitizer knows the bounds and the leaks of heap blocks only. Under it nothing is mapped,
+ * and the padding is fenced off, so that just the bytes that were asked for can be touched. */
+#ifdef RT_SANITIZE_ADDRESS
+#include <sanitizer/asan_interface.h>
+#define MAPS_LARGE_BLOCKS false
+#define LEAST_FENCE 16 /* bytes between a block's header and its data */
+#define FENCE(begin, end) __asan_poison_memory_region(begin, (size_t)((end) - (begin)))
+#define UNFENCE(begin, end) __asan_unpoison_memory_region(begin, (size_t)((end) - (begin)))
+#else
+#define MAPS_LARGE_BLOCKS true
+#define LEAST_FENCE 0
+#define FENCE(begin, end) ((void)(begin), (void)(end))
+#define UNFENCE(begin, end) ((void)(begin), (void)(end))
+#endif
+
 #define CACHE_LINE 64
 #define HUGE_PAGE ((size_t)2 << 20)
 #define GIB 1073741824.0
@@ -25,6 +40,10 @@ static retino_status out_of_memory(retino_context *context, int64_t rows, int64_
                    (double)rows * (double)columns * (double)element_size / GIB);
 }
 
+static char *data_of(struct rt_arena_block *block) {
+    return rt_align_up((char *)(block + 1) + LEAST_FENCE, block->mapped ? HUGE_PAGE : CACHE_LINE);
+}
+
 /* Faulting in small pages costs more than filling them, so large blocks ask for huge ones. */
 static struct rt_arena_block *map_block(size_t bytes) {
     size_t used = (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE, size = bytes + 2 * HUGE_PAGE;
@@ -33,7 +52,18 @@ static struct rt_arena_block *map_block(size_t bytes) {
     if (block == MAP_FAILED)
         return NULL;
     block->mapped = size;
-    madvise(rt_align_up(block + 1, HUGE_PAGE), used, MADV_HUGEPAGE);
+    madvise(data_of(block), used, MADV_HUGEPAGE);
+    return block;
+}
+
+static struct rt_arena_block *heap_block(size_t bytes) {
+    size_t size = sizeof(struct rt_arena_block) + LEAST_FENCE + CACHE_LINE + bytes;
+    struct rt_arena_block *block = calloc(1, size);
+    if (!block)
+        return NULL;
+    char *data = data_of(block);
+    FENCE((char *)(block + 1), data);
+    FENCE(data + bytes, (char *)block + size);
     return block;
 }
 
@@ -44,14 +74,14 @@ void *rt_allocate(retino_context *context, rt_arena *arena, int64_t rows, int64_
     size_t bytes = 0;
     struct rt_arena_block *block = NULL;
     if (byte_count(rows, columns, element_size, &bytes))
-        block = bytes >= HUGE_PAGE / 2 ? map_block(bytes) : calloc(1, bytes + CACHE_LINE);
+        block = MAPS_LARGE_BLOCKS && bytes >= HUGE_PAGE / 2 ? map_block(bytes) : heap_block(bytes);
     if (!block) {
         arena->status = out_of_memory(context, rows, columns, element_size);
         return NULL;
     }
     block->next = arena->blocks;
     arena->blocks = block;
-    return rt_align_up(block + 1, block->mapped ? HUGE_PAGE : CACHE_LINE);
+    return data_of(block);
 }
 
 char *rt_copy_text(retino_context *context, rt_arena *arena, const char *text) {
@@ -62,7 +92,7 @@ char *rt_copy_text(retino_context *context, rt_arena *arena, const char *text) {
 
 char **rt_copy_texts(retino_context *context, rt_arena *arena, const char *const *texts,
                      int64_t count) {
-    if (!texts)
+    if (!texts || arena->status != RETINO_OK) /* then some of the texts may be missing */
         return NULL;
     int64_t total = 0;
     for (int64_t i = 0; i < count; i++)
@@ -96,13 +126,17 @@ retino_status rt_buffer_reserve(retino_context *context, rt_buffer *buffer, int6
     size_t bytes = 0;
     if (!byte_count(rows, columns, element_size, &bytes))
         return out_of_memory(context, rows, columns, element_size);
-    if (buffer->data && bytes <= buffer->capacity)
-        return RETINO_OK;
-    bytes = RT_MAX(bytes, buffer->capacity + buffer->capacity / 2 + CACHE_LINE);
-    void *grown = realloc(buffer->data, bytes);
-    if (!grown)
-        return out_of_memory(context, rows, columns, element_size);
-    *buffer = (rt_buffer){grown, bytes};
+    if (!buffer->data || bytes > buffer->capacity) {
+        size_t capacity = RT_MAX(bytes, buffer->capacity + buffer->capacity / 2 + CACHE_LINE);
+        void *grown = realloc(buffer->data, capacity);
+        if (!grown)
+            return out_of_memory(context, rows, columns, element_size);
+        *buffer = (rt_buffer){.data = grown, .size = capacity, .capacity = capacity};
+    }
+    char *data = buffer->data;
+    FENCE(data + bytes, data + RT_MAX(bytes, buffer->size));
+    UNFENCE(data + RT_MIN(bytes, buffer->size), data + bytes);
+    buffer->size = bytes;
     return RETINO_OK;
 }
 

@@ -32,10 +32,11 @@ static inline char *rt_align_up(void *address, size_t alignment) {
     return (char *)address + (alignment - (uintptr_t)address % alignment) % alignment;
 }
 
-/* A block that grows. Its new bytes are not zeroed. */
+/* A block that grows. Its new bytes are not zeroed, and only the bytes that were reserved last may
+ * be used. */
 typedef struct rt_buffer {
     void *data;
-    size_t capacity;
+    size_t size, capacity;
 } rt_buffer;
 
 retino_status rt_buffer_reserve(retino_context *context, rt_buffer *buffer, int64_t rows,

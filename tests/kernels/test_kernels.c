@@ -1,3 +1,5 @@
+/* test_kernels NAME holds one set of kernels to plain formulas, and to the bits of its plain twin.
+ */
 #include "support.h"
 
 #include "kernels/kernels.h"
@@ -5,22 +7,36 @@
 
 #include <stdio.h>
 
-static const char *const names[] = {"portable", "avx2", "avx512"};
+enum {
+    SKIPPED = 77 /* the exit status that tests/CMakeLists.txt has CTest report as such */
+};
 
-/* Runs a check with each set of kernels that this processor has. */
-static void with_each_kernel(void (*check)(const rt_kernels *kernels)) {
-    for (int i = 0; i < RT_COUNT_OF(names); i++) {
-        const rt_kernels *kernels;
-        setenv("RETINO_KERNEL", names[i], 1);
-        if (i > 0 && rt_choose_kernels(context, &kernels) == RETINO_UNSUPPORTED) {
-            printf("this processor lacks %s\n", names[i]);
-            continue;
-        }
-        assert_ok(rt_choose_kernels(context, &kernels));
-        assert_string_equal(kernels->name, names[i]);
-        check(kernels);
-    }
-    unsetenv("RETINO_KERNEL");
+static const rt_kernels *kernels, *const twin = &rt_portable_kernels;
+
+/* Each list is a block of its own, so that the sanitiser sees any read past its end. */
+static double *random_doubles(int64_t count, double low, double high) {
+    double *values = NEW(double, count);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = rt_random_between(&dice, low, high);
+    return values;
+}
+
+static float *random_floats(int64_t count, double low, double high) {
+    float *values = NEW(float, count);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (float)rt_random_between(&dice, low, high);
+    return values;
+}
+
+static float *random_presence(int64_t count) {
+    float *present = NEW(float, count);
+    for (int64_t i = 0; i < count; i++)
+        present[i] = rt_random_bits(&dice) % 4 > 0;
+    return present;
+}
+
+static float *copy_floats(const float *values, int64_t count) {
+    return memcpy(NEW(float, count), values, (size_t)count * sizeof *values);
 }
 
 static int64_t value_of(const uint8_t *data, retino_type type, int64_t cell) {
@@ -53,8 +69,7 @@ static void assert_exact_sums(const uint8_t *data, retino_type type, int64_t row
     retino_moments_free(moments);
 }
 
-static void check_ragged_sizes(const rt_kernels *kernels) {
-    (void)kernels;
+CASE(ragged_sizes_give_exact_sums) {
     static const int sizes[][2] = {{1, 1},  {2, 3},  {3, 15},   {5, 17},   {7, 47},
                                    {4, 48}, {9, 49}, {131, 97}, {2047, 9}, {2051, 50}};
     for (int i = 0; i < RT_COUNT_OF(sizes); i++) {
@@ -69,12 +84,7 @@ static void check_ragged_sizes(const rt_kernels *kernels) {
     }
 }
 
-CASE(ragged_sizes_give_exact_sums) {
-    with_each_kernel(check_ragged_sizes);
-}
-
-static void check_extremes(const rt_kernels *kernels) {
-    (void)kernels;
+CASE(extreme_columns_pass_32_bits_unharmed) {
     int64_t rows = 300001; /* 127 x 127 x rows passes 2^32 */
     uint8_t *data = NEW(uint8_t, rows * 5);
     for (int64_t row = 0; row < rows; row++)
@@ -83,11 +93,46 @@ static void check_extremes(const rt_kernels *kernels) {
     assert_exact_sums(data, RETINO_INT8, rows, 5);
 }
 
-CASE(extreme_columns_pass_32_bits_unharmed) {
-    with_each_kernel(check_extremes);
+static rt_panel packed(const rt_kernels *set, const uint8_t *bytes, int rows, int columns,
+                       uint8_t flip) {
+    rt_panel panel = {.rows = rows, .columns = columns};
+    panel.values = NEW(char, rt_panel_bytes(set, rows));
+    set->pack(bytes, columns, flip, &panel);
+    return panel;
 }
 
-static void check_relax(const rt_kernels *kernels) {
+static void compare_panels(int rows, const int columns[2], uint8_t flip) {
+    rt_panel ours[2], theirs[2];
+    for (int side = 0; side < 2; side++) {
+        int64_t cells = (int64_t)rows * columns[side];
+        uint8_t *bytes = NEW(uint8_t, cells);
+        for (int64_t cell = 0; cell < cells; cell++)
+            bytes[cell] = (uint8_t)rt_random_bits(&dice);
+        ours[side] = packed(kernels, bytes, rows, columns[side], flip);
+        theirs[side] = packed(twin, bytes, rows, columns[side], flip);
+        assert_memory_equal(ours[side].sum, theirs[side].sum, columns[side] * sizeof(int32_t));
+        assert_memory_equal(ours[side].minimum, theirs[side].minimum, columns[side]);
+        assert_memory_equal(ours[side].maximum, theirs[side].maximum, columns[side]);
+    }
+    int32_t tile[RT_PANEL_COLUMNS][RT_PANEL_COLUMNS], expected[RT_PANEL_COLUMNS][RT_PANEL_COLUMNS];
+    kernels->multiply(&ours[0], &ours[1], (int32_t *)tile);
+    twin->multiply(&theirs[0], &theirs[1], (int32_t *)expected);
+    for (int i = 0; i < columns[0]; i++)
+        assert_memory_equal(tile[i], expected[i], columns[1] * sizeof(int32_t));
+}
+
+CASE(pack_and_multiply_match_the_twin) {
+    static const int rows[] = {1, 2, 3, 4, 5, 129, RT_PANEL_ROWS};
+    static const int columns[][2] = {{1, 48}, {7, 15}, {16, 17}, {33, 1}, {47, 32}, {48, 48}};
+    for (int i = 0; i < RT_COUNT_OF(rows); i++) {
+        for (int j = 0; j < RT_COUNT_OF(columns); j++) {
+            compare_panels(rows[i], columns[j], 0);
+            compare_panels(rows[i], columns[j], 0x80);
+        }
+    }
+}
+
+CASE(relax_takes_the_least_of_each_lane) {
     float lanes[3][RT_PATH_LANES], out[RT_PATH_LANES];
     for (int lane = 0; lane < RT_PATH_LANES; lane++) {
         lanes[0][lane] = (float)lane;
@@ -100,20 +145,133 @@ static void check_relax(const rt_kernels *kernels) {
         assert_close(out[lane], fmin(12, fmin(lane + 1, RT_PATH_LANES - lane + 0.5)), 0);
 }
 
-CASE(relax_takes_the_least_of_each_lane) {
-    with_each_kernel(check_relax);
+CASE(relax_matches_the_twin) {
+    for (int count = 0; count < 10; count++) {
+        float *lanes = random_floats((int64_t)7 * RT_PATH_LANES, 0, 10);
+        float *out = random_floats(RT_PATH_LANES, 0, 10),
+              *expected = copy_floats(out, RT_PATH_LANES);
+        rt_link *links = NEW(rt_link, count);
+        for (int i = 0; i < count; i++)
+            links[i] = (rt_link){(int32_t)(rt_random_bits(&dice) % 7), *random_floats(1, 0, 3)};
+        kernels->relax(lanes, links, count, out);
+        twin->relax(lanes, links, count, expected);
+        assert_memory_equal(out, expected, RT_PATH_LANES * sizeof *out);
+    }
+}
+
+static void compare_majorise(int64_t count, int dims, const double *weights) {
+    double *points = random_doubles(dims * count, -1, 1), *targets = random_doubles(count, 0, 2);
+    double *pull = NEW(double, dims), *twin_pull = NEW(double, dims), *plain = NEW(double, dims);
+    int64_t point = count / 2;
+    double stress = kernels->majorise(points, count, dims, point, targets, weights, pull);
+    assert_close(stress, twin->majorise(points, count, dims, point, targets, weights, twin_pull),
+                 0);
+    assert_memory_equal(pull, twin_pull, (size_t)dims * sizeof *pull);
+
+    double plain_stress = 0;
+    for (int64_t other = 0; other < count; other++) {
+        double distance = 0, weight = weights ? weights[other] : 1;
+        for (const double *line = points; line < points + dims * count; line += count)
+            distance = hypot(distance, line[point] - line[other]);
+        plain_stress += weight * pow(distance - targets[other], 2);
+        for (int64_t axis = 0; axis < dims && distance > 0; axis++)
+            plain[axis] += weight * targets[other] / distance *
+                           (points[axis * count + point] - points[axis * count + other]);
+    }
+    assert_close(stress, plain_stress, 1e-10);
+    for (int axis = 0; axis < dims; axis++)
+        assert_close(pull[axis], plain[axis], 1e-10);
+}
+
+CASE(majorise_matches_its_formula_and_the_twin) {
+    static const int counts[] = {1, 2, 15, 17, 255, 256, 257, 700};
+    for (int i = 0; i < RT_COUNT_OF(counts); i++) {
+        for (int dims = 1; dims <= 4; dims++) {
+            compare_majorise(counts[i], dims, NULL);
+            compare_majorise(counts[i], dims, random_doubles(counts[i], 0, 3));
+        }
+    }
+}
+
+static double squared_gap(const float *row, const float *target, const float *present,
+                          int64_t width) {
+    double sum = 0;
+    for (int64_t i = 0; i < width; i++)
+        sum += present[i] * pow((double)row[i] - target[i], 2);
+    return sum;
+}
+
+CASE(nearest_row_gives_the_first_of_the_nearest) {
+    for (int64_t count = 1; count < 60; count++) {
+        int64_t width = (1 + count % 5) * RT_ROW_LANES, expected = 0;
+        float *rows = random_floats(2 * count * width, -1, 1);
+        float *target = random_floats(width, -1, 1), *present = random_presence(width);
+        memcpy(rows + count * width, rows, (size_t)(count * width) * sizeof *rows);
+        for (int64_t row = 1; row < count; row++)
+            if (squared_gap(rows + row * width, target, present, width) <
+                squared_gap(rows + expected * width, target, present, width))
+                expected = row;
+        assert_int_equal(kernels->nearest_row(rows, 2 * count, width, target, present), expected);
+    }
+}
+
+/* The rows hold the same values in other orders, so that only rounding tells them apart. */
+CASE(nearest_row_rounds_as_the_twin_does) {
+    const int64_t width = (int64_t)3 * RT_ROW_LANES;
+    float *rows = NEW(float, width *width), *target = NEW(float, width);
+    float *present = random_floats(width, 1, 1);
+    for (int trial = 0; trial < 50; trial++) {
+        float *values = random_floats(width, -1, 1);
+        for (int64_t cell = 0; cell < width * width; cell++)
+            rows[cell] = values[(cell / width + cell) % width];
+        assert_int_equal(kernels->nearest_row(rows, width, width, target, present),
+                         twin->nearest_row(rows, width, width, target, present));
+    }
+}
+
+CASE(move_row_matches_its_formula_and_the_twin) {
+    for (int64_t width = 1; width <= 80; width++) {
+        float *before = random_floats(width, -1, 1), *target = random_floats(width, -1, 1);
+        float *row = copy_floats(before, width), *expected = copy_floats(before, width);
+        float *present = random_presence(width);
+        kernels->move_row(row, width, target, present, 0.3F);
+        twin->move_row(expected, width, target, present, 0.3F);
+        assert_memory_equal(row, expected, (size_t)width * sizeof *row);
+        for (int64_t i = 0; i < width; i++)
+            assert_close(row[i], present[i] ? 0.7 * before[i] + 0.3 * target[i] : before[i], 1e-6);
+    }
 }
 
 CASE(an_unknown_kernel_is_refused) {
     const char *name;
     setenv("RETINO_KERNEL", "mmx", 1);
-    assert_fails(retino_kernel_name(context, &name), RETINO_UNSUPPORTED, "'mmx'");
-    unsetenv("RETINO_KERNEL");
+    retino_status status = retino_kernel_name(context, &name);
+    setenv("RETINO_KERNEL", kernels->name, 1);
+    assert_fails(status, RETINO_UNSUPPORTED, "'mmx'");
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(ragged_sizes_give_exact_sums), TEST(extreme_columns_pass_32_bits_unharmed),
-        TEST(relax_takes_the_least_of_each_lane), TEST(an_unknown_kernel_is_refused)};
+int main(int count, char **arguments) {
+    if (count != 2 || set_up(NULL) != 0)
+        return EXIT_FAILURE;
+    setenv("RETINO_KERNEL", arguments[1], 1);
+    retino_status status = rt_choose_kernels(context, &kernels);
+    if (status != RETINO_OK)
+        puts(retino_context_message(context));
+    tear_down(NULL);
+    if (status != RETINO_OK)
+        return SKIPPED;
+    if (strcmp(kernels->name, arguments[1]) != 0)
+        return EXIT_FAILURE;
+
+    const struct CMUnitTest tests[] = {TEST(ragged_sizes_give_exact_sums),
+                                       TEST(extreme_columns_pass_32_bits_unharmed),
+                                       TEST(pack_and_multiply_match_the_twin),
+                                       TEST(relax_takes_the_least_of_each_lane),
+                                       TEST(relax_matches_the_twin),
+                                       TEST(majorise_matches_its_formula_and_the_twin),
+                                       TEST(nearest_row_gives_the_first_of_the_nearest),
+                                       TEST(nearest_row_rounds_as_the_twin_does),
+                                       TEST(move_row_matches_its_formula_and_the_twin),
+                                       TEST(an_unknown_kernel_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
