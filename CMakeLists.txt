@@ -97,6 +97,8 @@ if(RETINO_WITH_FILES)
   set_target_properties(retino PROPERTIES LINKER_LANGUAGE C)
 endif()
 
+include(cmake/Exports.cmake)
+
 if(SKBUILD) # a wheel
   set_property(TARGET retino_shared PROPERTY VERSION)
   set_property(TARGET retino_shared PROPERTY SOVERSION)
