@@ -7,9 +7,6 @@ library=$(realpath "$1")
 with_types=$(realpath "$2")
 
 RELEASE=31cf41b
-# Callers pass the size of these structs, or never make one, so they may gain fields at their end.
-GROWING='retino_([a-z]+_options|score|fault|option)'
-
 work=$root/build-abi
 released=$work/$RELEASE
 if [ ! -d "$released" ]; then
@@ -21,33 +18,19 @@ cmake -S "$released" -B "$released/build" -G Ninja -DCMAKE_BUILD_TYPE=Debug \
     -DRETINO_WITH_{FIGURES,HDF5,MATLAB,TIFF,SOUND}=OFF >/dev/null
 cmake --build "$released/build" --target retino_shared >/dev/null
 
-describe() {
-    abidw --headers-dir "$1/include/retino" --drop-private-types --exported-interfaces-only \
-        --no-elf-needed --no-show-locs "$2"
-}
-describe "$released" "$released/build/libretino.so" >"$work/old.xml"
-describe "$root" "$with_types" >"$work/new.xml"
+describe() { abidw --exported-interfaces-only --no-elf-needed --no-show-locs "$1"; }
+describe "$released/build/libretino.so" >"$work/old.xml"
+describe "$with_types" >"$work/new.xml"
+python3 "$root/scripts/trim_abi.py" "$released/include/retino" "$work/old.xml" "$work/new.xml"
+compare() { abidiff --no-default-suppression --no-added-syms "$work/old.xml" "$1"; }
+compare "$work/new.xml"
 
-# abidiff's own rule for appended fields would also hide a change to the other fields. So the
-# appended ones are cut off here, and all that is left must be the same.
-python3 - "$GROWING" "$work/old.xml" "$work/new.xml" <<'END'
-import re, sys, xml.etree.ElementTree as xml
-growing, old, new = sys.argv[1], xml.parse(sys.argv[2]), xml.parse(sys.argv[3])
-def structs(tree):
-    return [struct for struct in tree.iter("class-decl")
-            if re.fullmatch(growing, struct.get("name")) and struct.get("size-in-bits")]
-sizes = {struct.get("name"): int(struct.get("size-in-bits")) for struct in structs(old)}
-if not sizes or not sizes.keys() <= {struct.get("name") for struct in structs(new)}:
-    sys.exit("A public struct is gone, or a library has no debugging information.")
-for struct in structs(new):
-    size = sizes.get(struct.get("name"))
-    for field in struct.findall("data-member"):
-        if size and int(field.get("layout-offset-in-bits")) >= size:
-            struct.remove(field)
-            struct.set("size-in-bits", str(size))
-new.write(sys.argv[3])
-END
-abidiff --no-default-suppression --no-added-syms "$work/old.xml" "$work/new.xml"
+# abidiff passes silently over what it cannot pair up, so it must show that it sees a break.
+sed 's/layout-offset-in-bits="64"/layout-offset-in-bits="72"/' "$work/new.xml" >"$work/broken.xml"
+if compare "$work/broken.xml" >/dev/null; then
+    echo "abidiff does not notice fields that have moved." >&2
+    exit 1
+fi
 
 # Options hold their choices as integers, which hides those constants from abidiff.
 {
