@@ -16,6 +16,16 @@ CHOICES = [
     ("som", "lattice"),
     ("som", "neighborhood"),
     ("som", "scale"),
+    ("layout-grid", "method"),
+    ("layout-check", "method"),
+    ("layout-grid", "structure"),
+    ("layout-grid", "scale"),
+]
+OPTIONAL_CHOICES = [
+    ("embedding-isomap", "variant"),
+    ("layout-grid", "effort"),
+    ("layout-grid", "lattice"),
+    ("layout-hex", "lattice"),
 ]
 
 
@@ -40,7 +50,7 @@ def refusal(model):
     return refused("apply", model, FIXTURES / "rows.csv", "-o", "output.npy")
 
 
-@pytest.mark.parametrize(("fixture", "fact"), [*CHOICES, ("embedding-isomap", "variant")])
+@pytest.mark.parametrize(("fixture", "fact"), CHOICES + OPTIONAL_CHOICES)
 def test_an_unknown_choice_is_refused_by_name(fixture, fact):
     model = changed(fixture, **{fact: "novel"})
     for message in refusal(model), refused("report", model, "-o", "page.html"):
