@@ -6,11 +6,12 @@
  * noisier than values, and need more. */
 #define VALUE_RIDGE 0.003
 #define SIGN_RIDGE 0.01
-#define LEAST_AFFINITY                                                                             \
-    0.01 /* a weaker coefficient is noise, which the bonds' power would inflate */
-/* For rt_favour_closest(): how many partners, and what is added to each one's coefficient. */
-#define CLOSEST 4
-#define FAVOUR 0.1F
+#define LEAST_AFFINITY 0.01 /* a weaker coefficient is noise, which the power would inflate */
+
+/* For rt_favour_closest(). */
+#define CLOSEST 4      /* two lie in the column's row, so four reach into the next rows */
+#define FAVOUR 0.1F    /* added to a coefficient: well over noise, and under an even sixth */
+#define SIDE_SHARE 0.5 /* of the way from the strongest partner to the first that has no side */
 
 static retino_status regress(retino_context *context, rt_arena *arena,
                              const rt_correlations *correlations, const rt_partners *partners,
@@ -102,7 +103,13 @@ cleanup:
     return status;
 }
 
-void rt_favour_closest(const rt_affinity *affinity) {
-    for (int64_t i = 0; i < (int64_t)affinity->columns * affinity->per_column; i++)
-        affinity->edges[i].weight += i % affinity->per_column < CLOSEST ? FAVOUR : 0;
+void rt_favour_closest(const rt_affinity *affinity, const rt_partners *partners, int sides) {
+    for (int64_t column = 0; column < affinity->columns; column++) {
+        const rt_ranked *list = rt_partners_of(partners, column);
+        double bar = partners->length > sides
+                         ? list->cost + SIDE_SHARE * (list[sides].cost - list->cost)
+                         : INFINITY;
+        for (int i = 0; i < RT_MIN(CLOSEST, partners->length) && list[i].cost <= bar; i++)
+            affinity->edges[column * affinity->per_column + i].weight += FAVOUR;
+    }
 }

@@ -16,8 +16,9 @@ retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
                                 const rt_partner_graph *columns, rt_affinity *affinity);
 
 /* On smooth data a regression needs only some of a hexagon's six neighbours, which lets whole rows
- * slip. This binds each column to its few strongest partners in any case. */
-void rt_favour_closest(const rt_affinity *affinity);
+ * slip. This binds each column to its few strongest partners in any case. A column at the rim has
+ * fewer neighbours, so a partner must also stand out from the first that no side is left for. */
+void rt_favour_closest(const rt_affinity *affinity, const rt_partners *partners, int sides);
 
 /* From the correlations of signs; see stats/signs.h. */
 retino_status rt_sign_affinity(retino_context *context, rt_arena *arena,

@@ -17,7 +17,7 @@ static bool holds(const box *bounds, const rt_geometry *geometry, int32_t site) 
     return true;
 }
 
-/* On a large assignment faults are rarer, so more columns are looked at. */
+/* Among many columns faults are rarer, so more are looked at. */
 static int32_t ill_fitting_site(rt_lattice_assignment *state) {
     int32_t worst = 0, trials = RT_MIN(3 + state->placed.columns / 1000, 32);
     float least = INFINITY;
@@ -93,6 +93,40 @@ static int32_t add_loose_partners(rt_lattice_assignment *state, int32_t count) {
     return total;
 }
 
+/* Moves the column to the empty site on one side, and after it as many of those behind it as it
+ * takes to gain. Without a gain, all go back. */
+static bool slide_row(rt_lattice_assignment *state, int32_t column, int side) {
+    double score_before = state->score;
+    int32_t to = rt_neighbour(state->geometry, state->placed.site_of[column], side);
+    if (to == RT_NO_SITE || state->placed.column_at[to] != RT_NO_COLUMN)
+        return false;
+    while (column != RT_NO_COLUMN && state->lifted_count < LONGEST_SLIDE) {
+        int32_t from = state->placed.site_of[column];
+        rt_lift_column(state, column);
+        rt_put_column(state, column, to);
+        if (state->score > score_before + LEAST_SLIDE_GAIN) {
+            rt_keep_move(state);
+            return true;
+        }
+        column = rt_column_beside(state, from, side ^ 1);
+        to = from;
+    }
+    rt_undo_move(state, score_before);
+    return false;
+}
+
+/* Where sites close triangles, a row at the rim that has slipped by one keeps half its bonds to the
+ * next row. Growth then tends to repeat the slip, in several runs at once. */
+static void slide_rows(rt_lattice_assignment *state) {
+    bool has_moved = state->geometry->region.lattice->least_ring == 3;
+    for (int sweep = 0; has_moved && sweep < SLIDE_SWEEPS; sweep++) {
+        has_moved = false;
+        for (int32_t column = 0; column < state->placed.columns; column++)
+            for (int side = 0; side < state->geometry->sides; side++)
+                has_moved |= slide_row(state, column, side);
+    }
+}
+
 void rt_repair(retino_context *context, int worker, rt_lattice_assignment *state, double passes,
                double heat) {
     if (state->lifted_count > 0)
@@ -119,4 +153,5 @@ void rt_repair(retino_context *context, int worker, rt_lattice_assignment *state
         else
             rt_undo_move(state, score_before);
     }
+    slide_rows(state);
 }

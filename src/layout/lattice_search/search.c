@@ -104,7 +104,7 @@ static retino_status start_on_values(retino_context *context, search *self) {
     RT_CHECK(rt_new_geometry(context, &self->arena, &canvas, &self->canvas));
     RT_CHECK(rt_value_affinity(context, &self->arena, problem->usable, &self->affinities[0]));
     if (problem->region.lattice->least_ring == 3)
-        rt_favour_closest(&self->affinities[0]);
+        rt_favour_closest(&self->affinities[0], &problem->usable->partners, self->canvas.sides);
     RT_CHECK(rt_make_bonds(context, &self->arena, self->affinities, 1, self->canvas.sides,
                            &self->bonds[VALUES]));
     for (int slot = 0; slot < RUNS; slot++)

@@ -8,7 +8,7 @@ enum {
     RUNS = 4,         /* the fewest among which two are likely to agree on an easy table */
     MOST_RUNS = 8,    /* once the bonds from signs join in */
     QUICK_STAGES = 2, /* on the bonds from values alone */
-    AUTO_STAGES = 6
+    AUTO_STAGES = 6   /* the last two take most of the time, and must be asked for */
 };
 /* Placements per column in each stage, on the canvas and again in the frame. */
 static const double stage_passes[] = {1, 8, 16, 40, 100, 200, 400, 800};
@@ -32,11 +32,14 @@ enum {
 };
 
 /* Repair. A column's bonds add up to 1, so a heat is a share of one column's worth. */
-#define CANVAS_HEAT 0.3
-#define FRAME_HEAT 0.2   /* less, as the frame starts from a good layout */
-#define SMALLEST_CUT 2.0 /* the sides of a box that is cut out lie between these */
-#define LARGEST_CUT 10.0
-#define LOOSE_FIT 0.6 /* the highest bar under which a partner of the cut comes out too */
+#define CANVAS_HEAT 0.3       /* so a move that costs about one bond is often taken at first */
+#define FRAME_HEAT 0.2        /* less, as the frame starts from a good layout */
+#define SMALLEST_CUT 2.0      /* the side of a box that is cut out: enough for a swap */
+#define LARGEST_CUT 10.0      /* larger faults are left to the cuts of a flank */
+#define LOOSE_FIT 0.6         /* the highest bar under which a partner of the cut comes out too */
+#define SLIDE_SWEEPS 3        /* one slide can make room for the next */
+#define LONGEST_SLIDE 16      /* columns, which keeps the work in proportion to the rim */
+#define LEAST_SLIDE_GAIN 1e-4 /* above the rounding of a sum of floats */
 
 /* The frame. */
 enum {
@@ -45,9 +48,7 @@ enum {
 #define WINDOW_SHARE 0.15     /* of the work in the frame, for trying each window */
 #define QUALITY_RIDGE 0.003   /* as for the bonds */
 #define SPARE_CELLS_COST 0.04 /* in quality: any layout gains a little from room to move */
-#define NEARLY_ALL                                                                                 \
-    0.98             /* of the columns; a full rectangle that holds so many is the only guess      \
-                      */
+#define NEARLY_ALL 0.98       /* of the columns; a rectangle that holds so many is the only guess */
 #define ATTACHED 0.3 /* the least fit of a column that is part of the outline, and no stray */
 #define MOST_CELLS_PER_COLUMN 16 /* in the box around an outline */
 
