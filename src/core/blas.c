@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <sys/mman.h>
 
 #define MOST_BUFFERS 512
 
@@ -46,19 +45,13 @@ void rt_blas_release(void) {
     drop_lock();
 }
 
-static bool can_map(int buffers) {
-    size_t bytes = (size_t)buffers * RT_BLAS_BUFFER_BYTES;
-    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return room != MAP_FAILED && munmap(room, bytes) == 0;
-}
-
 /* OpenBLAS keeps every buffer that it has mapped, so holding `count` at once makes it map them.
  * Meanwhile the threads of other contexts may each need one more. */
 static bool map_buffers(int count) {
     if (count <= mapped_buffers)
         return true;
-    if (count > MOST_BUFFERS || !can_map(count - mapped_buffers + promised_buffers))
+    int more = count - mapped_buffers + promised_buffers;
+    if (count > MOST_BUFFERS || !rt_can_map((size_t)more * RT_BLAS_BUFFER_BYTES))
         return false;
     void *held[MOST_BUFFERS];
     for (int i = 0; blas_memory_alloc && i < count; i++)

@@ -2,6 +2,9 @@
 #ifndef RT_CORE_LIMITS_H
 #define RT_CORE_LIMITS_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 /* A limit that is not set is INFINITY. */
 typedef struct rt_limits {
     double installed;     /* bytes */
@@ -15,5 +18,8 @@ rt_limits rt_find_limits(void);
 /* Lowers `container` and `cores` to what the process's control groups and their ancestors allow, in
  * version 1 or 2. `root` goes before every path, and is "" for the system's own files. */
 void rt_apply_cgroups(const char *root, rt_limits *limits);
+
+/* To ask before calling a library that does not survive a failed allocation. */
+bool rt_can_map(size_t bytes);
 
 #endif

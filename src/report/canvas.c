@@ -58,7 +58,9 @@ retino_status rt_canvas_close(retino_context *context, rt_canvas *canvas, rt_out
         outcome = cairo_surface_write_to_png_stream(surface, write_bytes, &canvas->picture.output);
     cairo_surface_finish(surface);
     outcome = outcome == CAIRO_STATUS_SUCCESS ? cairo_surface_status(surface) : outcome;
-    if (!rt_memo_flush(&canvas->picture) || !rt_memo_flush(&canvas->words))
+    /* The picture is written to memory, so libpng and the stream can lack nothing else. */
+    if (!rt_memo_flush(&canvas->picture) || !rt_memo_flush(&canvas->words) ||
+        outcome == CAIRO_STATUS_PNG_ERROR || outcome == CAIRO_STATUS_WRITE_ERROR)
         outcome = CAIRO_STATUS_NO_MEMORY;
     if (outcome != CAIRO_STATUS_SUCCESS)
         status =

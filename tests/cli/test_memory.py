@@ -3,6 +3,7 @@
 import resource
 import subprocess
 
+import h5py
 import numpy as np
 import pytest
 from helpers import (
@@ -103,6 +104,25 @@ def run_limited(mebibytes, work, kind):
     )
 
 
+def assert_runs_or_says_so(mebibytes, work, kind):
+    done = run_limited(mebibytes, work, kind)
+    says_so = done.returncode == 1 and "out of memory" in done.stderr
+    assert done.returncode == 0 or says_so, (work, mebibytes, done.returncode, done.stderr)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("work", ["convert table.h5 -o out.csv", "report model.retino -o out.html"])
+def test_other_libraries_run_out_of_memory_cleanly(work):
+    table = smooth_fields(300, 5, 6)
+    fit(table)
+    with h5py.File("table.h5", "w") as file:
+        file["x"] = table
+    kind = resource.RLIMIT_AS
+    least = next(at for at in range(30, 400) if run_limited(at, "--version", kind).returncode == 0)
+    for mebibytes in range(least, least + 12):
+        assert_runs_or_says_so(mebibytes, work, kind)
+
+
 @pytest.mark.heavy
 @pytest.mark.parametrize("kind", [resource.RLIMIT_AS, resource.RLIMIT_DATA])
 def test_under_ulimit_a_command_runs_or_says_out_of_memory(kind):
@@ -113,9 +133,6 @@ def test_under_ulimit_a_command_runs_or_says_out_of_memory(kind):
     wavfile.write("sound.wav", 22050, np.random.default_rng(0).integers(-99, 99, 20000, np.int16))
     for work in WORK:
         for mebibytes in (120, 160, 200, 240, 300):
-            done = run_limited(mebibytes, work, kind)
-            assert done.returncode == 0 or (
-                done.returncode == 1 and "out of memory" in done.stderr
-            ), (work, mebibytes, done.stderr)
+            assert_runs_or_says_so(mebibytes, work, kind)
         for mebibytes in (400, 1100):
             assert run_limited(mebibytes, work, kind).returncode == 0, (work, mebibytes)

@@ -10,6 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/* HDF5 crashes when memory runs out while it starts, which takes about 2 MiB. */
+#define ROOM_TO_START ((size_t)8 << 20)
+
 static bool read_integers(hid_t object, const char *name, int count, int64_t *values) {
     hid_t attribute = H5Aopen(object, name, H5P_DEFAULT), space = H5Aget_space(attribute);
     bool is_read = H5Sget_simple_extent_npoints(space) == count &&
@@ -114,6 +117,8 @@ cleanup:
 
 retino_status rt_open_hdf5(retino_context *context, const rt_input_file *input,
                            retino_source **source) {
+    if (!rt_can_map(ROOM_TO_START))
+        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory: cannot open %s", input->path);
     retino_status status;
     rt_hdf5_hush();
     rt_hdf5_file file = {input, H5Fopen(input->path, H5F_ACC_RDONLY, H5P_DEFAULT)};
