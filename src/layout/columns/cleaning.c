@@ -1,14 +1,16 @@
 /* Rows are cleaned a window at a time, so a recording of any length streams. */
 #include "layout/columns/cleaning.h"
 
+#include "core/memory.h"
 #include "core/types.h"
 
 #include <math.h>
 
-#define WINDOW_ROWS 8192
-#define LEAST_WINDOW_ROWS 256
-#define WINDOW_VALUES (1 << 24)
-#define ROUNDING 1e-22 /* of a column's squares, when a fit explains all of them */
+#define WINDOW_ROWS 8192        /* enough to fit each column's share of the common signal well */
+#define LEAST_WINDOW_ROWS 256   /* on fewer, that fit would follow the noise */
+#define WINDOW_VALUES (1 << 24) /* 128 MiB, which wider tables keep to with fewer rows */
+#define WINDOW_SHARE 0.125      /* of the memory; the moments need the rest */
+#define ROUNDING 1e-22          /* of a column's squares, when a fit explains all of them */
 
 /* One column's sums for a least-squares line on a signal t. */
 typedef struct line_fit {
@@ -172,7 +174,9 @@ retino_status rt_cleaned_source(retino_context *context, retino_source *input,
     self->input = input;
     self->removes_common = options->remove_common;
     self->drift_rows = options->remove_drift ? options->drift_rows : 0;
-    self->capacity = RT_MAX(RT_MIN(WINDOW_ROWS, WINDOW_VALUES / columns), LEAST_WINDOW_ROWS);
+    int64_t values =
+        (int64_t)fmin(WINDOW_VALUES, WINDOW_SHARE * rt_memory_limit(context) / sizeof(double));
+    self->capacity = RT_MAX(RT_MIN(WINDOW_ROWS, values / columns), LEAST_WINDOW_ROWS);
     if (self->drift_rows)
         self->capacity = rt_ceil_div(self->capacity, self->drift_rows) * self->drift_rows;
     self->raw = RT_NEW(context, arena, rt_raw_column, columns);

@@ -38,6 +38,8 @@ typedef struct rt_lattice_assignment {
     int32_t *queue;
 } rt_lattice_assignment;
 
+#define RT_ASSIGNMENT_BYTES_PER_SITE (4 * sizeof(int32_t) + sizeof(rt_opening) + sizeof(uint64_t))
+
 retino_status rt_new_lattice_assignment(retino_context *context, rt_arena *arena,
                                         const rt_geometry *geometry, int32_t columns,
                                         rt_lattice_assignment *state);

@@ -1,5 +1,6 @@
 #include "layout/lattice_search/search.h"
 
+#include "core/memory.h"
 #include "core/shape.h"
 #include "layout/lattice_search/consensus.h"
 #include "layout/lattice_search/holes.h"
@@ -28,9 +29,19 @@ typedef struct search {
     rt_run runs[MOST_RUNS]; /* best first, after each stage */
 } search;
 
-/* Growth may start at any column and turn any way, so the canvas is a cube that leaves costs for
- * the longest side in every direction. A long strip makes do with a canvas of its own build. */
-static retino_shape canvas_shape(const search *self) {
+/* Of a geometry of that shape, and of all the runs on it. */
+static double bytes_for(const retino_shape *shape) {
+    double bytes = sizeof(float) * (double)shape->axes + sizeof(uint32_t) +
+                   MOST_RUNS * (double)RT_ASSIGNMENT_BYTES_PER_SITE;
+    for (int axis = 0; axis < shape->axes; axis++)
+        bytes *= (double)shape->extent[axis];
+    return bytes;
+}
+
+/* Growth may start at any column and turn any way, so the canvas is a cube that leaves room for
+ * the longest side in every direction. A long strip makes do with a canvas of its own build, as
+ * does any shape whose cube would take more than `most_bytes`. */
+static retino_shape canvas_shape(const search *self, double most_bytes) {
     if (self->problem->region.shape.axes == 0) {
         int64_t side = RT_MAX(4 * (int64_t)sqrt(self->columns) + 9,
                               RT_MIN(self->columns, (int64_t)sqrt(SMALL_CANVAS)));
@@ -45,7 +56,34 @@ static retino_shape canvas_shape(const search *self) {
     for (int axis = 0; axis < own.axes; axis++)
         cube.extent[axis] = longest;
     double size = pow((double)longest, (double)own.axes);
-    return size <= RT_MAX(4.0 * (double)rt_shape_size(&own), 10.0 * SMALL_CANVAS) ? cube : own;
+    bool is_modest = size <= RT_MAX(4.0 * (double)rt_shape_size(&own), 10.0 * SMALL_CANVAS);
+    return is_modest && bytes_for(&cube) <= most_bytes ? cube : own;
+}
+
+static void shrink(retino_shape *canvas, double most_bytes, double least_cells) {
+    while (bytes_for(canvas) > most_bytes) {
+        retino_shape smaller = *canvas;
+        for (int axis = 0; axis < smaller.axes; axis++)
+            smaller.extent[axis] -= smaller.extent[axis] > LEAST_CANVAS_SIDE;
+        if (rt_shape_equal(&smaller, canvas) || (double)rt_shape_size(&smaller) < least_cells)
+            break;
+        *canvas = smaller;
+    }
+}
+
+/* A canvas has many times the frame's cells, above all in four dimensions. Its share of the memory
+ * may cost it the margin beyond twice the layout's sides, and the limit itself all but a little. */
+static retino_status choose_canvas(retino_context *context, const search *self,
+                                   retino_shape *canvas) {
+    const rt_search_problem *problem = self->problem;
+    retino_shape frame =
+        problem->region.shape.axes ? problem->region.shape : rt_near_square(problem->cells);
+    double limit = rt_memory_limit(context);
+    *canvas = canvas_shape(self, CANVAS_SHARE * limit);
+    shrink(canvas, CANVAS_SHARE * limit, ldexp(self->columns, (int)canvas->axes));
+    shrink(canvas, limit - bytes_for(&frame), 2.0 * self->columns);
+    return rt_require_memory(context, bytes_for(canvas) + bytes_for(&frame), "the search",
+                             "give a --shape of fewer cells or axes");
 }
 
 /* Infers a shape of 0 axes. */
@@ -80,27 +118,10 @@ static retino_status start_run(retino_context *context, search *self, int slot,
                         &self->runs[slot]);
 }
 
-/* A canvas has many times the frame's cells, above all in four dimensions. Under a tight budget it
- * gives up its margin. */
-static retino_status fit_budget(retino_context *context, const search *self, retino_shape *canvas) {
-    double per_site = 4.0 * (double)(canvas->axes + 1) + MOST_RUNS * CANVAS_BYTES_PER_RUN;
-    while (per_site * (double)rt_shape_size(canvas) > (double)context->memory_budget) {
-        retino_shape smaller = *canvas;
-        for (int axis = 0; axis < smaller.axes; axis++)
-            smaller.extent[axis] -= smaller.extent[axis] > LEAST_CANVAS_SIDE;
-        if (rt_shape_equal(&smaller, canvas) ||
-            rt_shape_size(&smaller) < 2 * (int64_t)self->columns)
-            break;
-        *canvas = smaller;
-    }
-    return rt_require_memory(context, per_site * (double)rt_shape_size(canvas), "the search",
-                             "give a --shape of fewer axes");
-}
-
 static retino_status start_on_values(retino_context *context, search *self) {
     const rt_search_problem *problem = self->problem;
-    rt_lattice_region canvas = {canvas_shape(self), problem->region.lattice, NULL};
-    RT_CHECK(fit_budget(context, self, &canvas.shape));
+    rt_lattice_region canvas = {.lattice = problem->region.lattice};
+    RT_CHECK(choose_canvas(context, self, &canvas.shape));
     RT_CHECK(rt_new_geometry(context, &self->arena, &canvas, &self->canvas));
     RT_CHECK(rt_value_affinity(context, &self->arena, problem->usable, &self->affinities[0]));
     if (problem->region.lattice->least_ring == 3)

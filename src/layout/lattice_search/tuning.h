@@ -20,9 +20,9 @@ static const double stage_passes[] = {1, 8, 16, 40, 100, 200, 400, 800};
 #define SMALL_TABLE 400     /* on which runs can agree by chance, and a second stage is cheap */
 
 /* The canvas. */
-#define SMALL_CANVAS 100000     /* cells, which cost next to nothing */
-#define LEAST_CANVAS_SIDE 7     /* leaves a seed room on each side */
-#define CANVAS_BYTES_PER_RUN 20 /* per cell, of the arrays that a run touches all over */
+#define SMALL_CANVAS 100000 /* cells, which cost next to nothing */
+#define LEAST_CANVAS_SIDE 7 /* leaves a seed room on each side */
+#define CANVAS_SHARE 0.25   /* of the memory; the rows and the bonds need the rest */
 
 /* Growth. */
 enum {
