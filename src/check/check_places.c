@@ -7,19 +7,18 @@
 
 #include <string.h>
 
-#define LEAST_GAIN 0.05 /* per column moved, where a column's ties add up to 1 */
-#define CLEAR_LOSS                                                                                 \
-    0.03 /* what most columns lose by their best move, where the recording is clear */
-#define OVER_THE_NOISE 4
-#define PULL_OF_A_HOLE 0.6
-#define NOISE_QUANTILE 0.75
+#define LEAST_GAIN 0.05     /* per column moved, where a column's ties add up to 1 */
+#define CLEAR_LOSS 0.03     /* what most columns lose by their best move, in a clear recording */
+#define OVER_THE_NOISE 4    /* a fault gains so many times what ordinary moves do */
+#define PULL_OF_A_HOLE 0.6  /* taken off a move to an empty site; see gain_of_move() */
+#define NOISE_QUANTILE 0.75 /* of the best gains; faults are too few to reach down to it */
 #define WRONG_ALL_OVER 0.25 /* the gain per column at which the map is given up */
-#define SURE_AGREEMENT 0.9
+#define SURE_AGREEMENT 0.9  /* under this a fit is too doubtful to correct a map */
 
 enum {
-    NEIGHBOURS_HEARD = 4,
-    PARTNERS_TRIED = 3,
-    MOST_ROUNDS = 32
+    NEIGHBOURS_HEARD = 4, /* the sides of a square */
+    PARTNERS_TRIED = 3,   /* a column's true site lies beside its strongest few */
+    MOST_ROUNDS = 32      /* only a bound, as rounds end when nothing moves */
 };
 
 typedef struct inquiry {
@@ -191,7 +190,6 @@ static void correct_sites(const inquiry *self, const int32_t *index) {
 /* Columns that took each other's sites make one fault. */
 static retino_status name_faults(retino_context *context, const inquiry *self) {
     rt_check *check = self->check;
-
     int64_t width = check->moments->columns;
     int32_t *holder = RT_NEW(context, check->arena, int32_t, check->sites.count);
     int32_t *members = RT_NEW(context, check->arena, int32_t, width);

@@ -7,10 +7,10 @@
 #define FAINT 0.2      /* of the typical strongest correlation */
 #define FAR_CLOSER 0.1 /* than the next partner, in 1 - correlation */
 #define UNUSUAL 0.15   /* of the typical 1 - strongest correlation */
-#define LEAST_USABLE 4
+#define LEAST_USABLE 4 /* fewer columns have no typical correlation */
 
 enum {
-    MOST_BRIDGED = 4
+    MOST_BRIDGED = 4 /* a larger clump is a region of shared signal */
 };
 
 static double strongest(const rt_partners *partners, int32_t column, int rank) {

@@ -4,7 +4,7 @@
 
 #include "core/model.h"
 
-#define RT_EVIDENCE_SIZE 128
+#define RT_EVIDENCE_SIZE 128 /* fixed by the model format */
 
 typedef enum rt_fault_kind {
     RT_SWAPPED,
@@ -21,7 +21,7 @@ typedef struct rt_faults {
     char *evidence; /* RT_EVIDENCE_SIZE each */
 } rt_faults;
 
-/* Has costs for each column to be in two faults. */
+/* Has room for each column to be in two faults. */
 retino_status rt_new_faults(retino_context *context, rt_arena *arena, int64_t columns,
                             rt_faults *faults);
 

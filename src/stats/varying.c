@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* Mixes each value's bits by a multiplier of its row. Sums wrap, so their order is of no account.
- */
+/* Mixes each value's bits by a multiplier of its row. Sums wrap, so any order gives the same. */
 static void add_fingerprints(const double *values, int64_t count, uint64_t row_key,
                              uint64_t *prints) {
     uint64_t multiplier = rt_scramble(row_key) | 1;

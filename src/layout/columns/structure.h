@@ -5,7 +5,7 @@
 #include "manifold/scaling.h"
 #include "stats/partner_graph.h"
 
-#define RT_SPECTRUM_NEIGHBOURS 6
+#define RT_SPECTRUM_NEIGHBOURS 6 /* a volume's sides, and few enough to take no short cuts */
 
 typedef enum rt_structure_kind {
     RT_NO_STRUCTURE,

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define AIMED_ANCHORS 4 /* that each propose a shift */
-#define TIE 1e-9
+#define TIE 1e-9        /* costs this close differ only by rounding */
 
 retino_status rt_new_anchors(retino_context *context, rt_arena *arena, int32_t most,
                              rt_anchors *anchors) {

@@ -23,7 +23,7 @@ retino_status rt_new_anchors(retino_context *context, rt_arena *arena, int32_t m
 retino_status rt_list_anchors(retino_context *context, rt_arena *arena, const retino_places *given,
                               const rt_correlations *placed, rt_anchors *anchors);
 
-/* Reads their places: in a region's cells or beside them, or with no region as points. */
+/* Reads their places: in a region's cells or beside them, or with no region as positions. */
 retino_status rt_place_anchors(retino_context *context, const rt_lattice_region *region, int axes,
                                rt_anchors *anchors);
 
@@ -54,7 +54,7 @@ retino_status rt_anchor_points(retino_context *context, rt_arena *arena, const r
                                const rt_correlations *placed, double *points, int axes,
                                const char **symmetries);
 
-/* Takes anchored points back to the anchors' own units. */
+/* Takes anchored positions back to the anchors' own units. */
 rt_frame rt_restore_frame(const retino_places *given, double *points, int64_t count, int axes);
 
 /* Brings a place from a file to the scale of positions in the frame. */

@@ -6,7 +6,7 @@
 #include "core/context.h"
 
 #define RT_NO_SITE (-1)
-#define RT_LATTICE_AXES 4
+#define RT_LATTICE_AXES 4 /* with more, the steps would not fit the 32 bits of `has_step` */
 #define RT_MOST_TURNS 384 /* axes! x 2^axes */
 #define RT_MOST_STEPS (2 * RT_LATTICE_AXES * RT_LATTICE_AXES)
 

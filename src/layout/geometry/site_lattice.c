@@ -9,15 +9,15 @@
 
 enum {
     AXES = RT_PLACE_AXES,
-    SEEDS = 8,
-    MOST_CELLS_PER_SITE = 16
+    SEEDS = 8,               /* sites to start from, as one may lie beside a hole */
+    MOST_CELLS_PER_SITE = 16 /* sparser sites gain nothing from a lattice */
 };
 
-#define INDEPENDENT 0.5 /* the sine of the least angle between a step and the others */
-#define ON_A_POINT 0.3  /* in steps */
-#define CONSISTENT 0.98 /* of the steps between near sites */
-#define HEX_COSINE 0.25 /* half way from a right angle's to that of 60 degrees */
-#define LONGEST_STEP 1e6
+#define INDEPENDENT 0.5  /* the sine of the least angle between a step and the others */
+#define ON_A_POINT 0.3   /* in steps */
+#define CONSISTENT 0.98  /* of the steps between near sites */
+#define HEX_COSINE 0.25  /* half way from a right angle's to that of 60 degrees */
+#define LONGEST_STEP 1e6 /* keeps whole coordinates far from overflow */
 
 typedef struct basis {
     int rank;

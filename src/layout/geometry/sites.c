@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define SPACING_SITES 6
+#define SPACING_SITES 6   /* the ring around a site in a close packing */
 #define FARTHEST_CORNER 8 /* from the origin, for rows and columns to be kept as given */
 
 /* A file from --positions has both kinds. Its cells are whole, and serve unless the points say

@@ -6,7 +6,7 @@
 #include "layout/geometry/places.h"
 #include "numeric/kd_tree.h"
 
-#define RT_NEAR_SITES 14
+#define RT_NEAR_SITES 14 /* about two rings around a site */
 
 typedef struct rt_sites {
     const retino_places *places;

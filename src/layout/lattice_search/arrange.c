@@ -38,7 +38,6 @@ static double worth_at(const arrangement *self, int32_t site) {
 
 /* A worth is found again only when it is next needed. */
 static void note_change(arrangement *self, int32_t site) {
-
     self->worth[site] = -1;
     for (int i = 0; i < self->frame.ring; i++)
         if (rt_neighbour(&self->frame, site, i) != RT_NO_SITE)

@@ -10,7 +10,7 @@ static void list_points(const rt_run *run, rt_lattice_point *points) {
             rt_point_of(&run->frame.geometry->region, run->frame.placed.site_of[column]);
 }
 
-/* Fills in each column's share of the votes.  */
+/* Fills in each column's share of the votes. */
 static retino_status hear_witnesses(retino_context *context, rt_arena *arena, const rt_run *runs,
                                     int count, double *votes, double *agreement) {
     int32_t columns = runs[0].frame.placed.columns;

@@ -3,7 +3,7 @@
 #include "layout/columns/column_space.h"
 #include "layout/lattice_search/tuning.h"
 
-/* 1 - r^2, between the logarithms of the distance on the assignment and of that by correlation. */
+/* 1 - r^2, between the logarithms of the distance on the lattice and of that by correlation. */
 static double misfit(const rt_lattice_assignment *state, const rt_partners *partners,
                      int32_t column, int32_t site) {
     int count = RT_MIN(PARTNERS_HEARD, partners->length);

@@ -21,7 +21,6 @@ retino_status rt_run_start(retino_context *context, const rt_geometry *canvas,
                            const rt_graph *bonds, uint64_t seed, int number, rt_run *run) {
     rt_arena_free(&run->arena);
     *run = (rt_run){.standing = {-INFINITY, number}, .bonds = bonds};
-
     RT_CHECK(
         rt_new_lattice_assignment(context, &run->arena, canvas, bonds->vertices, &run->canvas));
     run->canvas.random = rt_random_stream(seed, (uint64_t)number);

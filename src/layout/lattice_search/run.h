@@ -14,8 +14,7 @@ typedef struct rt_run {
     rt_arena arena;
     const rt_graph *bonds;
     rt_lattice_assignment canvas, frame;
-    int32_t *trial;
-
+    int32_t *trial;   /* room for two layouts */
     int32_t *site_of; /* the best layout so far in the frame */
 } rt_run;
 

@@ -1,7 +1,6 @@
 #include "layout/lattice_search/window.h"
 
 #include "core/shape.h"
-
 #include "layout/lattice_search/tuning.h"
 #include "numeric/ranking.h"
 
@@ -230,7 +229,6 @@ retino_status rt_guess_shapes(retino_context *context, const rt_lattice_assignme
                               int64_t cells, retino_shape *shapes, int *count) {
     retino_status status;
     rt_arena arena = {0};
-
     census by_axis[RETINO_MAX_AXES];
     retino_shape outline;
     RT_TRY(guess_outline(context, &arena, canvas, cells, &outline));
@@ -240,8 +238,7 @@ retino_status rt_guess_shapes(retino_context *context, const rt_lattice_assignme
         goto cleanup;
     RT_TRY(take_census(context, &arena, canvas, 2, by_axis));
 
-    /* Tables from a grid mostly fill it, so only one guess, and the outline, have cells to spare.
-     */
+    /* Tables from a grid mostly fill it, so only one guess and the outline have spare cells. */
     enum {
         FULL = RT_SHAPE_GUESSES - 2
     };

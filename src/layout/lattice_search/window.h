@@ -17,7 +17,7 @@ retino_status rt_fullest_windows(retino_context *context, const rt_lattice_assig
 void rt_cut_window(const rt_lattice_assignment *canvas, const rt_lattice_region *frame,
                    const rt_window *window, int32_t *site_of);
 
-#define RT_SHAPE_GUESSES 5
+#define RT_SHAPE_GUESSES 5 /* three full rectangles, one with spare cells, and the outline */
 
 /* The rectangles of at least `cells` cells that best suit a layout on a plane, best first. Where
  * one holds the layout with no cell to spare, it is the only guess. */

@@ -6,7 +6,7 @@
 
 enum {
     MOST = RETINO_MAX_CHANNELS,
-    SWEEPS = 3
+    SWEEPS = 3 /* a group's new order can change the best one for its neighbours */
 };
 
 typedef struct ordering {

@@ -9,7 +9,7 @@
 typedef struct rt_colour_groups {
     int32_t count;
     int channels;
-    int32_t *members; /* count x channels: usable columns' indices, and -1 in the slots of others */
+    int32_t *members; /* count x channels: indices of usable columns, or -1 */
 } rt_colour_groups;
 
 /* Reorders each group's members so that a slot holds the same channel in all. `site_partners` has

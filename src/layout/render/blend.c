@@ -13,7 +13,7 @@ typedef struct smoothing {
     rt_blend *blend;
 } smoothing;
 
-/* Counts a pixel's terms into the next `start`, or, once there is costs, writes them. */
+/* Counts a pixel's terms into the next `start`, or, once there is room, writes them. */
 static void weigh_pixel(void *argument, int64_t pixel, int worker) {
     (void)worker;
     const smoothing *self = argument;

@@ -7,7 +7,7 @@
 #include "layout/model/layout_model.h"
 #include "layout/render/blend.h"
 
-#define VALUES_PER_TASK 65536
+#define VALUES_PER_TASK 65536 /* enough to outweigh handing a task to a thread */
 
 /* Values are moved bit for bit by `picks` where that can be done, and computed by `blend` where
  * not. */

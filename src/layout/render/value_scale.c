@@ -1,6 +1,6 @@
 #include "layout/render/value_scale.h"
 
-#define DEVIATIONS_SHOWN 3
+#define DEVIATIONS_SHOWN 3 /* holds all but 0.3% of normal values */
 
 static void learn_scale(const rt_column_values *own, int64_t scale, double *offset,
                         double *factor) {
