@@ -91,7 +91,7 @@ foreach(library retino_shared retino_static)
 endforeach()
 
 if(RETINO_WITH_FILES)
-  file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+  file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c cli/commands/*.c)
   add_executable(retino ${command_sources})
   target_link_libraries(retino PRIVATE retino_static)
   set_target_properties(retino PROPERTIES LINKER_LANGUAGE C)

@@ -94,9 +94,13 @@ def folder_faults(src: Path) -> Iterator[str]:
     files = [path.relative_to(src) for path in code_in(src)]
     for folder in sorted({str(path.parent) for path in files} - set(ORDER)):
         yield f"src/{folder} has no place in the ORDER of {Path(__file__).name}"
+
+
+def crowded_folders(root: Path) -> Iterator[str]:
+    files = [path.relative_to(root) for top in ("src", "cli") for path in code_in(root / top)]
     for parent, count in Counter(path.parent for path in files if path.suffix in SOURCES).items():
         if count > MOST_SOURCES:
-            yield f"src/{parent} has {count} sources, and the limit is {MOST_SOURCES}"
+            yield f"{parent} has {count} sources, and the limit is {MOST_SOURCES}"
 
 
 def upward_uses(uses: Uses) -> Iterator[str]:
@@ -132,6 +136,7 @@ def private_includes(cli: Path) -> Iterator[str]:
 def find_faults(root: Path, build: Path) -> Iterator[str]:
     src = root / "src"
     yield from folder_faults(src)
+    yield from crowded_folders(root)
     for uses in find_includes(src), find_calls(src, build):
         yield from upward_uses(uses)
         yield from circles(uses)

@@ -59,6 +59,7 @@ def test_a_sound_library_passes():
         ({"src/core/a.h": '#include "b.h"', "src/core/b.h": '#include "a.h"'}, "a circle"),
         ({f"src/core/{a}.c": calling(a, b) for a, b in ["ab", "bc", "ca"]}, "a circle"),
         ({f"src/core/more{number}.c": "" for number in range(16)}, "src/core has 17 sources"),
+        ({f"cli/more{number}.c": "" for number in range(16)}, "cli has 17 sources"),
         ({"src/io/novel/a.c": ""}, "src/io/novel has no place"),
         ({"cli/peek.c": '#include "core/low.h"'}, "private header core/low.h"),
         ({"cli/peek.c": '#include "../src/core/low.h"'}, "private header ../src/core/low.h"),

@@ -1,6 +1,6 @@
 /* Shuffles the pixels of Fashion-MNIST, puts them back both ways, and draws the outcome. */
-#include "command.h"
-#include "terminal.h"
+#include "../command.h"
+#include "../terminal.h"
 
 #include <limits.h>
 #include <stdlib.h>

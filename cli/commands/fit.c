@@ -1,5 +1,5 @@
-#include "command.h"
-#include "terminal.h"
+#include "../command.h"
+#include "../terminal.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "command.h"
-#include "terminal.h"
+#include "../command.h"
+#include "../terminal.h"
 
 static retino_status run(const invocation *call) {
     retino_status status;
