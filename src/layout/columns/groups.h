@@ -4,7 +4,7 @@
 
 #include "stats/partner_graph.h"
 
-#define RT_GROUPING_PARTNERS 16 /* that are looked at */
+#define RT_GROUPING_PARTNERS 16 /* joins follow the strongest links, so a short list serves */
 
 /* Marks the columns to negate so that the strongest correlations are positive. In each connected
  * set, at most half are marked. */

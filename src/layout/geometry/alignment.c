@@ -13,7 +13,7 @@ typedef struct tally {
     int32_t votes;
 } tally;
 
-/* A hash of the shift that takes the turned at to its target. */
+/* A hash of the shift that takes the turned point to its target. */
 static uint64_t shift_between(rt_lattice_point turned, rt_lattice_point target) {
     uint64_t key = 0;
     for (int axis = 0; axis < RT_LATTICE_AXES; axis++)
@@ -36,7 +36,7 @@ static tally commonest(const uint64_t *shifts, int32_t count, tally *table, uint
 }
 
 retino_status rt_align_lattice_points(retino_context *context, const rt_lattice_region *region,
-                                      const rt_lattice_point *lattice_points,
+                                      const rt_lattice_point *points,
                                       const rt_lattice_point *target, int32_t count, int32_t *most,
                                       bool *coincides) {
     retino_status status;
@@ -51,7 +51,7 @@ retino_status rt_align_lattice_points(retino_context *context, const rt_lattice_
     *most = 0;
     for (int turn = 0, turn_count = rt_list_turns(region, turns); turn < turn_count; turn++) {
         for (int32_t i = 0; i < count; i++)
-            shifts[i] = shift_between(rt_move(&turns[turn], lattice_points[i]), target[i]);
+            shifts[i] = shift_between(rt_move(&turns[turn], points[i]), target[i]);
         tally best = commonest(shifts, count, table, (uint64_t)size);
         for (int32_t i = 0; coincides && best.votes > *most && i < count; i++)
             coincides[i] = shifts[i] == best.shift;

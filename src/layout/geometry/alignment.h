@@ -4,14 +4,14 @@
 
 #include "layout/geometry/lattice.h"
 
-/* Gives the most lattice_points that can be made to coincide with their targets, and marks them in
+/* Gives the most lattice points that can be made to coincide with their targets, and marks them in
  * `coincides` unless that is NULL. */
 retino_status rt_align_lattice_points(retino_context *context, const rt_lattice_region *region,
-                                      const rt_lattice_point *lattice_points,
+                                      const rt_lattice_point *points,
                                       const rt_lattice_point *target, int32_t count, int32_t *most,
                                       bool *coincides);
 
-/* The same for count x axes points, which may also be scaled. A point coincides when no other
+/* The same for count x axes positions, which may also be scaled. One coincides when no other
  * target lies nearer than its own. */
 retino_status rt_align_points(retino_context *context, const double *points, const double *target,
                               int32_t count, int axes, int32_t *most, bool *coincides);

@@ -48,8 +48,8 @@ typedef struct rt_frame {
     bool is_given; /* they are a file's own coordinates, whether or not those are to scale */
 } rt_frame;
 
-/* Moves the count x axes points of the columns being placed into the anchors' coordinates, if there
- * are any, with longitude shrunk to scale. Says what symmetries remain. */
+/* Moves the count x axes positions of the columns being placed into the anchors' coordinates, if
+ * there are any, with longitude shrunk to scale. Says what symmetries remain. */
 retino_status rt_anchor_points(retino_context *context, rt_arena *arena, const retino_places *given,
                                const rt_correlations *placed, double *points, int axes,
                                const char **symmetries);

@@ -45,6 +45,8 @@ static int list_hex_turns(int axes, rt_motion *turns) {
 }
 
 static int list_square_turns(int axes, rt_motion *turns) {
+    if (axes < 0 || axes > RT_LATTICE_AXES)
+        return 0;
     int count = 0;
     int order[RT_LATTICE_AXES] = {0, 1, 2, 3};
     do {

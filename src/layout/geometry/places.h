@@ -6,7 +6,7 @@
 
 #include <retino/places.h>
 
-#define RT_PLACE_AXES 3
+#define RT_PLACE_AXES 3           /* x, y and z */
 #define RT_LARGEST_COORDINATE 1e9 /* so that a cell fits an int32_t */
 
 enum {
