@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-BUILD = Path(__file__).resolve().parents[1] / "build"
+BUILD = Path(os.environ.get("RETINO_BUILD", Path(__file__).resolve().parents[1] / "build"))
 
 
 @dataclass

@@ -18,6 +18,7 @@
 enum {
     NEIGHBOURS_HEARD = 4, /* the sides of a square */
     PARTNERS_TRIED = 3,   /* a column's true site lies beside its strongest few */
+    SITES_TRIED = 14,     /* around each of those */
     MOST_ROUNDS = 32      /* only a bound, as rounds end when nothing moves */
 };
 
@@ -107,7 +108,7 @@ static void find_best_moves(inquiry *self) {
         *move = (rt_ranked){INFINITY, column};
         for (int rank = 0; rank < RT_MIN(PARTNERS_TRIED, partners->length); rank++) {
             int32_t around = self->now.placed.site_of[rt_partners_of(partners, column)[rank].index];
-            for (int i = -1; i < sites->near_count; i++) {
+            for (int i = -1; i < RT_MIN(SITES_TRIED, sites->near_count); i++) {
                 int32_t site = i < 0 ? around : rt_near_sites(sites, around)[i].index;
                 double cost = site == self->now.placed.site_of[column]
                                   ? INFINITY

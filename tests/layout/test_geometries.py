@@ -143,9 +143,7 @@ def test_columns_find_their_sites(name):
     assert structure in (None, model["structure"])
     np.testing.assert_array_equal(apply(apply(table), "--inverse"), table)
     fit(table, "--sites", "sites.csv")
-    # A spiral on a cap is nearly the same after many a turn, so only anchors make it exact.
-    found = score(sites[order])
-    assert found["error"] < 0.6 if name == "a cap" else found["exact"] == 1
+    assert score(sites[order])["exact"] == 1
 
 
 @pytest.mark.parametrize(
@@ -163,9 +161,10 @@ def test_the_symmetries_of_the_sites_are_counted(sites, ways):
     assert fit(seen_at(sites), "--sites", "sites.csv")["symmetries"].startswith(ways)
 
 
-def test_sites_may_be_spare_and_anchors_may_name_them():
+@pytest.mark.parametrize("vacant", [[0, 22, 53], [3, 4, 13, 30, 31]])
+def test_sites_may_be_spare_and_anchors_may_name_them(vacant):
     sites = SITES["oblong cells"][0]
-    order = np.random.default_rng(0).permutation(np.setdiff1d(range(54), [0, 22, 53]))
+    order = np.random.default_rng(0).permutation(np.setdiff1d(range(54), vacant))
     save_places("sites.csv", sites, label=[f"E{site}" for site in range(54)])
     with open("anchors.csv", "w") as file:
         file.write("Column;Site\n" + "".join(f"{at};e{order[at]}\n" for at in range(4)))

@@ -6,7 +6,7 @@
 #include "layout/geometry/places.h"
 #include "numeric/kd_tree.h"
 
-#define RT_NEAR_SITES 14 /* about two rings around a site */
+#define RT_NEAR_SITES 24 /* as many as the site search ties together */
 
 typedef struct rt_sites {
     const retino_places *places;

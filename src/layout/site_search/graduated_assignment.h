@@ -1,5 +1,6 @@
 /* Swaps cannot slide a whole region along by one site. Graduated assignment (Gold and Rangarajan,
- * 1996) can: each column is spread over the sites near it, and the spread is slowly frozen. */
+ * 1996) can: each column is spread over the sites near it, and the spread is slowly frozen. A step
+ * takes about 600 products per column. */
 #ifndef RT_LAYOUT_SITE_SEARCH_GRADUATED_ASSIGNMENT_H
 #define RT_LAYOUT_SITE_SEARCH_GRADUATED_ASSIGNMENT_H
 
@@ -9,10 +10,15 @@
 typedef struct rt_graduation rt_graduation;
 
 retino_status rt_new_graduation(retino_context *context, rt_arena *arena,
-                                const rt_site_costs *costs, rt_graduation **soft);
+                                const rt_site_costs *costs, rt_graduation **scratch);
 
-/* Changes the state only where that raises its score. */
-void rt_graduate_assignment(retino_context *context, int worker, rt_graduation *soft,
-                            rt_site_assignment *state, int steps);
+typedef struct rt_cooling {
+    int steps;
+    double first_heat, last_heat;
+} rt_cooling;
+
+/* Ends with a few sweeps of swaps. The score may come out lower than it was. */
+void rt_graduate_assignment(retino_context *context, int worker, rt_graduation *scratch,
+                            rt_site_assignment *state, rt_cooling cooling);
 
 #endif

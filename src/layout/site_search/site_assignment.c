@@ -1,42 +1,85 @@
 #include "layout/site_search/site_assignment.h"
 
+#include "layout/site_search/tuning.h"
+
 retino_status rt_new_site_assignment(retino_context *context, rt_arena *arena,
                                      const rt_site_costs *costs, const int32_t *site_of,
                                      rt_site_assignment *state) {
-    *state = (rt_site_assignment){.costs = costs};
+    *state = (rt_site_assignment){.costs = costs,
+                                  .field = RT_NEW(context, arena, float, costs->sites->count)};
     return rt_new_assignment(context, arena, costs->ties.vertices, costs->sites->count, site_of,
                              &state->placed);
 }
 
-/* Two that swap stay as far apart as they were. */
-static float one_way_gain(const rt_site_assignment *state, int32_t column, int32_t from,
-                          int32_t to) {
-    const rt_site_costs *costs = state->costs;
-    float gain = 0;
-    RT_EACH_LINK (tie, &costs->ties, column) {
-        int32_t site = state->placed.site_of[tie->to];
-        if (site != to)
-            gain += tie->weight * (rt_closeness(costs, to, site) - rt_closeness(costs, from, site));
+static void add_closeness(const rt_site_assignment *state, int32_t site, float sign) {
+    RT_EACH_LINK (near, &state->costs->closeness, site) {
+        state->field[near->to] += sign * near->weight;
     }
-    return gain;
+}
+
+static void clear_closeness(const rt_site_assignment *state, int32_t site) {
+    RT_EACH_LINK (near, &state->costs->closeness, site) {
+        state->field[near->to] = 0;
+    }
+}
+
+static float field_at_ties(const rt_site_assignment *state, int32_t column) {
+    float sum = 0;
+    RT_EACH_LINK (tie, &state->costs->ties, column) {
+        sum += tie->weight * state->field[state->placed.site_of[tie->to]];
+    }
+    return sum;
+}
+
+/* Expanding the sum of squares leaves this term, which only a move to a vacant site changes.
+ * Without it, columns would close up around the vacancies. */
+static double crowding(const rt_site_assignment *state, int32_t site, int32_t except) {
+    double squares = 0;
+    RT_EACH_LINK (near, &state->costs->closeness, site) {
+        if (near->to != except && state->placed.column_at[near->to] != RT_NO_COLUMN)
+            squares += near->weight * near->weight;
+    }
+    return squares / 2;
+}
+
+double rt_column_worth(const rt_site_assignment *state, int32_t column) {
+    add_closeness(state, state->placed.site_of[column], 1);
+    double worth = field_at_ties(state, column);
+    clear_closeness(state, state->placed.site_of[column]);
+    return worth;
+}
+
+double rt_column_match(const rt_site_assignment *state, int32_t column) {
+    double squares = 0;
+    RT_EACH_LINK (tie, &state->costs->ties, column) {
+        squares += tie->weight * tie->weight;
+    }
+    double around = 2 * crowding(state, state->placed.site_of[column], RT_NO_SITE);
+    return rt_column_worth(state, column) / sqrt(squares * around + 1e-30);
+}
+
+double rt_site_score(const rt_site_assignment *state) {
+    double score = 0;
+    for (int32_t column = 0; column < state->placed.columns; column++) {
+        score += rt_column_worth(state, column);
+        if (rt_has_spare_sites(state->costs))
+            score += 0.5 - crowding(state, state->placed.site_of[column], RT_NO_SITE);
+    }
+    return score / 2;
 }
 
 double rt_move_gain(const rt_site_assignment *state, int32_t column, int32_t site) {
     int32_t from = state->placed.site_of[column], other = state->placed.column_at[site];
-    return one_way_gain(state, column, from, site) +
-           (other == RT_NO_COLUMN ? 0 : one_way_gain(state, other, site, from));
-}
-
-double rt_site_score(const rt_site_assignment *state) {
-    const rt_site_costs *costs = state->costs;
-    double score = 0;
-    for (int32_t column = 0; column < costs->ties.vertices; column++) {
-        RT_EACH_LINK (tie, &costs->ties, column) {
-            score += tie->weight * rt_closeness(costs, state->placed.site_of[column],
-                                                state->placed.site_of[tie->to]);
-        }
-    }
-    return score / 2;
+    add_closeness(state, site, 1);
+    add_closeness(state, from, -1);
+    /* Two that swap stay as far apart as they were. */
+    state->field[from] = state->field[site] = 0;
+    double gain = field_at_ties(state, column);
+    gain -= other == RT_NO_COLUMN ? crowding(state, site, from) - crowding(state, from, site)
+                                  : field_at_ties(state, other);
+    clear_closeness(state, site);
+    clear_closeness(state, from);
+    return gain;
 }
 
 /* A site near the column's own, or near that of a column it is tied to. */
@@ -44,28 +87,26 @@ static int32_t propose_site(rt_site_assignment *state, int32_t column) {
     const rt_site_costs *costs = state->costs;
     const int64_t *start = costs->ties.start + column;
     int32_t ties = (int32_t)(start[1] - start[0]);
-    int32_t draw = rt_random_below(&state->random, 2 * ties + 1);
+    int32_t draw = rt_random_below(&state->random, 4 * ties + 1);
     int32_t around =
         state->placed.site_of[draw < ties ? costs->ties.links[*start + draw].to : column];
-    return rt_near_sites(costs->sites,
-                         around)[rt_random_below(&state->random, costs->sites->near_count)]
-        .index;
+    int32_t rank = rt_random_below(&state->random, RT_MIN(costs->sites->near_count, SWAP_REACH));
+    return rt_near_sites(costs->sites, around)[rank].index;
 }
 
 void rt_anneal_swaps(retino_context *context, int worker, rt_site_assignment *state, int sweeps,
                      double heat) {
     const bool *is_pinned = state->is_pinned;
     for (int sweep = 1; sweep <= sweeps && !rt_task_cancelled(context, worker); sweep++) {
-        double temperature = heat * fmax(1 - 1.1 * sweep / sweeps, 0);
-        for (int32_t column = 0; column < state->costs->ties.vertices; column++) {
+        double temperature = heat * fmax(1 - 1.5 * sweep / sweeps, 0);
+        for (int32_t column = 0; column < state->placed.columns; column++) {
             int32_t site = propose_site(state, column), other = state->placed.column_at[site];
             if (other == column ||
                 (is_pinned && (is_pinned[column] || (other != RT_NO_COLUMN && is_pinned[other]))))
                 continue;
             if (rt_move_gain(state, column, site) >
-                temperature * log(rt_random_between(&state->random, 1e-12, 1)))
+                LEAST_GAIN + temperature * log(rt_random_between(&state->random, 1e-12, 1)))
                 rt_move_column(&state->placed, column, site);
         }
     }
-    state->standing.quality = rt_site_score(state);
 }

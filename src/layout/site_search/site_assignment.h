@@ -4,25 +4,31 @@
 
 #include "core/random.h"
 #include "layout/search/assignment.h"
-#include "layout/search/vote.h"
 #include "layout/site_search/site_costs.h"
 
 typedef struct rt_site_assignment {
-    rt_standing standing; /* the score, as of the last annealing */
     const rt_site_costs *costs;
     const bool *is_pinned; /* per column; may be NULL */
     rt_assignment placed;
     rt_random random;
+    float *field; /* scratch, per site; all 0 between calls */
 } rt_site_assignment;
 
 retino_status rt_new_site_assignment(retino_context *context, rt_arena *arena,
                                      const rt_site_costs *costs, const int32_t *site_of,
                                      rt_site_assignment *state);
 
+/* Half the sum of the columns' worths, less a cost for crowding where sites are spare. */
+double rt_site_score(const rt_site_assignment *state);
+
+/* The sum over a column's ties of weight x closeness. */
+double rt_column_worth(const rt_site_assignment *state, int32_t column);
+
+/* The cosine between its ties and the closeness of their sites: 1 for a perfect match. */
+double rt_column_match(const rt_site_assignment *state, int32_t column);
+
 /* What rt_move_column() would add to the score. */
 double rt_move_gain(const rt_site_assignment *state, int32_t column, int32_t site);
-
-double rt_site_score(const rt_site_assignment *state);
 
 /* Swaps by Metropolis's rule, at a temperature that falls from `heat` to 0. */
 void rt_anneal_swaps(retino_context *context, int worker, rt_site_assignment *state, int sweeps,

@@ -1,67 +1,84 @@
 #include "layout/site_search/site_costs.h"
 
 #include "layout/columns/bonds.h"
-#include "manifold/space.h"
+#include "layout/site_search/tuning.h"
 
-#define RANK_SCALE 6.0
-#define LEAST_TIE 0.04
-#define CORE 0.1
-#define TABLED_SITES 2048
-
-float rt_compute_closeness(const rt_sites *sites, int32_t a, int32_t b) {
-    /* Only spread columns meet on one site, and that earns them nothing. */
-    if (a == b)
-        return 0;
-    double squared = rt_squared_gap(rt_site_point(sites, a), rt_site_point(sites, b), sites->axes);
-    return -logf((float)(sqrt(squared / (sites->spacing[a] * sites->spacing[b])) + CORE));
+static void scale_weights(const rt_graph *graph) {
+    double squares = 1e-30;
+    for (int64_t i = 0; i < graph->start[graph->vertices]; i++)
+        squares += graph->links[i].weight * graph->links[i].weight;
+    for (int64_t i = 0; i < graph->start[graph->vertices]; i++)
+        graph->links[i].weight *= (float)sqrt(graph->vertices / squares);
 }
 
-static int rank_of(const rt_partners *partners, int32_t column, int32_t other) {
-    int rank = 0;
-    while (rank < partners->length && rt_partners_of(partners, column)[rank].index != other)
-        rank++;
-    return rank;
-}
-
-/* Direct affinity tells next-door neighbours, and the ranks of the plain correlations keep the
- * wider order. Neither depends on how smooth the signal is in that part of the array. */
-static retino_status tie_columns(retino_context *context, rt_arena *arena,
-                                 const rt_partner_graph *usable, const rt_graph *affinity,
-                                 rt_graph *ties) {
-    retino_status status;
-    rt_arena scratch = {0};
-    const rt_partners *partners = &usable->partners;
-    int32_t columns = usable->columns.count;
-    rt_edge *edges = RT_NEW_2D(context, &scratch, rt_edge, columns, partners->length);
-    RT_TRY(scratch.status);
+/* `edges` has `length` from each vertex in turn, whose weights are likenesses. Each counts by how
+ * far it exceeds the vertex's least, and is divided by the root of the sums at its two ends. So it
+ * does not matter how smooth the signal is, or how dense the sites are, in that part of the array.
+ */
+static retino_status tie(retino_context *context, rt_arena *arena, rt_edge *edges, int32_t vertices,
+                         int32_t length, rt_graph *graph) {
     int64_t count = 0;
-    for (int32_t column = 0; column < columns; column++) {
-        for (int rank = 0; rank < partners->length; rank++) {
-            rt_ranked partner = rt_partners_of(partners, column)[rank];
-            double weight =
-                sqrtf(rt_graph_weight(affinity, column, partner.index)) +
-                exp(-(rank + rank_of(partners, partner.index, column)) / (2 * RANK_SCALE));
-            if (weight > LEAST_TIE && partner.cost < 0)
-                edges[count++] = (rt_edge){column, partner.index, (float)weight};
+    for (int64_t first = 0; first < (int64_t)vertices * length; first += length) {
+        float least = INFINITY;
+        for (int i = 0; i < length; i++)
+            least = fminf(least, edges[first + i].weight);
+        for (int i = 0; i < length; i++) {
+            edges[count] = edges[first + i];
+            edges[count].weight -= least;
+            count += edges[count].weight > LEAST_TIE;
         }
     }
-    RT_TRY(rt_graph_build(context, arena, columns, edges, count, RT_KEEP_LEAST, ties));
-    rt_normalise_bonds(ties);
-cleanup:
-    rt_arena_free(&scratch);
-    return status;
+    double *sum = RT_NEW(context, arena, double, vertices);
+    RT_CHECK(rt_graph_build(context, arena, vertices, edges, count, RT_ADD_UP, graph));
+    for (int32_t vertex = 0; vertex < vertices; vertex++) {
+        RT_EACH_LINK (link, graph, vertex) {
+            sum[vertex] += link->weight;
+        }
+    }
+    for (int32_t vertex = 0; vertex < vertices; vertex++)
+        for (int64_t i = graph->start[vertex]; i < graph->start[vertex + 1]; i++)
+            graph->links[i].weight /= (float)sqrt(sum[vertex] * sum[graph->links[i].to]);
+    scale_weights(graph);
+    return RETINO_OK;
+}
+
+/* Fisher's z of a smooth signal's correlation falls as the logarithm of the distance. */
+static void list_partners(const rt_partner_graph *usable, int32_t length, rt_edge *edges) {
+    for (int32_t column = 0; column < usable->columns.count; column++) {
+        for (int i = 0; i < length; i++) {
+            rt_ranked partner = rt_partners_of(&usable->partners, column)[i];
+            double likeness = atanh(fmin(-partner.cost, MOST_CORRELATION));
+            *edges++ = (rt_edge){column, partner.index, (float)likeness};
+        }
+    }
+}
+
+static void list_near_sites(const rt_sites *sites, int32_t length, rt_edge *edges) {
+    for (int32_t site = 0; site < sites->count; site++) {
+        for (int i = 0; i < length; i++) {
+            rt_ranked near = rt_near_sites(sites, site)[i];
+            *edges++ =
+                (rt_edge){site, near.index, (float)-log(near.cost / sites->spacing[site] + CORE)};
+        }
+    }
 }
 
 retino_status rt_find_site_costs(retino_context *context, rt_arena *arena,
                                  const rt_partner_graph *usable, const rt_sites *sites,
                                  rt_site_costs *costs) {
-    int32_t count = sites->count;
+    retino_status status;
+    rt_arena scratch = {0};
+    int32_t length = RT_MIN(TIES, usable->partners.length);
+    rt_edge *edges = RT_NEW_2D(context, &scratch, rt_edge, sites->count, length);
     *costs = (rt_site_costs){sites};
-    if (count <= TABLED_SITES)
-        costs->closeness = RT_NEW_2D(context, arena, float, count, count);
-    RT_CHECK(arena->status);
-    for (int32_t pair = 0; costs->closeness && pair < count * count; pair++)
-        costs->closeness[pair] = rt_compute_closeness(sites, pair / count, pair % count);
-    RT_CHECK(rt_affinity_graph(context, arena, usable, &costs->affinity));
-    return tie_columns(context, arena, usable, &costs->affinity, &costs->ties);
+    RT_TRY(scratch.status);
+    RT_TRY(rt_affinity_graph(context, arena, usable, &costs->affinity));
+
+    list_partners(usable, length, edges);
+    RT_TRY(tie(context, arena, edges, usable->columns.count, length, &costs->ties));
+    list_near_sites(sites, length, edges);
+    status = tie(context, arena, edges, sites->count, length, &costs->closeness);
+cleanup:
+    rt_arena_free(&scratch);
+    return status;
 }

@@ -2,8 +2,8 @@
 
 #include "layout/geometry/anchors.h"
 #include "layout/lattice_search/search.h"
-
-#define SURE_AGREEMENT 0.9
+#include "layout/site_search/tournament.h"
+#include "layout/site_search/tuning.h"
 
 static retino_status turn_to_known(retino_context *context, rt_arena *arena,
                                    const rt_site_problem *problem, int32_t *cell_of,
@@ -38,13 +38,10 @@ retino_status rt_search_sites(retino_context *context, rt_arena *arena,
         RT_CHECK(rt_search(context, arena, &on_lattice, result));
         if (problem->known_count > 0)
             RT_CHECK(turn_to_known(context, arena, problem, result->site_of, &missed));
-        if (result->agreement >= SURE_AGREEMENT && missed == 0)
+        /* That search closes up around vacant sites. */
+        if (result->agreement >= LATTICE_SETTLED && missed == 0 &&
+            usable->columns.count == sites->count && sites->count >= LARGE_LATTICE)
             return RETINO_OK;
-        if (result->agreement >= SURE_AGREEMENT && result->is_grid)
-            rt_note(context, RETINO_WARNING,
-                    "the recording puts %d of the %d anchors elsewhere; check them, as the "
-                    "layout was bent to meet them",
-                    missed, problem->known_count);
     } else {
         *result =
             (rt_search_result){.region = sites->region,
@@ -52,5 +49,11 @@ retino_status rt_search_sites(retino_context *context, rt_arena *arena,
                                .confidence = RT_NEW(context, arena, double, usable->columns.count)};
         RT_CHECK(arena->status);
     }
-    return rt_anneal_sites(context, problem, result);
+    rt_site_problem with_costs = *problem;
+    rt_site_costs costs;
+    if (!problem->costs) {
+        RT_CHECK(rt_find_site_costs(context, arena, usable, sites, &costs));
+        with_costs.costs = &costs;
+    }
+    return rt_hold_tournament(context, &with_costs, result);
 }
