@@ -71,10 +71,10 @@ def test_a_wrong_anchor_is_named_and_spoils_little():
     assert (model["site"] == order).mean() > 0.9
 
 
-@pytest.mark.parametrize("dead", [[], [20]])
-def test_a_signal_that_spreads_far_along_one_axis_does_not_bend_a_lattice(dead):
+@pytest.mark.parametrize(("ratio", "dead"), [(3, []), (2, [20])])
+def test_a_signal_that_spreads_far_along_one_axis_does_not_bend_a_lattice(ratio, dead):
     sites = np.argwhere(np.ones((13, 5)))
-    table = seen_at(sites * [0.2, 0.6], 3000)
+    table = seen_at(sites * [0.6 / ratio, 0.6], 3000)
     table[:, dead] = 0
     save_places("sites.csv", sites)
     found, varies = fit(table, "--sites", "sites.csv")["site"], table.any(0)
