@@ -44,6 +44,9 @@ typedef struct retino_read_options {
     int64_t raw_channels;
     int64_t raw_offset;
     int64_t raw_big_endian;
+    /* A part of the table that the other options give, with all the files as one. */
+    const char *rows;    /* START:STOP[:STEP], as in Python */
+    const char *columns; /* names, numbers from 0 and ranges, with commas between */
 } retino_read_options;
 
 RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);

@@ -44,12 +44,18 @@ retino_status rt_source_follow(retino_context *context, retino_source *source,
                                const retino_shape *row_shape) {
     source->label_count = input->label_count;
     source->label_names = input->label_names;
+    source->rows_from = input->position == 0 ? input : NULL;
+    source->stretch_rows = input->stretch_rows;
     return rt_source_describe(context, source, type,
                               input->rows < 0 ? -1 : input->rows - input->position, row_shape);
 }
 
 retino_status rt_rewind_owned(retino_context *context, retino_source *source) {
     return retino_source_rewind(context, source->owned);
+}
+
+retino_status rt_seek_owned(retino_context *context, retino_source *source, int64_t row) {
+    return rt_source_seek(context, source->owned, row);
 }
 
 retino_status rt_source_deliver(retino_status status, retino_source *source, retino_source **out) {
@@ -168,6 +174,30 @@ retino_status retino_source_rewind(retino_context *context, retino_source *sourc
     return RETINO_OK;
 }
 
+retino_status rt_source_seek(retino_context *context, retino_source *source, int64_t row) {
+    if (source->can_seek) {
+        row = RT_MIN(row, source->rows);
+        if (row != source->position && source->kind->seek)
+            RT_CHECK(source->kind->seek(context, source, row));
+        source->position = row;
+        source->block = (rt_block){0};
+    }
+    if (row < source->position)
+        RT_CHECK(retino_source_rewind(context, source));
+    int64_t most_rows = rt_block_rows(rt_source_row_bytes(source));
+    for (rt_block block = {.rows = 1}; source->position < row && block.rows > 0;) {
+        RT_CHECK(rt_progress(context, "reading", rt_source_fraction(source)));
+        RT_CHECK(rt_source_next(context, source, RT_MIN(most_rows, row - source->position), &block));
+    }
+    return RETINO_OK;
+}
+
+int64_t rt_input_row(const retino_source *source, int64_t row) {
+    for (; source->rows_from; source = source->rows_from)
+        row = source->kind->input_row ? source->kind->input_row(source, row) : row;
+    return row;
+}
+
 size_t rt_source_row_bytes(const retino_source *source) {
     return (size_t)source->columns * retino_type_size(source->type);
 }
@@ -234,6 +264,12 @@ rt_column_text rt_describe_column(const char *const *names, int64_t column) {
     return out;
 }
 
+rt_column_text rt_describe_input_column(const retino_source *source, int64_t column) {
+    const rt_column_choice *choice = &source->choice;
+    return choice->numbers ? rt_describe_column(choice->input_names, choice->numbers[column])
+                           : rt_describe_column(source->column_names, column);
+}
+
 retino_status rt_refuse_value(retino_context *context, const retino_source *source, int64_t row,
                               int64_t column, double value) {
     const char *cause = "too large to square (the limit is 1e140); rescale the column";
@@ -242,6 +278,6 @@ retino_status rt_refuse_value(retino_context *context, const retino_source *sour
     else if (isinf(value))
         cause = "infinite; replace it or drop the row";
     return RT_FAIL(context, RETINO_BAD_INPUT,
-                   "%s: row %" PRId64 ", %s, counting from 0: the value is %s", source->name, row,
-                   rt_describe_column(source->column_names, column).text, cause);
+                   "%s: row %" PRId64 ", %s, counting from 0: the value is %s", source->name,
+                   rt_input_row(source, row), rt_describe_input_column(source, column).text, cause);
 }

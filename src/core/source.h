@@ -20,7 +20,18 @@ typedef struct rt_source_kind {
     retino_status (*rewind)(retino_context *context, retino_source *source);
     /* Frees what the arena does not own. May be NULL. */
     void (*close)(retino_source *source);
+    /* Called only with `can_seek`, before `position` changes. NULL when that is the only state. */
+    retino_status (*seek)(retino_context *context, retino_source *source, int64_t row);
+    /* Which row of `rows_from` this one is. NULL when they are numbered alike. */
+    int64_t (*input_row)(const retino_source *source, int64_t row);
 } rt_source_kind;
+
+/* The columns that --columns chose among those of an input. */
+typedef struct rt_column_choice {
+    int64_t input_columns;
+    const char *const *input_names; /* may be NULL */
+    const int32_t *numbers;         /* of each chosen column in the input; NULL without a choice */
+} rt_column_choice;
 
 struct retino_source {
     const rt_source_kind *kind;
@@ -41,6 +52,11 @@ struct retino_source {
     double black, white;       /* the values that a picture shows so; equal when not known */
     int64_t position;          /* rows handed out so far */
     rt_block block;
+
+    bool can_seek;                  /* it knows its rows, and reaches any without reading others */
+    const retino_source *rows_from; /* whose row numbers messages give; may be NULL */
+    int64_t stretch_rows;           /* time jumps after each so many rows; 0 when it never does */
+    rt_column_choice choice;
 };
 
 /* Allocates `size` zeroed bytes that begin with a retino_source. NULL when memory runs out. */
@@ -56,14 +72,21 @@ retino_status rt_source_follow(retino_context *context, retino_source *source,
                                const retino_source *input, retino_type type,
                                const retino_shape *row_shape);
 
-/* Rewinds a source that only works on the one that it owns. */
+/* These move a source that only works on the one that it owns. */
 retino_status rt_rewind_owned(retino_context *context, retino_source *source);
+retino_status rt_seek_owned(retino_context *context, retino_source *source, int64_t row);
 
 /* Ends a constructor: gives the caller the source, or frees it after a failure. */
 retino_status rt_source_deliver(retino_status status, retino_source *source, retino_source **out);
 
 retino_status rt_source_next(retino_context *context, retino_source *source, int64_t most_rows,
                              rt_block *block);
+
+/* Makes `row` the next to be read, or else the end. A source that cannot seek reads its way there. */
+retino_status rt_source_seek(retino_context *context, retino_source *source, int64_t row);
+
+/* The number that a row has in the user's input, before rows were chosen or put in another order. */
+int64_t rt_input_row(const retino_source *source, int64_t row);
 
 size_t rt_source_row_bytes(const retino_source *source);
 
@@ -93,6 +116,8 @@ typedef struct rt_column_text {
     char text[128];
 } rt_column_text;
 rt_column_text rt_describe_column(const char *const *names, int64_t column);
+/* The same with the number that it had before --columns. */
+rt_column_text rt_describe_input_column(const retino_source *source, int64_t column);
 
 /* Fails with the place of a value that no fit can use: a gap, an infinity, or one whose square
  * overflows. */

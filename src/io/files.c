@@ -42,6 +42,11 @@ static const retino_option read_options[] = {
      "the header to pass over in it", .maximum = RT_OPTION_LIMIT},
     {"raw-big-endian", RETINO_OPTION_FLAG, FIELD(raw_big_endian),
      .help = "its values have their high byte first"},
+    {"rows", RETINO_OPTION_TEXT, FIELD(rows), "START:STOP[:STEP]",
+     .help = "read only these rows, counting from 0 and without STOP, as in Python"},
+    {"columns", RETINO_OPTION_TEXT, FIELD(columns), "LIST",
+     .help = "read only these columns: names, numbers from 0, and ranges such as 0-383 or 0:384, "
+             "with commas between"},
 };
 
 static const retino_option_set read_option_set = {sizeof(retino_read_options), read_options,
@@ -63,20 +68,11 @@ static retino_status reshape(retino_context *context, const retino_read_options 
     return options->transpose ? rt_transpose(context, *source, source) : RETINO_OK;
 }
 
-retino_status retino_source_open(retino_context *context, const char *const *paths, int64_t count,
-                                 const retino_read_options *given, retino_source **source) {
-    retino_read_options options;
-    *source = NULL;
-    RT_CHECK(rt_options_adopt(context, &read_option_set, given, &options));
-    if (count < 1)
-        return RT_FAIL(context, RETINO_BAD_OPTION, "no input file was named");
-    if (options.raw ? !options.raw_channels
-                    : options.raw_channels || options.raw_offset || options.raw_big_endian)
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "a raw file needs both --raw TYPE and --raw-channels N");
-    if (!options.raw && rt_holds_pictures(paths[0])) {
+static retino_status open_whole(retino_context *context, const char *const *paths, int64_t count,
+                                const retino_read_options *options, retino_source **source) {
+    if (!options->raw && rt_holds_pictures(paths[0])) {
         RT_CHECK(rt_open_pictures(context, paths, count, source));
-        return reshape(context, &options, source);
+        return reshape(context, options, source);
     }
 
     retino_status status;
@@ -85,8 +81,8 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
     retino_source **parts = RT_NEW(context, &arena, retino_source *, count);
     RT_TRY(arena.status);
     for (; opened < count; opened++) {
-        RT_TRY(rt_open_file(context, paths[opened], &options, &parts[opened]));
-        RT_TRY(reshape(context, &options, &parts[opened]));
+        RT_TRY(rt_open_file(context, paths[opened], options, &parts[opened]));
+        RT_TRY(reshape(context, options, &parts[opened]));
     }
     opened = 0;
     if (count == 1)
@@ -98,6 +94,23 @@ cleanup:
         retino_source_free(parts[--opened]);
     rt_arena_free(&arena);
     return status;
+}
+
+retino_status retino_source_open(retino_context *context, const char *const *paths, int64_t count,
+                                 const retino_read_options *given, retino_source **source) {
+    retino_read_options options;
+    *source = NULL;
+    RT_CHECK(rt_options_adopt(context, &read_option_set, given, &options));
+    if (count < 1)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "no input file was named");
+    if (options.raw ? !options.raw_channels
+                    : options.raw_channels || options.raw_offset || options.raw_big_endian)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "a raw file needs both --raw TYPE and --raw-channels N");
+    RT_CHECK(open_whole(context, paths, count, &options, source));
+    if (options.rows)
+        RT_CHECK(rt_slice_rows(context, *source, options.rows, source));
+    return options.columns ? rt_choose_columns(context, *source, options.columns, source) : RETINO_OK;
 }
 
 retino_status retino_source_write(retino_context *context, retino_source *source,

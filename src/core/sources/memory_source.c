@@ -41,7 +41,7 @@ retino_status retino_source_from_strided(retino_context *context, const void *da
     if (!self)
         return RETINO_NO_MEMORY;
     self->data = data;
-    self->base.rereads_fast = true;
+    self->base.rereads_fast = self->base.can_seek = true;
     self->row_stride = row_stride;
     self->column_stride = column_stride;
     retino_shape row_shape = rt_shape_1d(columns);

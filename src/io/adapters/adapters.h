@@ -10,6 +10,12 @@ retino_status rt_chain(retino_context *context, retino_source **parts, int64_t c
                        retino_source **source);
 retino_status rt_select_columns(retino_context *context, retino_source *table,
                                 const retino_read_options *options, retino_source **source);
+/* --rows START:STOP[:STEP] and --columns LIST. */
+retino_status rt_slice_rows(retino_context *context, retino_source *table, const char *slice,
+                            retino_source **source);
+retino_status rt_choose_columns(retino_context *context, retino_source *table, const char *list,
+                                retino_source **source);
+
 retino_status rt_transpose(retino_context *context, retino_source *table, retino_source **source);
 
 #endif

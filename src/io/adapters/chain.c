@@ -51,6 +51,16 @@ static retino_status rewind_rows(retino_context *context, retino_source *source)
     return RETINO_OK;
 }
 
+/* The later parts go back to their starts, from which reading runs on into them. */
+static retino_status seek_row(retino_context *context, retino_source *source, int64_t row) {
+    chain *self = (chain *)source;
+    for (self->current = 0; self->current + 1 < self->count && row >= self->parts[self->current]->rows;)
+        row -= self->parts[self->current++]->rows;
+    for (int64_t i = self->current; i < self->count; i++)
+        RT_CHECK(rt_source_seek(context, self->parts[i], i == self->current ? row : 0));
+    return RETINO_OK;
+}
+
 static void close_parts(retino_source *source) {
     chain *self = (chain *)source;
     for (int64_t i = 0; i < self->count; i++)
@@ -58,7 +68,7 @@ static void close_parts(retino_source *source) {
     rt_buffer_free(&self->reordered);
 }
 
-static const rt_source_kind chain_kind = {read_rows, rewind_rows, close_parts};
+static const rt_source_kind chain_kind = {read_rows, rewind_rows, close_parts, seek_row};
 
 static retino_status describe(retino_context *context, chain *self) {
     const retino_source *first = self->parts[0];
@@ -67,6 +77,7 @@ static retino_status describe(retino_context *context, chain *self) {
     source->column_names = first->column_names;
     source->label_count = first->label_count;
     source->label_names = first->label_names;
+    source->can_seek = true;
     for (int64_t i = 0; i < self->count; i++) {
         const retino_source *part = self->parts[i];
         if (part->columns != first->columns)
@@ -79,6 +90,7 @@ static retino_status describe(retino_context *context, chain *self) {
             source->type = RETINO_FLOAT64;
         if (part->label_count != first->label_count)
             source->label_count = 0;
+        source->can_seek &= part->can_seek;
         source->rows = source->rows < 0 || part->rows < 0 ? -1 : source->rows + part->rows;
     }
     return RETINO_OK;

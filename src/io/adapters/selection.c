@@ -78,12 +78,13 @@ static retino_status describe(retino_context *context, selection *self,
     }
     source->column_names = plan.names ? names : NULL;
     source->label_names = labels;
+    source->can_seek = input->can_seek;
     return rt_source_describe(context, source, input->type, input->rows, &row_shape);
 }
 
 retino_status rt_select_columns(retino_context *context, retino_source *table,
                                 const retino_read_options *options, retino_source **source) {
-    static const rt_source_kind kind = {read_rows, rt_rewind_owned, close_selection};
+    static const rt_source_kind kind = {read_rows, rt_rewind_owned, close_selection, rt_seek_owned};
     selection *self = rt_source_new(context, &kind, sizeof *self, table->name);
     if (!self)
         return rt_source_deliver(RETINO_NO_MEMORY, table, source);

@@ -60,6 +60,7 @@ static retino_status describe(retino_context *context, transposed *self, retino_
     RT_CHECK(source->arena.status);
     source->label_count = self->row_names != NULL;
     source->label_names = label_names;
+    source->can_seek = true;
     return name_columns(context, self, table->label_count);
 }
 

@@ -93,9 +93,14 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     return RETINO_OK;
 }
 
-static retino_status rewind_rows(retino_context *context, retino_source *source) {
+static retino_status seek_row(retino_context *context, retino_source *source, int64_t row) {
     array_source *self = (array_source *)source;
-    return self->form.fortran ? RETINO_OK : rt_stream_seek(context, self->stream, self->offset);
+    int64_t at = self->offset + row * (int64_t)rt_source_row_bytes(source);
+    return self->form.fortran ? RETINO_OK : rt_stream_seek(context, self->stream, at);
+}
+
+static retino_status rewind_rows(retino_context *context, retino_source *source) {
+    return seek_row(context, source, 0);
 }
 
 static void close_rows(retino_source *source) {
@@ -104,7 +109,7 @@ static void close_rows(retino_source *source) {
     rt_buffer_free(&self->columns);
 }
 
-static const rt_source_kind array_kind = {read_rows, rewind_rows, close_rows};
+static const rt_source_kind array_kind = {read_rows, rewind_rows, close_rows, seek_row};
 
 static retino_status describe(retino_context *context, array_source *self) {
     const retino_shape *shape = &self->form.shape;
@@ -124,7 +129,7 @@ static retino_status describe(retino_context *context, array_source *self) {
     retino_shape row_shape = rt_row_shape(shape);
     RT_CHECK(
         rt_source_describe(context, &self->base, self->form.type, shape->extent[0], &row_shape));
-    self->base.rereads_fast = self->stream->size >= 0;
+    self->base.rereads_fast = self->base.can_seek = self->stream->size >= 0;
     if (shape->extent[0] >= 0 || self->stream->size < 0)
         return RETINO_OK;
     int64_t left = self->stream->size - self->offset,

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define LARGEST_CACHE 0x1p30
+#define LONGEST_SEEK_CHUNK 65536 /* rows; each jump unpacks a whole band of chunks */
 #define LONGEST_FIXED_TEXT 65536
 
 typedef struct dataset_source {
@@ -102,9 +103,10 @@ static void enlarge_cache(dataset_source *self, hid_t file, const char *path) {
     hid_t creation = H5Dget_create_plist(self->dataset), access = H5Pcreate(H5P_DATASET_ACCESS);
     hsize_t chunk[H5S_MAX_RANK];
     int axes = H5Pget_chunk(creation, H5S_MAX_RANK, chunk);
+    hsize_t chunk_rows = axes > 0 ? chunk[self->is_reversed ? axes - 1 : 0] : 0;
+    self->base.can_seek = chunk_rows <= LONGEST_SEEK_CHUNK || H5Pget_nfilters(creation) == 0;
     if (axes > 0) {
-        double band = 2 * (double)chunk[self->is_reversed ? axes - 1 : 0] *
-                      (double)rt_source_row_bytes(&self->base);
+        double band = 2 * (double)chunk_rows * (double)rt_source_row_bytes(&self->base);
         H5Pset_chunk_cache(access, 100003, (size_t)RT_MIN(band, LARGEST_CACHE), 1);
         H5Dclose(self->dataset);
         self->dataset = H5Dopen2(file, path, access);

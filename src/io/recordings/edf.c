@@ -29,6 +29,7 @@ typedef struct edf_source {
     double record_seconds;
     edf_signal *signals, **chosen;
     uint8_t *record;
+    int64_t loaded; /* the number of that record, or -1 */
 } edf_source;
 
 static double read_sample(const edf_source *self, const edf_signal *signal, int64_t index) {
@@ -40,25 +41,29 @@ static double read_sample(const edf_source *self, const edf_signal *signal, int6
     return (digital - signal->digital_low) * signal->gain + signal->physical_low;
 }
 
+static retino_status load_record(retino_context *context, edf_source *self, int64_t record) {
+    self->loaded = -1;
+    RT_CHECK(rt_stream_seek(context, self->stream,
+                            HEADER_BYTES * (self->signal_count + 1) + record * self->record_bytes));
+    RT_CHECK(rt_stream_need(context, self->stream, self->record, self->record_bytes));
+    self->loaded = record;
+    return RETINO_OK;
+}
+
 static retino_status read_rows(retino_context *context, retino_source *source, int64_t rows,
                                rt_block *block) {
     edf_source *self = (edf_source *)source;
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, source->columns, sizeof(double)));
     double *value = source->buffer.data;
     for (int64_t row = source->position; row < source->position + rows; row++) {
-        int64_t index = row % self->chosen[0]->per_record;
-        if (index == 0)
-            RT_CHECK(rt_stream_need(context, self->stream, self->record, self->record_bytes));
+        int64_t record = row / self->chosen[0]->per_record, index = row % self->chosen[0]->per_record;
+        if (record != self->loaded)
+            RT_CHECK(load_record(context, self, record));
         for (int64_t column = 0; column < source->columns; column++)
             *value++ = read_sample(self, self->chosen[column], index);
     }
     *block = (rt_block){.data = source->buffer.data, .rows = rows};
     return RETINO_OK;
-}
-
-static retino_status rewind_records(retino_context *context, retino_source *source) {
-    edf_source *self = (edf_source *)source;
-    return rt_stream_seek(context, self->stream, HEADER_BYTES * (self->signal_count + 1));
 }
 
 static void close_recording(retino_source *source) {
@@ -182,11 +187,13 @@ static retino_status describe(retino_context *context, edf_source *self, const c
 
 retino_status rt_open_edf(retino_context *context, const rt_input_file *file,
                           retino_source **source) {
-    static const rt_source_kind kind = {read_rows, rewind_records, close_recording};
+    static const rt_source_kind kind = {.read = read_rows, .close = close_recording};
     edf_source *self = rt_source_new(context, &kind, sizeof *self, file->path);
     if (!self)
         return RETINO_NO_MEMORY;
     retino_status status;
+    self->loaded = -1;
+    self->base.can_seek = true;
     RT_TRY(rt_stream_open(context, file->path, false, &self->stream));
     RT_TRY(read_header(context, self, file->size));
     status = describe(context, self, file->options->key);

@@ -30,6 +30,13 @@ static retino_status rewind_rows(retino_context *context, retino_source *source)
     return RETINO_OK;
 }
 
+static retino_status seek_row(retino_context *context, retino_source *source, int64_t row) {
+    if (sf_seek(((sound_source *)source)->file, row, SEEK_SET) != row)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s is cut off or damaged before sample %" PRId64,
+                       source->name, row);
+    return RETINO_OK;
+}
+
 static void close_sound(retino_source *source) {
     if (((sound_source *)source)->file)
         sf_close(((sound_source *)source)->file);
@@ -48,7 +55,7 @@ static void warn_if_cut_off(retino_context *context, const sound_source *self) {
 
 retino_status rt_sound_samples(retino_context *context, const char *path, int *rate,
                                retino_source **source) {
-    static const rt_source_kind kind = {read_rows, rewind_rows, close_sound};
+    static const rt_source_kind kind = {read_rows, rewind_rows, close_sound, seek_row};
     sound_source *self = rt_source_new(context, &kind, sizeof *self, path);
     if (!self)
         return RETINO_NO_MEMORY;
@@ -60,6 +67,8 @@ retino_status rt_sound_samples(retino_context *context, const char *path, int *r
                        self->file ? "it is cut off" : sf_strerror(NULL)));
     bool is_short = (facts.format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_16;
     retino_shape row_shape = rt_shape_1d(facts.channels);
+    /* A lossy decoder need not give the same samples after a jump. */
+    self->base.can_seek = facts.seekable && (facts.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG;
     *rate = facts.samplerate;
     RT_TRY(rt_source_describe(context, &self->base, is_short ? RETINO_INT16 : RETINO_FLOAT64,
                               facts.frames, &row_shape));

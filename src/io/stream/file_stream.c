@@ -48,6 +48,13 @@ static retino_status restart(retino_context *context, rt_stream *stream) {
     return RETINO_OK;
 }
 
+static retino_status jump(retino_context *context, rt_stream *stream, int64_t bytes) {
+    gzFile file = ((file_stream *)stream)->file;
+    if ((file ? gzseek(file, bytes, SEEK_CUR) : lseek(stream->descriptor, bytes, SEEK_CUR)) < 0)
+        return cannot_read(context, stream, strerror(errno));
+    return RETINO_OK;
+}
+
 static void close_file(rt_stream *stream) {
     gzFile file = ((file_stream *)stream)->file;
     if (file)
@@ -76,7 +83,7 @@ static retino_status attach(retino_context *context, file_stream *self, const ch
 
 retino_status rt_stream_open(retino_context *context, const char *path, bool unpacks,
                              rt_stream **stream) {
-    static const rt_stream_kind kind = {read_bytes, restart, close_file};
+    static const rt_stream_kind kind = {read_bytes, restart, close_file, jump};
     file_stream *self = rt_stream_new(context, &kind, sizeof *self,
                                       strcmp(path, "-") == 0 ? "standard input" : path);
     retino_status status = self ? attach(context, self, path, unpacks) : RETINO_NO_MEMORY;

@@ -64,6 +64,13 @@ retino_status rt_stream_need(retino_context *context, rt_stream *stream, void *b
 
 retino_status rt_stream_seek(retino_context *context, rt_stream *stream, int64_t position) {
     char passed[4096];
+    if (stream->kind->jump && position <= stream->size) {
+        /* The file itself is never before the end of the bytes that were peeked at. */
+        int64_t peeked = (int64_t)stream->peek_size;
+        RT_CHECK(stream->kind->jump(context, stream,
+                                    RT_MAX(position, peeked) - RT_MAX(stream->position, peeked)));
+        stream->position = position;
+    }
     if (position < stream->position) {
         size_t got = 0;
         RT_CHECK(stream->kind->restart(context, stream));

@@ -16,6 +16,8 @@ typedef struct rt_stream_kind {
                           size_t *got);
     retino_status (*restart)(retino_context *context, rt_stream *stream);
     void (*close)(rt_stream *stream);
+    /* Moves by so many bytes, either way. Called only where `size` is known. */
+    retino_status (*jump)(retino_context *context, rt_stream *stream, int64_t bytes);
 } rt_stream_kind;
 
 /* Each kind embeds this as its first member. */
@@ -52,7 +54,7 @@ retino_status rt_stream_read(retino_context *context, rt_stream *stream, void *b
 /* The end is an error here. */
 retino_status rt_stream_need(retino_context *context, rt_stream *stream, void *bytes, size_t size);
 
-/* Takes time in proportion to the position. */
+/* Except in a plain file, this takes time in proportion to the position. */
 retino_status rt_stream_seek(retino_context *context, rt_stream *stream, int64_t position);
 
 #endif
