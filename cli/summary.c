@@ -98,7 +98,8 @@ void print_faults(FILE *to, const retino_model *model) {
         fprintf(to, "%-10s column%s", fault.kind, fault.count > 1 ? "s" : "");
         for (int64_t i = 0; i < fault.count && i < COLUMNS_SHOWN; i++) {
             const char *name = retino_model_column_name(model, fault.columns[i]);
-            fprintf(to, "%s %d", i ? "," : "", fault.columns[i]);
+            fprintf(to, "%s %" PRId64, i ? "," : "",
+                    retino_layout_input_column(model, fault.columns[i]));
             if (name) {
                 fputs(" (", to);
                 terminal_print_text(to, name);

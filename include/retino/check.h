@@ -13,12 +13,13 @@ typedef struct retino_check_options {
     int64_t drift_rows;
     int64_t min_shared;
     int64_t seed;
+    int64_t all_rows;
 } retino_check_options;
 
 RETINO_API void retino_check_options_init(retino_check_options *options, size_t size);
 RETINO_API const retino_option_set *retino_check_option_set(void);
 
-/* Reads the rest of the source, once. Gives the corrected map, as a layout that also holds the
+/* Reads the source as a fit does. Gives the corrected map, as a layout that also holds the
  * faults. `options` may be NULL. */
 RETINO_API retino_status retino_check(retino_context *context, retino_source *source,
                                       const retino_places *map, const retino_check_options *options,

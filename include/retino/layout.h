@@ -72,12 +72,14 @@ typedef struct retino_layout_options {
     /* Borrowed for the fit, and lent under these names. Each may be NULL. */
     const retino_places *sites;
     const retino_places *anchors;
+    int64_t all_rows; /* read a long recording whole, not just stretches of it */
 } retino_layout_options;
 
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);
 RETINO_API const retino_option_set *retino_layout_option_set(void);
 
-/* Reads the rest of the source, once. `options` may be NULL. */
+/* Reads the rest of the source, once; of a long one only stretches, unless `all_rows` is set.
+ * `options` may be NULL. */
 RETINO_API retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                            const retino_layout_options *options,
                                            retino_model **model);
@@ -85,6 +87,10 @@ RETINO_API retino_status retino_layout_fit_moments(retino_context *context,
                                                    const retino_moments *moments,
                                                    const retino_layout_options *options,
                                                    retino_model **model);
+
+/* The number that a layout's column has in the input. It differs only after a choice of `columns`
+ * in the read options. */
+RETINO_API int64_t retino_layout_input_column(const retino_model *model, int64_t column);
 
 /* Figures that do not apply, such as `exact` against a truth that is not on a lattice, are NaN. */
 typedef struct retino_score {

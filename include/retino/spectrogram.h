@@ -12,6 +12,7 @@ typedef struct retino_spectrogram_options {
     /* In samples at `rate`. A recording at another rate gets the same lengths in seconds. */
     int64_t window, hop, samples;
     int64_t rate;
+    const char *rows, *columns; /* each recording's samples and channels, as in the read options */
 } retino_spectrogram_options;
 
 RETINO_API void retino_spectrogram_options_init(retino_spectrogram_options *options, size_t size);

@@ -42,6 +42,7 @@ def check(
     remove_drift: bool = False,
     drift_rows: int = 100,
     min_shared: int | None = None,
+    all_rows: bool = False,
     random_state: Any = None,
     memory: int | None = None,
     n_jobs: int | None = None,
@@ -56,6 +57,7 @@ def check(
         "remove_drift": remove_drift,
         "drift_rows": drift_rows,
         "min_shared": min_shared,
+        "all_rows": all_rows,
         "seed": seed_of(random_state),
     }
 

@@ -63,6 +63,8 @@ class GridLayout(Estimator):
         The verdict.
     """
 
+    all_rows = False  # for an estimator that was pickled without it
+
     def __init__(
         self,
         shape: int | tuple[int, ...] | str | None = None,
@@ -76,6 +78,7 @@ class GridLayout(Estimator):
         remove_common: bool = False,
         remove_drift: bool = False,
         drift_rows: int = 100,
+        all_rows: bool = False,
         effort: str = "auto",
         scale: str | None = None,
         flip: bool = False,
@@ -103,6 +106,7 @@ class GridLayout(Estimator):
         self.remove_common = remove_common
         self.remove_drift = remove_drift
         self.drift_rows = drift_rows
+        self.all_rows = all_rows
         self.effort = effort
         self.scale = scale
         self.flip = flip
@@ -142,7 +146,7 @@ class GridLayout(Estimator):
         if self.data_format not in _FORMATS:
             raise ValueError(f"data_format must be one of {_FORMATS}, not {self.data_format!r}")
         same = "shape method effort scale flip share min_shared delta gamma radius".split()
-        same += "hex channels remove_common remove_drift drift_rows".split()
+        same += "hex channels remove_common remove_drift drift_rows all_rows".split()
         options = {name: getattr(self, name) for name in same}
         for role in ("sites", "anchors"):
             if (given := getattr(self, role)) is not None:
@@ -173,7 +177,8 @@ class GridLayout(Estimator):
         return run(job, self.n_jobs, self.memory)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Reads the rows once. An array with more than two axes has one row per example."""
+        """Reads the rows once; of a million or more, only stretches, unless `all_rows` is set.
+        An array with more than two axes has one row per example."""
         table, options = Table.of(X, least_rows=2), self._options()
 
         def job(context: Context) -> Model:
@@ -184,7 +189,7 @@ class GridLayout(Estimator):
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Adds rows. The search waits until a result is asked for, and gives what one `fit` on all
-        the batches would. A batch that is refused leaves the earlier ones as they were.
+        the rows of the batches would. A batch that is refused leaves the earlier ones as they were.
         Calls from several threads take turns."""
         table = Table.of(X)
         with self._lock():

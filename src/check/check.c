@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "core/source.h"
+#include "layout/geometry/chosen_places.h"
 #include "layout/options.h"
 #include "layout/table.h"
 #include "stats/affinity.h"
@@ -79,6 +80,7 @@ static retino_status check_table(retino_context *context, rt_arena *arena,
                                  const retino_layout_options *options, retino_model *model) {
     rt_check self = {arena, table->varying.moments, (uint64_t)options->seed};
     rt_partner_graph varying;
+    self.choice = table->choice;
     rt_layout layout;
     RT_CHECK(read_map(context, map, rt_choose_lattice(options->hex), &self));
     RT_CHECK(rt_new_faults(context, arena, self.moments->columns, &self.faults));
@@ -105,6 +107,7 @@ static retino_status adopt_options(retino_context *context, const retino_check_o
     options->drift_rows = own.drift_rows;
     options->min_shared = own.min_shared;
     options->seed = own.seed;
+    options->all_rows = own.all_rows;
     return RETINO_OK;
 }
 
@@ -119,6 +122,7 @@ retino_status retino_check(retino_context *context, retino_source *source, const
     RT_TRY(adopt_options(context, given, &options));
     if (!map)
         RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION, "a check needs a map"));
+    RT_TRY(rt_renumber_places(context, &arena, &source->choice, source->columns, true, &map));
     RT_TRY(rt_summarise_source(context, source, &options, &table));
     status = check_table(context, &arena, &table, map, &options, model);
 cleanup:

@@ -3,6 +3,7 @@
 #define RT_CHECK_CHECK_H
 
 #include "check/faults.h"
+#include "core/source.h"
 #include "layout/columns/usable.h"
 #include "layout/geometry/sites.h"
 
@@ -14,6 +15,7 @@ typedef struct rt_check {
     rt_sites sites;
     int32_t *site_of; /* per column of the table, or RT_NO_SITE; corrected in the end */
     rt_faults faults;
+    rt_column_choice choice;
 } rt_check;
 
 retino_status rt_find_dead(retino_context *context, rt_check *self);

@@ -48,7 +48,7 @@ retino_status rt_find_dead(retino_context *context, rt_check *self) {
         } else if (varying->counts[index[column]] < (double)varying->min_shared) {
             rt_note(context, RETINO_WARNING,
                     "%s has only %.0f values, too few to check; see --min-shared",
-                    rt_describe_column(moments->column_names, column).text,
+                    rt_describe_chosen_column(&self->choice, moments->column_names, column).text,
                     varying->counts[index[column]]);
         } else if (self->usable.status[column] == RETINO_COLUMN_NOISE || own < FAINT * typical) {
             self->usable.status[column] = RETINO_COLUMN_NOISE;

@@ -187,7 +187,8 @@ retino_status rt_source_seek(retino_context *context, retino_source *source, int
     int64_t most_rows = rt_block_rows(rt_source_row_bytes(source));
     for (rt_block block = {.rows = 1}; source->position < row && block.rows > 0;) {
         RT_CHECK(rt_progress(context, "reading", rt_source_fraction(source)));
-        RT_CHECK(rt_source_next(context, source, RT_MIN(most_rows, row - source->position), &block));
+        RT_CHECK(
+            rt_source_next(context, source, RT_MIN(most_rows, row - source->position), &block));
     }
     return RETINO_OK;
 }
@@ -264,10 +265,10 @@ rt_column_text rt_describe_column(const char *const *names, int64_t column) {
     return out;
 }
 
-rt_column_text rt_describe_input_column(const retino_source *source, int64_t column) {
-    const rt_column_choice *choice = &source->choice;
+rt_column_text rt_describe_chosen_column(const rt_column_choice *choice, const char *const *names,
+                                         int64_t column) {
     return choice->numbers ? rt_describe_column(choice->input_names, choice->numbers[column])
-                           : rt_describe_column(source->column_names, column);
+                           : rt_describe_column(names, column);
 }
 
 retino_status rt_refuse_value(retino_context *context, const retino_source *source, int64_t row,
@@ -277,7 +278,8 @@ retino_status rt_refuse_value(retino_context *context, const retino_source *sour
         cause = "missing (NaN); fill it in, drop the row, or embed with --impute";
     else if (isinf(value))
         cause = "infinite; replace it or drop the row";
-    return RT_FAIL(context, RETINO_BAD_INPUT,
-                   "%s: row %" PRId64 ", %s, counting from 0: the value is %s", source->name,
-                   rt_input_row(source, row), rt_describe_input_column(source, column).text, cause);
+    return RT_FAIL(
+        context, RETINO_BAD_INPUT, "%s: row %" PRId64 ", %s, counting from 0: the value is %s",
+        source->name, rt_input_row(source, row),
+        rt_describe_chosen_column(&source->choice, source->column_names, column).text, cause);
 }

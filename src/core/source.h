@@ -82,10 +82,12 @@ retino_status rt_source_deliver(retino_status status, retino_source *source, ret
 retino_status rt_source_next(retino_context *context, retino_source *source, int64_t most_rows,
                              rt_block *block);
 
-/* Makes `row` the next to be read, or else the end. A source that cannot seek reads its way there. */
+/* Makes `row` the next to be read, or else the end. A source that cannot seek reads its way there.
+ */
 retino_status rt_source_seek(retino_context *context, retino_source *source, int64_t row);
 
-/* The number that a row has in the user's input, before rows were chosen or put in another order. */
+/* The number that a row has in the user's input, before rows were chosen or put in another order.
+ */
 int64_t rt_input_row(const retino_source *source, int64_t row);
 
 size_t rt_source_row_bytes(const retino_source *source);
@@ -117,7 +119,8 @@ typedef struct rt_column_text {
 } rt_column_text;
 rt_column_text rt_describe_column(const char *const *names, int64_t column);
 /* The same with the number that it had before --columns. */
-rt_column_text rt_describe_input_column(const retino_source *source, int64_t column);
+rt_column_text rt_describe_chosen_column(const rt_column_choice *choice, const char *const *names,
+                                         int64_t column);
 
 /* Fails with the place of a value that no fit can use: a gap, an infinity, or one whose square
  * overflows. */

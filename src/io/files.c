@@ -110,7 +110,8 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
     RT_CHECK(open_whole(context, paths, count, &options, source));
     if (options.rows)
         RT_CHECK(rt_slice_rows(context, *source, options.rows, source));
-    return options.columns ? rt_choose_columns(context, *source, options.columns, source) : RETINO_OK;
+    return options.columns ? rt_choose_columns(context, *source, options.columns, source)
+                           : RETINO_OK;
 }
 
 retino_status retino_source_write(retino_context *context, retino_source *source,

@@ -2,6 +2,7 @@
 #include "core/shape.h"
 #include "core/source.h"
 #include "layout/columns/groups.h"
+#include "layout/geometry/chosen_places.h"
 #include "layout/methods/by_column.h"
 #include "layout/options.h"
 #include "layout/table.h"
@@ -78,6 +79,8 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
     *model = NULL;
     RT_TRY(rt_adopt_layout_options(context, given, &options));
     RT_TRY(rt_check_layout_size(context, &options, source->name, source->columns));
+    RT_TRY(rt_renumber_places(context, &table.arena, &source->choice, source->columns, false,
+                              &options.anchors));
     RT_TRY(rt_summarise_source(context, source, &options, &table));
     status = fit_table(context, &table, &options, model);
 cleanup:

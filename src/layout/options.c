@@ -106,7 +106,7 @@ retino_status rt_check_layout_size(retino_context *context, const retino_layout_
     if (options->sites && options->sites->count < columns)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s has %" PRId64
-                       " %s, more than the %d sites of %s; --drop leaves out columns",
+                       " %s, more than the %d sites of %s; --columns or --drop leaves out columns",
                        name, columns, noun, options->sites->count, options->sites->name);
     if (options->method != RETINO_LAYOUT_GRID || shape->axes == 0)
         return RETINO_OK;

@@ -17,7 +17,9 @@
      "drift is what a straight line explains of so many rows", 100, 4, 100000, NULL},              \
     {"min-shared", RETINO_OPTION_INTEGER, FIELD(min_shared), "ROWS",                               \
      "with gaps: columns that share fewer rows count as unrelated (default: 30, or half the "      \
-     "rows)", 0, 2, RT_OPTION_LIMIT, NULL}
+     "rows)", 0, 2, RT_OPTION_LIMIT, NULL},                                                       \
+    {"all-rows", RETINO_OPTION_FLAG, FIELD(all_rows),                                              \
+     .help = "read every row of a long recording, where stretches of it would be taken"}
 /* clang-format on */
 
 /* Completes the options, and refuses those that do not go together. */

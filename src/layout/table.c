@@ -1,6 +1,7 @@
 #include "layout/table.h"
 
 #include "layout/columns/cleaning.h"
+#include "layout/columns/stretches.h"
 #include "layout/model/layout_model.h"
 
 retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,
@@ -35,10 +36,13 @@ static void take_raw_values(const rt_raw_column *raw, int64_t columns, rt_column
 retino_status rt_summarise_source(retino_context *context, retino_source *source,
                                   const retino_layout_options *options, rt_table_summary *table) {
     retino_status status;
-    retino_source *cleaned = NULL;
+    retino_source *stretched = NULL, *cleaned = NULL;
+    table->choice = source->choice;
+    RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
+    RT_TRY(rt_stretched_source(context, source, options, table->own_moments, &stretched));
+    source = stretched ? stretched : source;
     if (options->remove_common || options->remove_drift)
         RT_TRY(rt_cleaned_source(context, source, options, &cleaned));
-    RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
     retino_moments *moments = table->own_moments;
     retino_moments_set_min_shared(moments, options->min_shared);
     RT_TRY(retino_moments_add(context, moments, cleaned ? cleaned : source, source->position));
@@ -50,6 +54,7 @@ retino_status rt_summarise_source(retino_context *context, retino_source *source
         rt_moments_drop_products(moments);
 cleanup:
     retino_source_free(cleaned);
+    retino_source_free(stretched);
     return status;
 }
 
@@ -72,6 +77,8 @@ retino_status rt_finish_layout(retino_context *context, rt_arena *arena,
     settings->removes_common = options->remove_common;
     settings->drift_rows = options->remove_drift ? options->drift_rows : 0;
     layout.rows = moments->rows;
+    layout.input_column = table->choice.numbers;
+    layout.input_columns = table->choice.input_columns;
     layout.column_names = moments->column_names;
     for (int64_t column = 0; column < layout.columns; column++)
         if (table->values[column].minimum > table->values[column].maximum)

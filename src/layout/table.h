@@ -3,6 +3,7 @@
 #ifndef RT_LAYOUT_TABLE_H
 #define RT_LAYOUT_TABLE_H
 
+#include "core/source.h"
 #include "layout/model/layout.h"
 #include "layout/render/value_scale.h"
 
@@ -12,6 +13,7 @@ typedef struct rt_table_summary {
     retino_moments *own_moments; /* NULL where they are borrowed */
     rt_correlations varying;
     rt_column_values *values; /* of each column, as it came */
+    rt_column_choice choice;  /* borrowed from the source */
 } rt_table_summary;
 
 /* Each fills a zeroed summary, which the caller frees whatever they return. The first reads the

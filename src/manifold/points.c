@@ -40,7 +40,8 @@ retino_status rt_prepare_row(retino_context *context, const rt_points *points,
         if (points->are_distances && values[i] < 0)
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s: row %" PRId64 ", %s, counting from 0: the distance %g is negative",
-                           source->name, row, rt_describe_column(source->column_names, i).text,
+                           source->name, rt_input_row(source, row),
+                           rt_describe_chosen_column(&source->choice, source->column_names, i).text,
                            values[i]);
         values[i] = values[i] * per_unit + 0.0; /* which also makes -0 equal 0, bit for bit */
     }
@@ -48,7 +49,7 @@ retino_status rt_prepare_row(retino_context *context, const rt_points *points,
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s: row %" PRId64 ", counting from 0, is %s, so it has no angle to the "
                        "others; drop it, or use another --metric",
-                       source->name, row,
+                       source->name, rt_input_row(source, row),
                        points->metric == RETINO_METRIC_COSINE ? "all zeros" : "constant");
     return RETINO_OK;
 }

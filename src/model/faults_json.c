@@ -13,8 +13,9 @@ static json_t *describe(const retino_model *model, const retino_fault *fault, in
         *failed |= json_object_set_new(object, "names", json_array());
     for (int64_t i = 0; i < fault->count; i++) {
         const char *name = retino_model_column_name(model, fault->columns[i]);
-        *failed |= json_array_append_new(json_object_get(object, "columns"),
-                                         json_integer(fault->columns[i]));
+        *failed |= json_array_append_new(
+            json_object_get(object, "columns"),
+            json_integer(retino_layout_input_column(model, fault->columns[i])));
         if (name)
             *failed |= json_array_append_new(json_object_get(object, "names"), json_string(name));
     }

@@ -12,7 +12,8 @@
 
 static void say_column(rt_report *report, const char *before, int64_t column) {
     const char *name = retino_model_column_name(report->model, column);
-    rt_say(report, name ? "%s" : "%s%" PRId64, before, column);
+    rt_say(report, name ? "%s" : "%s%" PRId64, before,
+           retino_layout_input_column(report->model, column));
     rt_say_text(report, name ? name : "");
 }
 

@@ -54,7 +54,8 @@ static retino_status rewind_rows(retino_context *context, retino_source *source)
 /* The later parts go back to their starts, from which reading runs on into them. */
 static retino_status seek_row(retino_context *context, retino_source *source, int64_t row) {
     chain *self = (chain *)source;
-    for (self->current = 0; self->current + 1 < self->count && row >= self->parts[self->current]->rows;)
+    for (self->current = 0;
+         self->current + 1 < self->count && row >= self->parts[self->current]->rows;)
         row -= self->parts[self->current++]->rows;
     for (int64_t i = self->current; i < self->count; i++)
         RT_CHECK(rt_source_seek(context, self->parts[i], i == self->current ? row : 0));

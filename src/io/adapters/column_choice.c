@@ -64,7 +64,8 @@ static retino_status choose(retino_context *context, chooser *self, char *item) 
                        input->name, item);
     if (named < 0 && !parse_range(item, input->columns, &range))
         return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s has no column of numbers '%.60s', which --columns names", input->name, item);
+                       "%s has no column of numbers '%.60s', which --columns names", input->name,
+                       item);
     if (RT_MAX(range.first, range.last) >= input->columns)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "--columns names '%.60s', but the columns of %s go from 0 to %" PRId64, item,
@@ -95,7 +96,8 @@ static retino_status describe(retino_context *context, retino_source *source, co
     while (items)
         RT_CHECK(choose(context, &self, strsep(&items, separators)));
 
-    const char **names = input->column_names ? RT_NEW(context, arena, const char *, self.count) : NULL;
+    const char **names =
+        input->column_names ? RT_NEW(context, arena, const char *, self.count) : NULL;
     RT_CHECK(arena->status);
     for (int64_t i = 0; names && i < self.count; i++)
         names[i] = input->column_names[self.numbers[i]];
@@ -108,8 +110,10 @@ static retino_status describe(retino_context *context, retino_source *source, co
 
 static retino_status read_rows(retino_context *context, retino_source *source, int64_t most_rows,
                                rt_block *block) {
-    size_t input_bytes = rt_source_row_bytes(source->owned), row_bytes = rt_source_row_bytes(source);
-    RT_CHECK(rt_source_next(context, source->owned, RT_MIN(most_rows, rt_block_rows(input_bytes)), block));
+    size_t input_bytes = rt_source_row_bytes(source->owned),
+           row_bytes = rt_source_row_bytes(source);
+    RT_CHECK(rt_source_next(context, source->owned, RT_MIN(most_rows, rt_block_rows(input_bytes)),
+                            block));
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, block->rows, 1, row_bytes));
     for (int64_t row = 0; row < block->rows; row++)
         rt_gather((const char *)block->data + row * input_bytes, source->choice.numbers,

@@ -30,13 +30,16 @@ static retino_status read_span(retino_context *context, row_slice *self, int64_t
     if (self->step > 1 && input->can_seek && self->step > (int64_t)(WORTH_A_JUMP / row_bytes) + 1)
         rows = 1;
     else if (self->step > 1)
-        rows = (RT_MIN(most_rows, rt_ceil_div(rt_block_rows(row_bytes), self->step)) - 1) * self->step + 1;
+        rows = (RT_MIN(most_rows, rt_ceil_div(rt_block_rows(row_bytes), self->step)) - 1) *
+                   self->step +
+               1;
     RT_CHECK(rt_source_seek(context, input, first));
     if (input->position == first)
         RT_CHECK(rt_source_next(context, input, RT_MIN(rows, self->stop - first), span));
     if (span->rows == 0 && row == 0)
-        return RT_FAIL(context, RETINO_BAD_INPUT, "--rows selects none of the %" PRId64 " rows of %s",
-                       input->position, input->name);
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "--rows selects none of the %" PRId64 " rows of %s", input->position,
+                       input->name);
     return RETINO_OK;
 }
 
@@ -90,20 +93,24 @@ static retino_status describe(retino_context *context, row_slice *self, const ch
     self->stop = NO_END;
     self->step = 1;
     if (!parse_slice(slice, self))
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "--rows takes START:STOP or START:STOP:STEP in whole numbers, with a step of "
-                       "1 or more, not '%.60s'", slice);
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "--rows takes START:STOP or START:STOP:STEP in whole numbers, with a step of "
+            "1 or more, not '%.60s'",
+            slice);
     if (input->rows < 0 && (self->start < 0 || self->stop < 0))
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "--rows cannot count from the end of %s, whose length is not known before "
-                       "it is read", input->name);
+                       "it is read",
+                       input->name);
     if (input->rows >= 0) {
         self->start = self->start < 0 ? RT_MAX(self->start + input->rows, 0) : self->start;
         self->stop = self->stop < 0 ? self->stop + input->rows : RT_MIN(self->stop, input->rows);
     }
     if (self->start >= self->stop && input->rows >= 0)
-        return RT_FAIL(context, RETINO_BAD_INPUT, "--rows selects none of the %" PRId64 " rows of %s",
-                       input->rows, input->name);
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "--rows selects none of the %" PRId64 " rows of %s", input->rows,
+                       input->name);
     if (self->start >= self->stop)
         return RT_FAIL(context, RETINO_BAD_OPTION, "--rows %.60s selects no row", slice);
     RT_CHECK(rt_source_follow(context, source, input, input->type, &input->row_shape));
@@ -116,7 +123,8 @@ static retino_status describe(retino_context *context, row_slice *self, const ch
 
 retino_status rt_slice_rows(retino_context *context, retino_source *table, const char *slice,
                             retino_source **source) {
-    static const rt_source_kind kind = {read_rows, rt_rewind_owned, close_slice, .input_row = input_row};
+    static const rt_source_kind kind = {read_rows, rt_rewind_owned, close_slice,
+                                        .input_row = input_row};
     row_slice *self = rt_source_new(context, &kind, sizeof *self, table->name);
     if (!self)
         return rt_source_deliver(RETINO_NO_MEMORY, table, source);

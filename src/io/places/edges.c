@@ -24,7 +24,8 @@ static void write_edge(rt_output *output, const retino_model *model, const rt_la
     int axes = layout->axes;
     double squares =
         rt_squared_gap(layout->positions + from * axes, layout->positions + to * axes, axes);
-    rt_output_print(output, "%" PRId64 ",%" PRId64 ",", from, to);
+    rt_output_print(output, "%" PRId64 ",%" PRId64 ",", rt_column_number(layout, from),
+                    rt_column_number(layout, to));
     rt_csv_number(output, sqrt(squares));
     for (int end = 0; model->column_names && end < 2; end++) {
         rt_output_write(output, ",", 1);

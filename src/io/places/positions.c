@@ -40,7 +40,7 @@ retino_status retino_positions_write(retino_context *context, const retino_model
     RT_TRY(rt_output_open(context, path, &output));
     write_header(&output, &layout);
     for (int64_t column = 0; column < layout.columns; column++) {
-        rt_output_print(&output, "%" PRId64 ",", column);
+        rt_output_print(&output, "%" PRId64 ",", rt_column_number(&layout, column));
         if (model->column_names)
             rt_csv_text(&output, model->column_names[column]);
         rt_output_print(&output, ",%s,", retino_column_status_name(layout.status[column]));

@@ -47,7 +47,8 @@ static json_t *describe_contacts(probe *self) {
         append(self, one, "contact_shapes", json_string("circle"));
         append(self, one, "contact_shape_params",
                json_pack("{sf}", "radius", CONTACT_RADIUS * (spacing > 0 ? spacing : 1)));
-        append(self, one, "device_channel_indices", json_integer(column));
+        append(self, one, "device_channel_indices",
+               json_integer(rt_column_number(&self->layout, column)));
         if (self->layout.shank)
             append(self, one, "shank_ids", json_sprintf("%d", self->layout.shank[column]));
     }
@@ -57,13 +58,14 @@ static json_t *describe_contacts(probe *self) {
 
 /* Kilosort sorts the channels that are listed, so the dead ones are left out. */
 static json_t *describe_channels(probe *self) {
-    json_t *document = json_pack("{sI}", "n_chan", (json_int_t)self->layout.columns);
+    json_int_t channels = RT_MAX(self->layout.columns, self->layout.input_columns);
+    json_t *document = json_pack("{sI}", "n_chan", channels);
     for (int64_t column = 0; column < self->layout.columns; column++) {
         uint8_t status = self->layout.status[column];
         if (isnan(coordinate(self, column, 0)) ||
             (status != RETINO_COLUMN_OK && status != RETINO_COLUMN_DUPLICATE))
             continue;
-        append(self, document, "chanMap", json_integer(column));
+        append(self, document, "chanMap", json_integer(rt_column_number(&self->layout, column)));
         append(self, document, "xc", json_real(coordinate(self, column, 0)));
         append(self, document, "yc", json_real(coordinate(self, column, 1)));
         append(self, document, "kcoords",

@@ -1,5 +1,6 @@
 #include "io/places/truth.h"
 
+#include "layout/geometry/chosen_places.h"
 #include "layout/geometry/places.h"
 #include "layout/model/layout_model.h"
 #include "layout/score.h"
@@ -33,6 +34,22 @@ static int drop_flat_axes(double *truth, int64_t columns, int axes, int fewest) 
     return axes;
 }
 
+/* A model knows only the names of the columns that were chosen. */
+static retino_status renumber(retino_context *context, rt_arena *arena, const rt_layout *layout,
+                              const retino_places **places) {
+    const char **names = NULL;
+    if (layout->input_column && layout->column_names) {
+        names = RT_NEW(context, arena, const char *, layout->input_columns);
+        RT_CHECK(arena->status);
+        for (int64_t column = 0; column < layout->input_columns; column++)
+            names[column] = "";
+        for (int64_t column = 0; column < layout->columns; column++)
+            names[layout->input_column[column]] = layout->column_names[column];
+    }
+    rt_column_choice choice = {layout->input_columns, names, layout->input_column};
+    return rt_renumber_places(context, arena, &choice, layout->columns, false, places);
+}
+
 static retino_status fill_truth(retino_context *context, rt_arena *arena,
                                 const retino_places *places, const retino_model *model,
                                 const rt_layout *layout, double *truth, int *truth_axes) {
@@ -45,6 +62,7 @@ static retino_status fill_truth(retino_context *context, rt_arena *arena,
                        "for a volume)",
                        places->name);
     int32_t *column_of;
+    RT_CHECK(renumber(context, arena, layout, &places));
     RT_CHECK(rt_identify_columns(
         context, arena, places, (rt_column_list){layout->columns, model->column_names, "the model"},
         &column_of));

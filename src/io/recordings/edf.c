@@ -56,7 +56,8 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, source->columns, sizeof(double)));
     double *value = source->buffer.data;
     for (int64_t row = source->position; row < source->position + rows; row++) {
-        int64_t record = row / self->chosen[0]->per_record, index = row % self->chosen[0]->per_record;
+        int64_t record = row / self->chosen[0]->per_record,
+                index = row % self->chosen[0]->per_record;
         if (record != self->loaded)
             RT_CHECK(load_record(context, self, record));
         for (int64_t column = 0; column < source->columns; column++)

@@ -1,6 +1,7 @@
 /* Cuts recordings, one after another, into examples of bins x frames that do not overlap. */
 #include "core/shape.h"
 #include "core/types.h"
+#include "io/adapters/adapters.h"
 #include "io/sound/sound.h"
 #include "io/sound/spectrogram.h"
 
@@ -50,6 +51,10 @@ static retino_status open_recording(retino_context *context, spectrogram *self, 
     int rate;
     close_recording(&self->base);
     RT_CHECK(rt_sound_samples(context, path, &rate, &self->sound));
+    if (options->rows)
+        RT_CHECK(rt_slice_rows(context, self->sound, options->rows, &self->sound));
+    if (options->columns)
+        RT_CHECK(rt_choose_columns(context, self->sound, options->columns, &self->sound));
     double stretch = rate / (double)options->rate, wanted = (double)options->samples * stretch;
     self->window = 2 * llround((double)options->window * stretch / 2);
     self->hop = (double)options->hop * stretch;
@@ -102,7 +107,7 @@ static retino_status load_until(retino_context *context, spectrogram *self, int6
                 sum += self->channels[i * sound->columns + channel];
             if (!(fabs(sum) < 1e20))
                 return RT_FAIL(context, RETINO_BAD_INPUT, "%s: sample %" PRId64 " is not finite",
-                               sound->name, sound->position - block.rows + i);
+                               sound->name, rt_input_row(sound, sound->position - block.rows + i));
             fresh[i] = (float)sum;
         }
     }
@@ -162,6 +167,10 @@ retino_status rt_open_spectrograms(retino_context *context, const char *const *p
     if (!self)
         return RETINO_NO_MEMORY;
     self->options = *options;
+    self->options.rows =
+        options->rows ? rt_copy_text(context, &self->base.arena, options->rows) : NULL;
+    self->options.columns =
+        options->columns ? rt_copy_text(context, &self->base.arena, options->columns) : NULL;
     self->count = count;
     self->paths = rt_copy_texts(context, &self->base.arena, paths, count);
     retino_shape shape = rt_shape_2d(options->bins, options->frames);

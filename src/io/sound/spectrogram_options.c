@@ -1,6 +1,8 @@
 #include "core/options.h"
 #include "io/sound/spectrogram.h"
 
+#include <string.h>
+
 #define FIELD(name) offsetof(retino_spectrogram_options, name)
 
 static const retino_option spectrogram_options[] = {
@@ -17,6 +19,10 @@ static const retino_option spectrogram_options[] = {
      "how much of each recording to use; 0 takes it all", 600000, 0, 1e12, NULL},
     {"rate", RETINO_OPTION_INTEGER, FIELD(rate), "HZ",
      "the rate at which those samples count; other rates get as many seconds", 22050, 1, 1e9, NULL},
+    {"rows", RETINO_OPTION_TEXT, FIELD(rows), "START:STOP",
+     .help = "use only these samples of each recording, counting from 0 and without STOP"},
+    {"columns", RETINO_OPTION_TEXT, FIELD(columns), "LIST",
+     .help = "use only these channels: numbers from 0 and ranges, with commas between"},
 };
 
 static const retino_option_set option_set = {sizeof(retino_spectrogram_options),
@@ -42,5 +48,8 @@ retino_status retino_source_from_sound(retino_context *context, const char *cons
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a --window of %" PRId64 " has only %" PRId64 " bins", options.window,
                        options.window / 2 + 1);
+    if (options.rows && strchr(options.rows, ':') != strrchr(options.rows, ':'))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "a spectrogram's --rows take no STEP, which would change the sample rate");
     return rt_open_spectrograms(context, paths, count, &options, source);
 }

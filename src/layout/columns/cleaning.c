@@ -132,9 +132,12 @@ static retino_status fill_window(retino_context *context, cleaner *self) {
     retino_source *source = &self->base;
     int64_t columns = source->columns, most = rt_block_rows(rt_source_row_bytes(source));
     rt_block block = {.rows = 1};
-    for (self->filled = self->handed_out = 0; self->filled < self->capacity && block.rows > 0;) {
-        RT_CHECK(rt_source_next(context, self->input, RT_MIN(self->capacity - self->filled, most),
-                                &block));
+    /* A line across a jump in time would leave a step behind. */
+    int64_t stretch = self->input->stretch_rows;
+    int64_t room =
+        stretch ? RT_MIN(self->capacity, stretch - self->rows_read % stretch) : self->capacity;
+    for (self->filled = self->handed_out = 0; self->filled < room && block.rows > 0;) {
+        RT_CHECK(rt_source_next(context, self->input, RT_MIN(room - self->filled, most), &block));
         RT_CHECK(rt_buffer_reserve(context, &source->buffer, self->filled + block.rows + 1, columns,
                                    sizeof(double)));
         double *values = (double *)source->buffer.data + self->filled * columns;

@@ -49,6 +49,8 @@ typedef struct rt_layout {
     double *positions; /* before snapping or stretching; NaN for a column set aside */
     double *places;    /* in units of cells, for smooth rendering; NaN for one that is not drawn */
     int32_t *channel, *site, *shank; /* each may be NULL */
+    const int32_t *input_column;     /* its number in the input, after --columns; else NULL */
+    int64_t input_columns;           /* how many that input has */
 
     rt_frame frame;     /* of the positions */
     int64_t site_count; /* 0 without known sites */
@@ -88,6 +90,11 @@ retino_status rt_set_sites(retino_context *context, rt_arena *arena, const rt_si
 /* Whether the cells themselves are the positions, as they are not for hexagons or known sites. */
 static inline bool rt_is_plain_grid(const rt_layout *layout) {
     return layout->lattice->keeps_boxes && !layout->site;
+}
+
+/* The number by which files and messages know a column. */
+static inline int64_t rt_column_number(const rt_layout *layout, int64_t column) {
+    return layout->input_column ? layout->input_column[column] : column;
 }
 
 /* Images of a size have the channels, if there are several, on one more axis. */

@@ -31,6 +31,7 @@ static const struct column_array {
     {"channel", offsetof(rt_layout, channel), RETINO_INT32},
     {"site", offsetof(rt_layout, site), RETINO_INT32},
     {"shank", offsetof(rt_layout, shank), RETINO_INT32},
+    {"input_column", offsetof(rt_layout, input_column), RETINO_INT32},
     {"mean", offsetof(rt_layout, mean), RETINO_FLOAT64},
     {"offset", offsetof(rt_layout, offset), RETINO_FLOAT64},
     {"factor", offsetof(rt_layout, factor), RETINO_FLOAT64},
@@ -66,6 +67,7 @@ static void store_settings(retino_context *context, const rt_layout *layout, ret
                layout->is_checked_map ? CHECK_METHOD : rt_layout_method_names[settings->method]);
     rt_model_add_integer(context, model, "rows", layout->rows);
     rt_model_add_integer(context, model, "columns", layout->columns);
+    store_count(context, model, "input_columns", layout->input_columns);
     rt_model_add_integer(context, model, "seed", settings->seed);
     if (!isnan(layout->agreement))
         store_text(context, model, "effort", rt_effort_names[settings->effort]);
@@ -168,6 +170,7 @@ static void read_facts(const retino_model *model, rt_layout *layout) {
     settings->radius = retino_model_number(model, "radius");
     layout->rows = read_count(model, "rows");
     layout->columns = read_count(model, "columns");
+    layout->input_columns = RT_MIN(read_count(model, "input_columns"), RT_MAX_CELLS);
     layout->column_names = model->column_names;
     layout->site_count = read_count(model, "sites");
     layout->spacing = retino_model_number(model, "spacing");
@@ -235,6 +238,9 @@ static bool column_is_sound(const rt_layout *layout, int64_t column) {
     if (layout->channel &&
         (layout->channel[column] < 0 || layout->channel[column] >= layout->channels))
         return false;
+    if (layout->input_column &&
+        (layout->input_column[column] < 0 || layout->input_column[column] >= layout->input_columns))
+        return false;
     if (layout->factor &&
         !isfinite(layout->offset[column] + layout->factor[column] + 1 / layout->factor[column]))
         return false;
@@ -278,4 +284,11 @@ retino_status rt_layout_open(retino_context *context, const retino_model *model,
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "the model is damaged: column %" PRId64 " has no valid place", column);
     return layout->cell_use == RT_OWN_CELLS ? check_own_cells(context, layout) : RETINO_OK;
+}
+
+int64_t retino_layout_input_column(const retino_model *model, int64_t column) {
+    int64_t columns = read_count(model, "columns");
+    const int32_t *numbers =
+        rt_model_find(model, "input_column", RETINO_INT32, rt_shape_1d(columns));
+    return numbers && column >= 0 && column < columns ? numbers[column] : column;
 }
