@@ -129,6 +129,12 @@ static void print_layout(FILE *to, const retino_model *model) {
         print_faults(to, model);
     else
         print_verdict(to, model);
+    const char *view = retino_model_text(model, "view");
+    if (view && strcmp(view, "plain values") != 0) {
+        fprintf(to, LINE, "view");
+        terminal_print_text(to, view);
+        fputc('\n', to);
+    }
     print_statuses(to, model);
     print_confidence(to, model);
     if (retino_model_text(model, "symmetries"))

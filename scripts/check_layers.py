@@ -19,7 +19,7 @@ ORDER = """
     core core/sources kernels numeric stats
     manifold manifold/methods manifold/embedding
     som
-    layout/geometry layout/columns layout/model
+    layout/geometry layout/columns layout/views layout/model
     layout/search layout/lattice_search layout/site_search
     layout/methods layout/render layout
     check apply

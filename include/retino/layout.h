@@ -30,6 +30,11 @@ typedef enum retino_effort {
     RETINO_EFFORT_THOROUGH = 2
 } retino_effort;
 
+typedef enum retino_views {
+    RETINO_VIEWS_AUTO = 0, /* try others where the plain values do not settle a layout */
+    RETINO_VIEWS_OFF = 1
+} retino_views;
+
 typedef enum retino_scale {
     RETINO_SCALE_NONE = 0,
     RETINO_SCALE_STANDARD = 1, /* mean 0, deviation 1 */
@@ -73,6 +78,12 @@ typedef struct retino_layout_options {
     const retino_places *sites;
     const retino_places *anchors;
     int64_t all_rows; /* read a long recording whole, not just stretches of it */
+    /* Views of a recording. Any of the four after `views` forces one. */
+    int64_t views;              /* retino_views */
+    double band_low, band_high; /* in Hz, or without a rate in cycles per row; 0: no limit */
+    int64_t log_values;
+    double whiten;
+    double rate; /* rows per second; 0: the source's own, if it has one */
 } retino_layout_options;
 
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);

@@ -19,7 +19,7 @@ from ._work import Context, run, warn
 
 _FORMATS = (None, "channels_first", "channels_last", "flat")
 _ARRAYS = ("cells", "positions", "confidence", "channel", "site", "edge_index")
-_FACTS = ("structure", "dimension", "agreement", "advice", "symmetries")
+_FACTS = ("structure", "dimension", "agreement", "advice", "symmetries", "view")
 _FITTED = {name + "_" for name in ("model", "shape", "status", "eigenvalues", *_ARRAYS, *_FACTS)}
 
 # Kept apart from the estimators, as a lock can be neither pickled nor copied.
@@ -59,7 +59,7 @@ class GridLayout(Estimator):
         With `channels`, and with `sites`; otherwise None.
     edge_index_ : array of (2, edges)
         Of a free layout: each column, and its `n_neighbors` nearest.
-    shape_, structure_, dimension_, eigenvalues_, agreement_, advice_, symmetries_
+    shape_, structure_, dimension_, eigenvalues_, agreement_, advice_, symmetries_, view_
         The verdict.
     """
 
@@ -79,6 +79,12 @@ class GridLayout(Estimator):
         remove_drift: bool = False,
         drift_rows: int = 100,
         all_rows: bool = False,
+        views: str = "auto",
+        band_low: float = 0.0,
+        band_high: float = 0.0,
+        log_values: bool = False,
+        whiten: float = 0.0,
+        rate: float = 0.0,
         effort: str = "auto",
         scale: str | None = None,
         flip: bool = False,
@@ -107,6 +113,12 @@ class GridLayout(Estimator):
         self.remove_drift = remove_drift
         self.drift_rows = drift_rows
         self.all_rows = all_rows
+        self.views = views
+        self.band_low = band_low
+        self.band_high = band_high
+        self.log_values = log_values
+        self.whiten = whiten
+        self.rate = rate
         self.effort = effort
         self.scale = scale
         self.flip = flip
@@ -147,6 +159,7 @@ class GridLayout(Estimator):
             raise ValueError(f"data_format must be one of {_FORMATS}, not {self.data_format!r}")
         same = "shape method effort scale flip share min_shared delta gamma radius".split()
         same += "hex channels remove_common remove_drift drift_rows all_rows".split()
+        same += "views band_low band_high log_values whiten rate".split()
         options = {name: getattr(self, name) for name in same}
         for role in ("sites", "anchors"):
             if (given := getattr(self, role)) is not None:

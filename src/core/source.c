@@ -46,6 +46,7 @@ retino_status rt_source_follow(retino_context *context, retino_source *source,
     source->label_names = input->label_names;
     source->rows_from = input->position == 0 ? input : NULL;
     source->stretch_rows = input->stretch_rows;
+    source->rate = input->rate;
     return rt_source_describe(context, source, type,
                               input->rows < 0 ? -1 : input->rows - input->position, row_shape);
 }

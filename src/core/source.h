@@ -50,6 +50,7 @@ struct retino_source {
     bool rereads_fast;         /* so keeping its rows would gain little */
     retino_shape rows_shape;   /* where the rows lie on several axes, as a map's units do */
     double black, white;       /* the values that a picture shows so; equal when not known */
+    double rate;               /* rows per second; 0 when not known */
     int64_t position;          /* rows handed out so far */
     rt_block block;
 

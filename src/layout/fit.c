@@ -6,6 +6,8 @@
 #include "layout/methods/by_column.h"
 #include "layout/options.h"
 #include "layout/table.h"
+#include "layout/view_search.h"
+#include "layout/views/forced.h"
 
 /* Also gives how many partners for each column the method needs. */
 static rt_layout_method *choose_method(const retino_layout_options *options, int64_t columns,
@@ -24,6 +26,11 @@ static rt_layout_method *choose_method(const retino_layout_options *options, int
 static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_summary *table,
                              const retino_layout_options *options, rt_layout *layout) {
     const rt_correlations *varying = &table->varying;
+    double rate = options->rate > 0 ? options->rate : table->rate;
+    rt_recording recording = {varying, &table->stretches};
+    rt_view forced;
+    RT_CHECK(rt_read_forced_view(context, options, rate, &forced));
+    RT_CHECK(rt_check_forced_view(context, &recording, forced));
     int32_t partners;
     rt_layout_method *method = choose_method(options, varying->moments->columns, &partners);
     bool *is_flipped = RT_NEW(context, arena, bool, varying->count);
@@ -33,7 +40,10 @@ static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_
         RT_CHECK(rt_choose_flips(context, &problem.varying, is_flipped));
     for (int32_t i = 0; i < varying->count; i++)
         table->values[varying->column[i]].is_flipped = is_flipped[i];
-    return method(context, arena, &problem, layout);
+    rt_view_problem in_views = {method, problem, recording, rate};
+    return rt_is_plain(forced) && rt_chooses_view(options)
+               ? rt_search_views(context, arena, &in_views, layout)
+               : rt_lay_out_in_view(context, arena, &in_views, forced, layout);
 }
 
 static retino_status fit_table(retino_context *context, rt_table_summary *table,
@@ -81,6 +91,8 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
     RT_TRY(rt_check_layout_size(context, &options, source->name, source->columns));
     RT_TRY(rt_renumber_places(context, &table.arena, &source->choice, source->columns, false,
                               &options.anchors));
+    RT_TRY(rt_read_forced_view(context, &options, options.rate > 0 ? options.rate : source->rate,
+                               &(rt_view){0}));
     RT_TRY(rt_summarise_source(context, source, &options, &table));
     status = fit_table(context, &table, &options, model);
 cleanup:

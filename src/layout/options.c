@@ -42,6 +42,7 @@ static const retino_option layout_options[] = {
     {"radius", RETINO_OPTION_REAL, FIELD(radius), "PIXELS",
      "smooth rendering: the L1 distance under which columns count", 2, 0.001, 1000, NULL},
     RT_RECORDING_OPTIONS(FIELD),
+    RT_VIEW_OPTIONS(FIELD),
 };
 
 static const retino_option_set layout_option_set = {

@@ -20,6 +20,22 @@
      "rows)", 0, 2, RT_OPTION_LIMIT, NULL},                                                       \
     {"all-rows", RETINO_OPTION_FLAG, FIELD(all_rows),                                              \
      .help = "read every row of a long recording, where stretches of it would be taken"}
+
+/* Which view of it is correlated. */
+#define RT_VIEW_OPTIONS(FIELD)                                                                     \
+    {"views", RETINO_OPTION_CHOICE, FIELD(views),                                                  \
+     .choices = (const char *const[]){"auto", "off", NULL},                                        \
+     .help = "auto tries bands, whitening and logarithms where the plain values do not settle"},   \
+    {"band-low", RETINO_OPTION_REAL, FIELD(band_low), "HZ",                                        \
+     "correlate only frequencies above this; without a rate, in cycles per row", 0, 0, 1e12, NULL},\
+    {"band-high", RETINO_OPTION_REAL, FIELD(band_high), "HZ",                                      \
+     "correlate only frequencies up to this", 0, 0, 1e12, NULL},                                   \
+    {"log-values", RETINO_OPTION_FLAG, FIELD(log_values),                                          \
+     .help = "correlate the logarithms of the values"},                                            \
+    {"whiten", RETINO_OPTION_REAL, FIELD(whiten), "SHARE",                                         \
+     "shrink what many columns share; 0.5 is usual", 0, 0, 0.9, NULL},                             \
+    {"rate", RETINO_OPTION_REAL, FIELD(rate), "HZ",                                                \
+     "rows per second, for bands in Hz (default: as the file says)", 0, 0, 1e12, NULL}
 /* clang-format on */
 
 /* Completes the options, and refuses those that do not go together. */

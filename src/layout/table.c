@@ -33,19 +33,29 @@ static void take_raw_values(const rt_raw_column *raw, int64_t columns, rt_column
                                             sqrt(raw->squares / fmax(raw->count, 1))};
 }
 
+bool rt_chooses_view(const retino_layout_options *options) {
+    return options->views == RETINO_VIEWS_AUTO && options->method == RETINO_LAYOUT_GRID &&
+           options->effort != RETINO_EFFORT_QUICK && options->channels == 1 && !options->share;
+}
+
 retino_status rt_summarise_source(retino_context *context, retino_source *source,
                                   const retino_layout_options *options, rt_table_summary *table) {
     retino_status status;
-    retino_source *stretched = NULL, *cleaned = NULL;
+    retino_source *stretched = NULL, *cleaned = NULL, *sampled = NULL;
+    table->rate = source->rate;
     table->choice = source->choice;
     RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
     RT_TRY(rt_stretched_source(context, source, options, table->own_moments, &stretched));
     source = stretched ? stretched : source;
     if (options->remove_common || options->remove_drift)
         RT_TRY(rt_cleaned_source(context, source, options, &cleaned));
+    retino_source *rows = cleaned ? cleaned : source;
+    if (rt_chooses_view(options) || options->band_low > 0 || options->band_high > 0 ||
+        options->log_values)
+        RT_TRY(rt_sampling_source(context, rows, &table->stretches, &sampled));
     retino_moments *moments = table->own_moments;
     retino_moments_set_min_shared(moments, options->min_shared);
-    RT_TRY(retino_moments_add(context, moments, cleaned ? cleaned : source, source->position));
+    RT_TRY(retino_moments_add(context, moments, sampled ? sampled : rows, source->position));
     RT_TRY(rt_summarise_moments(context, moments, table));
     if (cleaned)
         take_raw_values(rt_raw_columns(cleaned), moments->columns, table->values);
@@ -53,12 +63,14 @@ retino_status rt_summarise_source(retino_context *context, retino_source *source
     if (!moments->has_gaps)
         rt_moments_drop_products(moments);
 cleanup:
+    retino_source_free(sampled);
     retino_source_free(cleaned);
     retino_source_free(stretched);
     return status;
 }
 
 void rt_table_summary_free(rt_table_summary *table) {
+    rt_buffer_free(&table->stretches.rows);
     retino_moments_free(table->own_moments);
     rt_arena_free(&table->arena);
 }

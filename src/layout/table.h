@@ -6,6 +6,7 @@
 #include "core/source.h"
 #include "layout/model/layout.h"
 #include "layout/render/value_scale.h"
+#include "layout/views/view.h"
 
 /* What a fit knows of its table. */
 typedef struct rt_table_summary {
@@ -14,6 +15,8 @@ typedef struct rt_table_summary {
     rt_correlations varying;
     rt_column_values *values; /* of each column, as it came */
     rt_column_choice choice;  /* borrowed from the source */
+    rt_time_sample stretches; /* none from moments, or where no view needs them */
+    double rate;              /* rows per second, or 0 */
 } rt_table_summary;
 
 /* Each fills a zeroed summary, which the caller frees whatever they return. The first reads the
@@ -22,6 +25,9 @@ retino_status rt_summarise_source(retino_context *context, retino_source *source
                                   const retino_layout_options *options, rt_table_summary *table);
 retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,
                                    rt_table_summary *table);
+
+/* Whether the options leave a fit free to choose a view. */
+bool rt_chooses_view(const retino_layout_options *options);
 
 void rt_table_summary_free(rt_table_summary *table);
 

@@ -120,12 +120,12 @@ void rt_say_verdict(const rt_layout_view *view) {
             rt_say(report, "%.1f%% of the columns are exact. ", 100 * score.exact);
         rt_say(report, "The error after alignment is %.3f.</p>\n", score.error);
     }
-    rt_say_facts(report, (const char *[]){"method",    "Method",    "shape",      "Shape",
-                                          "lattice",   "Lattice",   "channels",   "Channels",
-                                          "sites",     "Sites",     "columns",    "Columns",
-                                          "rows",      "Rows",      "dimension",  "Dimension",
-                                          "agreement", "Agreement", "symmetries", "Open symmetries",
-                                          NULL});
+    rt_say_facts(report, (const char *[]){
+                             "method",     "Method",          "shape",     "Shape",     "lattice",
+                             "Lattice",    "channels",        "Channels",  "sites",     "Sites",
+                             "columns",    "Columns",         "rows",      "Rows",      "view",
+                             "View",       "dimension",       "Dimension", "agreement", "Agreement",
+                             "symmetries", "Open symmetries", NULL});
 }
 
 void rt_say_set_aside(const rt_layout_view *view) {

@@ -25,8 +25,9 @@ typedef struct rt_correlations {
     /* With gaps, each pair is correlated over the rows that it shares. */
     bool *is_gap; /* wide route: like `signals`, which has the mean there */
     int64_t min_shared;
-    double shared_rows; /* of a typical pair; all the rows when there are no gaps */
-    double *counts;     /* each column's values */
+    double shared_rows;     /* of a typical pair; all the rows when there are no gaps */
+    double *counts;         /* each column's values */
+    bool ignores_opposites; /* tall route: a negative correlation makes no partner */
 } rt_correlations;
 
 /* `columns`, which may be NULL for all in turn, and `moments` are borrowed. */

@@ -42,10 +42,12 @@ static void rank_matrix_row(void *argument, int64_t a, int worker) {
     const int32_t *slot = job->correlations->slot;
     const double *row = job->correlations->matrix + slot[a] * job->correlations->slots;
     rt_ranked *list = rt_partners_of(job->partners, a);
+    double sign = job->correlations->ignores_opposites ? 0 : -1;
     rt_shortlist_clear(list, length);
     for (int32_t b = 0; b < count; b++)
         if (b != a)
-            rt_shortlist_offer(list, length, (rt_ranked){-fabs(row[slot[b]]), b});
+            rt_shortlist_offer(list, length,
+                               (rt_ranked){-RT_MAX(row[slot[b]], sign * row[slot[b]]), b});
 }
 
 static void pack_panel(void *argument, int64_t index, int worker) {

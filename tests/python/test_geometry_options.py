@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import retino
-from helpers import hexagons, seen_at, shuffled, smooth_fields
+from helpers import exact_columns, hexagons, seen_at, shuffled, smooth_fields
 
 
 def test_sites_and_anchors_come_in_any_form():
@@ -87,3 +87,13 @@ def test_n_components_on_a_lattice_is_ignored_with_a_warning():
     with pytest.warns(retino.RetinoWarning, match="n_components is ignored"):
         layout = retino.GridLayout(n_components=3).fit(smooth_fields(300, 4, 5))
     assert layout.cells_.shape == (20, 2)
+
+
+def test_moments_allow_some_views_and_say_so():
+    fields = smooth_fields(600, 12, 12)
+    table, truth = shuffled(np.exp(4 * fields / fields.std()), (12, 12))
+    layout = retino.GridLayout((12, 12)).partial_fit(table[:300]).partial_fit(table[300:])
+    assert layout.view_.startswith("logarithms")
+    assert exact_columns(layout.cells_, truth).all()
+    with pytest.raises(ValueError, match="rows in their order"):
+        retino.GridLayout(band_high=0.1).partial_fit(table).cells_  # noqa: B018

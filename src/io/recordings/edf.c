@@ -182,6 +182,7 @@ static retino_status describe(retino_context *context, edf_source *self, const c
     for (int64_t column = 0; column < row_shape.extent[0]; column++)
         names[column] = self->chosen[column]->label;
     self->base.column_names = names;
+    self->base.rate = self->record_seconds > 0 ? (double)wanted / self->record_seconds : 0;
     return rt_source_describe(context, &self->base, RETINO_FLOAT64, wanted * self->records,
                               &row_shape);
 }

@@ -59,6 +59,7 @@ typedef struct rt_layout {
     int64_t edge_count;
     int64_t *edges; /* of a free layout: the sources, then the targets; otherwise NULL */
 
+    const char *view; /* in words; NULL for the plain values */
     rt_structure structure;
     double agreement;                /* of independent searches; NaN where there were none */
     const char *advice, *symmetries; /* each may be NULL */
