@@ -164,6 +164,29 @@ static retino_status place_cells(retino_context *context, rt_arena *arena,
     return RETINO_OK;
 }
 
+/* Takes positions and a truth in degrees to where the date line and the poles are no edge. */
+static retino_status leave_degrees(retino_context *context, rt_arena *arena, scored *self) {
+    double **both[] = {&self->truth, &self->positions};
+    rt_globe_extent extent[2];
+    for (int which = 0; which < 2; which++)
+        RT_CHECK(rt_measure_extent(context, *both[which], self->count, &extent[which]));
+    self->axes += rt_is_global(extent, false);
+    for (int which = 0; which < 2; which++) {
+        double *moved = RT_NEW_2D(context, arena, double, self->count, self->axes);
+        RT_CHECK(arena->status);
+        for (int64_t i = 0; i < self->count; i++) {
+            const double *point = *both[which] + 2 * i;
+            double *to = moved + i * self->axes;
+            to[0] = point[0];
+            to[1] = rt_unwrap_longitude(&extent[which], point[1]);
+            if (self->axes == 3)
+                rt_lift_to_globe(point, to);
+        }
+        *both[which] = moved;
+    }
+    return RETINO_OK;
+}
+
 /* Without square cells, a column is exact where it comes nearest to its own true place. */
 static retino_status compare_positions(retino_context *context, rt_arena *arena, const scored *self,
                                        bool gives_exact, retino_score *score) {
@@ -208,6 +231,8 @@ retino_status rt_score_layout(retino_context *context, const retino_model *model
         RT_TRY(compare_cells(context, &arena, &self, score));
     else if (self.is_whole && !layout.site && axes == 2)
         RT_TRY(place_cells(context, &arena, layout.lattice, &self));
+    if (layout.frame.is_in_degrees && axes == 2)
+        RT_TRY(leave_degrees(context, &arena, &self));
     status = compare_positions(context, &arena, &self, !has_square_cells, score);
 cleanup:
     rt_arena_free(&arena);

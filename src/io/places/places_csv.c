@@ -163,6 +163,20 @@ static double shrinking_of_longitude(const retino_places *places) {
     return fmax(cos(sum / fmax(count, 1) * (M_PI / 180)), 0.01);
 }
 
+static retino_status read_as_degrees(retino_context *context, retino_places *places) {
+    double *points = RT_NEW_2D(context, &places->arena, double, places->count + 1, 2);
+    RT_CHECK(places->arena.status);
+    for (int64_t i = 0; i < places->count; i++) {
+        rt_record_place(rt_record_at(places, i), RT_POINTS, 2, points + 2 * i);
+        if (fabs(points[2 * i]) > 90)
+            return RT_FAIL_AT(context, places, rt_record_at(places, i),
+                              "lat %g is not from -90 to 90", points[2 * i]);
+    }
+    places->is_in_degrees = true;
+    places->x_stretch = shrinking_of_longitude(places);
+    return rt_measure_extent(context, points, places->count, &places->extent);
+}
+
 static retino_status read_table(retino_context *context, reader *self) {
     retino_read_options options;
     retino_read_options_init(&options, sizeof options);
@@ -184,9 +198,7 @@ static retino_status read_table(retino_context *context, reader *self) {
             break;
         RT_CHECK(read_line(context, self, record));
     }
-    if (self->first[RT_POINTS] == LON)
-        self->places->x_stretch = shrinking_of_longitude(self->places);
-    return RETINO_OK;
+    return self->first[RT_POINTS] == LON ? read_as_degrees(context, self->places) : RETINO_OK;
 }
 
 static bool is_json(const rt_stream *stream) {

@@ -57,6 +57,9 @@ static retino_status read_contact(retino_context *context, const json_t *probe, 
                              json_array_get(wiring, index), &entry->number));
         entry->number = entry->number == -1 ? NAN : entry->number; /* not wired */
     }
+    const char *side =
+        json_string_value(json_array_get(json_object_get(probe, "contact_sides"), index));
+    entry->is_on_back = side && strcmp(side, "back") == 0;
     const char *id =
         json_string_value(json_array_get(json_object_get(probe, "contact_ids"), index));
     entry->site = id && *id ? rt_copy_text(context, &places->arena, id) : NULL;

@@ -56,6 +56,9 @@ static retino_status fill_truth(retino_context *context, rt_arena *arena,
     bool lies_on_cells = rt_is_plain_grid(layout);
     int kind = rt_places_kind(places, lies_on_cells ? RT_CELLS : RT_POINTS, layout->axes),
         axes = places->axes[kind];
+    /* A layout in space is compared with the globe itself. */
+    bool is_lifted = places->is_in_degrees && layout->axes == 3 && places->axes[RT_CELLS] < 3;
+    axes = is_lifted ? 3 : axes;
     if (axes < layout->axes)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s needs a header with 'row' and 'col' or 'x' and 'y' (and 'layer' or 'z' "
@@ -72,6 +75,11 @@ static retino_status fill_truth(retino_context *context, rt_arena *arena,
         if (column_of[i] < 0)
             continue;
         double *place = truth + (int64_t)column_of[i] * axes;
+        if (is_lifted) {
+            rt_record_place(rt_record_at(places, i), RT_POINTS, 2, place);
+            rt_lift_to_globe(place, place);
+            continue;
+        }
         rt_record_place(rt_record_at(places, i), kind, axes, place);
         rt_enter_frame(&layout->frame, places, kind, axes, place);
     }

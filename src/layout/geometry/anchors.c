@@ -58,7 +58,8 @@ retino_status rt_place_anchors(retino_context *context, const rt_lattice_region 
             return RT_FAIL_AT(context, places, anchors->entry[i],
                               "an anchor of this layout needs %d coordinate%s", axes,
                               rt_plural(axes));
-        place[axes - 1] *= kind == RT_POINTS ? places->x_stretch : 1;
+        if (kind == RT_POINTS)
+            place[axes - 1] = rt_scaled_x(places, place[axes - 1]);
         if (!region || !anchors->point)
             continue;
         int32_t cell[RETINO_MAX_AXES] = {0};
@@ -208,7 +209,7 @@ retino_status rt_anchor_points(retino_context *context, rt_arena *arena, const r
 }
 
 rt_frame rt_restore_frame(const retino_places *given, double *points, int64_t count, int axes) {
-    if (!given || given->x_stretch == 1)
+    if (!given || !given->is_in_degrees)
         return (rt_frame){0};
     for (int64_t i = 1; i <= count; i++)
         points[i * axes - 1] /= given->x_stretch;
@@ -218,5 +219,5 @@ rt_frame rt_restore_frame(const retino_places *given, double *points, int64_t co
 void rt_enter_frame(const rt_frame *frame, const retino_places *places, int kind, int axes,
                     double *place) {
     if (kind == RT_POINTS && !frame->is_given)
-        place[axes - 1] *= places->x_stretch;
+        place[axes - 1] = rt_scaled_x(places, place[axes - 1]);
 }

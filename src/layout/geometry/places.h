@@ -3,6 +3,7 @@
 #define RT_LAYOUT_GEOMETRY_PLACES_H
 
 #include "core/arena.h"
+#include "layout/geometry/globe.h"
 
 #include <retino/places.h>
 
@@ -19,6 +20,7 @@ typedef struct rt_place_record {
     double number;           /* of its column; NaN when not given */
     const char *name, *site; /* each may be NULL */
     int32_t shank;
+    bool is_on_back;             /* of a probe with two sides */
     double at[2][RT_PLACE_AXES]; /* (col, row, layer) and (x, y, z); NaN when not known */
 } rt_place_record;
 
@@ -30,6 +32,8 @@ struct retino_places {
     int32_t count;
     int axes[2];      /* of the cells and of the points; 0 for a kind that is not given */
     double x_stretch; /* makes a degree of longitude as long as one of latitude */
+    bool is_in_degrees;
+    rt_globe_extent extent; /* of places in degrees */
     bool has_numbers, has_names, has_shanks;
     bool counts_from_zero; /* by its format's rule, so there is nothing to infer */
 };
@@ -55,6 +59,11 @@ static inline int rt_places_kind(const retino_places *places, int preferred, int
 
 /* Writes the entry's place in the order of a shape's axes. False when it is not known. */
 bool rt_record_place(const rt_place_record *entry, int kind, int axes, double *place);
+
+/* Takes a point's x to the scale of its y: a longitude is unwrapped and shrunk. */
+static inline double rt_scaled_x(const retino_places *places, double x) {
+    return places->is_in_degrees ? rt_unwrap_longitude(&places->extent, x) * places->x_stretch : x;
+}
 
 /* Puts the file and the entry's line before the cause. */
 #define RT_FAIL_AT(context, places, entry, ...)                                                    \

@@ -2,11 +2,11 @@
 
 #include "core/shape.h"
 #include "layout/geometry/site_lattice.h"
+#include "layout/geometry/site_neighbours.h"
 #include "numeric/halving.h"
 
 #include <string.h>
 
-#define SPACING_SITES 6   /* the ring around a site in a close packing */
 #define FARTHEST_CORNER 8 /* from the origin, for rows and columns to be kept as given */
 
 /* A file from --positions has both kinds. Its cells are whole, and serve unless the points say
@@ -46,7 +46,7 @@ static retino_status read_points(retino_context *context, const rt_lattice *latt
             continue;
         }
         if (self->kind == RT_POINTS) {
-            point[self->axes - 1] *= places->x_stretch;
+            point[self->axes - 1] = rt_scaled_x(places, point[self->axes - 1]);
         } else {
             rt_place_cell(lattice, self->axes, point);
         }
@@ -55,30 +55,6 @@ static retino_status read_points(retino_context *context, const rt_lattice *latt
     if (self->count < 2)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %d place%s, and needs at least 2",
                        places->name, self->count, rt_plural(self->count));
-    return RETINO_OK;
-}
-
-static retino_status find_near_sites(retino_context *context, rt_arena *arena, rt_sites *self) {
-    const retino_places *places = self->places;
-    self->near_count = RT_MIN(RT_NEAR_SITES, self->count - 1);
-    self->near = RT_NEW_2D(context, arena, rt_ranked, self->count, self->near_count);
-    RT_CHECK(arena->status);
-    RT_CHECK(rt_kd_build(context, arena, self->points, self->count, self->axes, RT_KD_SQUARED,
-                         &self->tree));
-    for (int32_t site = 0; site < self->count; site++) {
-        rt_ranked *near = self->near + (int64_t)site * self->near_count;
-        RT_CHECK(rt_poll(context));
-        rt_kd_nearest(&self->tree, rt_site_point(self, site), site, near, self->near_count);
-        if (near->cost < 1e-40)
-            return RT_FAIL_AT(context, places, rt_record_at(places, self->record_of[near->index]),
-                              "the place is that of %s %" PRId64 " too", places->line_word,
-                              rt_record_at(places, self->record_of[site])->line);
-        for (int i = 0; i < self->near_count; i++) {
-            near[i].cost = sqrt(near[i].cost);
-            if (i < SPACING_SITES)
-                self->spacing[site] += near[i].cost / RT_MIN(SPACING_SITES, self->near_count);
-        }
-    }
     return RETINO_OK;
 }
 
@@ -137,6 +113,57 @@ static retino_status open_cells(retino_context *context, rt_arena *arena, rt_sit
     return RETINO_OK;
 }
 
+static retino_status find_cells(retino_context *context, rt_arena *arena, rt_sites *self) {
+    RT_CHECK(rt_find_near_sites(context, arena, self));
+    self->region.lattice = &rt_square_lattice;
+    if (self->layers == 1)
+        RT_CHECK(rt_detect_lattice(context, self));
+    if (!self->is_lattice)
+        RT_CHECK(draw_up_cells(context, arena, self));
+    else if (self->kind == RT_CELLS && self->region.lattice == &rt_square_lattice)
+        keep_given_cells(self);
+    return open_cells(context, arena, self);
+}
+
+/* The cells stay those of the flat map. */
+static retino_status lift_to_globe(retino_context *context, rt_arena *arena, rt_sites *self) {
+    double *points = RT_NEW_2D(context, arena, double, self->count, 3);
+    RT_CHECK(arena->status);
+    for (int32_t site = 0; site < self->count; site++) {
+        double place[2];
+        rt_site_position(self, site, place);
+        rt_lift_to_globe(place, points + 3 * (int64_t)site);
+    }
+    self->points = points;
+    self->axes = 3;
+    self->is_lattice = false;
+    return rt_find_near_sites(context, arena, self);
+}
+
+static retino_status new_sites(retino_context *context, rt_arena *arena,
+                               const retino_places *places, int kind, int axes, int32_t most,
+                               rt_sites *sites) {
+    *sites = (rt_sites){.places = places,
+                        .axes = axes,
+                        .kind = kind,
+                        .record_of = RT_NEW(context, arena, int32_t, most),
+                        .points = RT_NEW_2D(context, arena, double, most, axes),
+                        .cell_of = RT_NEW(context, arena, int32_t, most)};
+    return arena->status;
+}
+
+retino_status rt_select_sites(retino_context *context, rt_arena *arena, const rt_sites *whole,
+                              const int32_t *chosen, int32_t count, rt_sites *sites) {
+    RT_CHECK(new_sites(context, arena, whole->places, whole->kind, whole->axes, count, sites));
+    sites->count = count;
+    for (int64_t site = 0; site < count; site++) {
+        sites->record_of[site] = whole->record_of[chosen[site]];
+        memcpy(sites->points + site * sites->axes, rt_site_point(whole, chosen[site]),
+               sizeof(double) * (size_t)sites->axes);
+    }
+    return find_cells(context, arena, sites);
+}
+
 retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
                                const retino_places *places, const rt_lattice *lattice,
                                rt_sites *sites) {
@@ -145,27 +172,19 @@ retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s needs coordinates, such as 'x' and 'y'",
                        places->name);
     axes -= axes == 3 && !has_depth(places, kind);
-    *sites = (rt_sites){.places = places,
-                        .axes = axes,
-                        .kind = kind,
-                        .record_of = RT_NEW(context, arena, int32_t, places->count),
-                        .points = RT_NEW_2D(context, arena, double, places->count, axes),
-                        .spacing = RT_NEW(context, arena, double, places->count),
-                        .cell_of = RT_NEW(context, arena, int32_t, places->count)};
-    RT_CHECK(arena->status);
+    RT_CHECK(new_sites(context, arena, places, kind, axes, places->count, sites));
     RT_CHECK(read_points(context, lattice, sites));
-    RT_CHECK(find_near_sites(context, arena, sites));
-    RT_CHECK(rt_detect_lattice(context, sites));
-    if (!sites->is_lattice)
-        RT_CHECK(draw_up_cells(context, arena, sites));
-    else if (kind == RT_CELLS && sites->region.lattice == &rt_square_lattice)
-        keep_given_cells(sites);
-    return open_cells(context, arena, sites);
+    RT_CHECK(find_cells(context, arena, sites));
+    RT_CHECK(rt_refuse_stray_twins(context, sites));
+    if (kind == RT_POINTS && places->is_in_degrees &&
+        rt_is_global(&places->extent, sites->is_lattice))
+        RT_CHECK(lift_to_globe(context, arena, sites));
+    return rt_find_site_parts(context, arena, sites);
 }
 
 void rt_site_position(const rt_sites *sites, int32_t site, double *position) {
     if (sites->kind == RT_POINTS)
-        rt_record_place(rt_record_at(sites->places, sites->record_of[site]), RT_POINTS, sites->axes,
+        rt_record_place(rt_site_record(sites, site), RT_POINTS, (int)sites->region.shape.axes,
                         position);
     else
         memcpy(position, rt_site_point(sites, site), sizeof *position * (size_t)sites->axes);

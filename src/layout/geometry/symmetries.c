@@ -28,6 +28,8 @@ static int32_t image_in_space(const rt_sites *sites, const rt_motion *turn, cons
     }
     rt_ranked nearest;
     rt_kd_nearest(&sites->tree, image, -1, &nearest, 1);
+    if (rt_share_place(sites, nearest.index, site))
+        nearest.index = site;
     return sqrt(nearest.cost) <= SAME_SITE * sites->spacing[site] ? nearest.index : RT_NO_SITE;
 }
 
@@ -43,8 +45,10 @@ int rt_count_symmetries(const rt_sites *sites, const int32_t *fixed, int32_t fix
     int32_t (*image)(const rt_sites *, const rt_motion *, const double *, int32_t) =
         sites->is_lattice ? image_on_lattice : image_in_space;
     rt_motion turns[RT_MOST_TURNS];
+    rt_lattice_region space = {{.axes = sites->axes},
+                               sites->is_lattice ? sites->region.lattice : &rt_square_lattice};
     int ways = 0, idle = 0;
-    for (int i = 0, count = rt_list_turns(&sites->region, turns); i < count; i++) {
+    for (int i = 0, count = rt_list_turns(&space, turns); i < count; i++) {
         bool holds = true, moves = false;
         for (int32_t at = 0; holds && at < fixed_count; at++)
             holds = image(sites, &turns[i], centre, fixed[at]) == fixed[at];

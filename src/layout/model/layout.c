@@ -71,11 +71,9 @@ retino_status rt_set_sites(retino_context *context, rt_arena *arena, const rt_si
             rt_site_position(sites, sites->site_in[cell], position);
     }
     layout->site_count = sites->count;
-    layout->spacing = INFINITY;
-    for (int32_t site = 0; site < sites->count; site++)
-        layout->spacing = fmin(layout->spacing, rt_near_sites(sites, site)->cost);
+    layout->spacing = sites->least_gap;
     layout->frame = (rt_frame){sites->places->units,
-                               sites->kind == RT_POINTS && sites->places->x_stretch != 1, true};
+                               sites->kind == RT_POINTS && sites->places->is_in_degrees, true};
     return RETINO_OK;
 }
 

@@ -15,6 +15,10 @@ typedef struct rt_search_result {
     bool is_grid;
     double agreement; /* the share of the columns on which the closest other run agrees */
     double fit;       /* the share of the bonds' weight that joins side neighbours */
+
+    /* Of known sites: the parts that were laid out one by one, and those left in doubt as a whole.
+     */
+    int32_t parts, open_parts;
 } rt_search_result;
 
 #endif

@@ -76,7 +76,11 @@ retino_status rt_find_site_costs(retino_context *context, rt_arena *arena,
 
     list_partners(usable, length, edges);
     RT_TRY(tie(context, arena, edges, usable->columns.count, length, &costs->ties));
-    list_near_sites(sites, length, edges);
+    RT_TRY(rt_find_array_parts(context, arena, usable, &costs->ties, sites, &costs->array));
+    rt_sites measured = *sites;
+    if (costs->array.are_layers)
+        RT_TRY(rt_separate_layers(context, &scratch, &measured));
+    list_near_sites(&measured, length, edges);
     status = tie(context, arena, edges, sites->count, length, &costs->closeness);
 cleanup:
     rt_arena_free(&scratch);

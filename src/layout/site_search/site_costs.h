@@ -4,15 +4,14 @@
 #ifndef RT_LAYOUT_SITE_SEARCH_SITE_COSTS_H
 #define RT_LAYOUT_SITE_SEARCH_SITE_COSTS_H
 
-#include "layout/geometry/sites.h"
-#include "numeric/graph.h"
-#include "stats/partner_graph.h"
+#include "layout/site_search/parts.h"
 
 typedef struct rt_site_costs {
     const rt_sites *sites;
     rt_graph affinity; /* from rt_affinity_graph() */
     /* In each, the squares of a vertex's weights add up to 1 on average. */
     rt_graph ties, closeness;
+    rt_array_parts array; /* where its parts are layers, no site is close to another layer's */
 } rt_site_costs;
 
 retino_status rt_find_site_costs(retino_context *context, rt_arena *arena,

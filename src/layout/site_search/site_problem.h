@@ -18,4 +18,10 @@ typedef struct rt_site_problem {
     bool is_map_under_test; /* they only orient and start the search, and pin nothing */
 } rt_site_problem;
 
+/* What the user is warned of, if a search's layout is kept. */
+typedef struct rt_site_doubts {
+    int32_t pieces; /* groups of columns with little between them */
+    int32_t strays; /* anchors that the recording contradicts */
+} rt_site_doubts;
+
 #endif

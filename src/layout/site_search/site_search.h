@@ -4,8 +4,8 @@
 
 #include "layout/site_search/site_problem.h"
 
-/* Sites on a lattice go to the lattice's search. Others, and those that defeat it, go to a
- * tournament. The result's `site_of` has the sites' cells. */
+/* An array in parts is laid out part by part, unless it does better as a whole. The result's
+ * `site_of` has the sites' cells. */
 retino_status rt_search_sites(retino_context *context, rt_arena *arena,
                               const rt_site_problem *problem, rt_search_result *result);
 

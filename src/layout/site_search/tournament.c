@@ -11,6 +11,7 @@
 
 typedef struct tournament {
     const rt_site_problem *problem;
+    rt_site_doubts *doubts;
     rt_arena arena;
     int32_t columns;
     rt_embedding outline;
@@ -117,7 +118,7 @@ static retino_status run_heats(retino_context *context, tournament *self) {
     RT_CHECK(rt_embed_continuously(context, &self->arena, problem->usable,
                                    &problem->costs->affinity, self->outline.dims, &embedded,
                                    &pieces));
-    rt_note_pieces(context, pieces);
+    self->doubts->pieces = RT_MAX(self->doubts->pieces, pieces);
     int patience = RT_MAX(RT_MIN(PATIENT_COLUMNS / self->columns, MOST_PATIENCE), LEAST_PATIENCE);
     int most = problem->effort == RETINO_EFFORT_QUICK ? 1 : 3 * patience;
     double best = -INFINITY;
@@ -201,11 +202,8 @@ static retino_status meet_anchors(retino_context *context, tournament *self) {
     for (int32_t i = 0; i < problem->known_count; i++)
         strays += rt_column_match(&best_run(self)->state, problem->known_column[i]) <
                   STRAY_MATCH * unpinned;
-    if (strays > 0 && unpinned >= TRUSTED_QUALITY)
-        rt_note(context, RETINO_WARNING,
-                "the recording puts %d of the %d anchors elsewhere; check them, as the layout was "
-                "bent to meet them",
-                strays, problem->known_count);
+    if (unpinned >= TRUSTED_QUALITY)
+        self->doubts->strays += strays;
     return RETINO_OK;
 }
 
@@ -243,9 +241,9 @@ static retino_status judge(retino_context *context, tournament *self, rt_search_
 }
 
 retino_status rt_hold_tournament(retino_context *context, const rt_site_problem *problem,
-                                 rt_search_result *result) {
+                                 rt_search_result *result, rt_site_doubts *doubts) {
     retino_status status;
-    tournament self = {problem, .columns = problem->usable->columns.count};
+    tournament self = {problem, doubts, .columns = problem->usable->columns.count};
     self.points = RT_NEW_2D(context, &self.arena, double, 2 * (int64_t)self.columns, RT_PLACE_AXES);
     self.agrees = RT_NEW(context, &self.arena, bool, self.columns);
     self.start = RT_NEW(context, &self.arena, int32_t, self.columns);

@@ -7,6 +7,6 @@
 /* The problem has its costs. Where the sites are a lattice, `result` comes with what the lattice's
  * search found, which is one of the starts. */
 retino_status rt_hold_tournament(retino_context *context, const rt_site_problem *problem,
-                                 rt_search_result *result);
+                                 rt_search_result *result, rt_site_doubts *doubts);
 
 #endif

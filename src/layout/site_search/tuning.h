@@ -91,6 +91,14 @@ enum {
     0.015 /* what prediction gains, falsely, where columns close up around vacancies */
 #define PREDICTION_RIDGE 0.003 /* as for the bonds */
 
+/* Parts. */
+enum {
+    CLOSE_PARTNERS = 6 /* a column's ring */
+};
+#define LONE_TIE 0.1       /* lets a tie count whose ends share no partner, as in a part of two */
+#define OVERFLOW_SHARE 1.2 /* of the largest part; a stray must not keep two halves of it apart */
+#define WELL_HOUSED 0.85   /* of the columns find room, where the groups are the parts' */
+
 /* Anchors. */
 #define ANCHOR_COST                                                                                \
     0.05              /* in quality, for each spacing past the first that the anchors lie off      \
