@@ -8,8 +8,9 @@
 #define SAME_PLACE 1e-40 /* a squared distance */
 #define LAYER_GAP 0.5    /* in pitches; a probe is thinner than its sites lie apart */
 #define FAR_LAYER_GAP 12 /* in pitches; beyond the near sites, even on a line */
-#define GAP 3.5 /* times the longest step to a nearest site; a shank's columns lie up to 3 apart   \
-                 */
+#define GAP                                                                                        \
+    3.5 /* times the longest step to a nearest site; a shank's columns lie up to 3 apart           \
+         */
 
 bool rt_share_place(const rt_sites *sites, int32_t a, int32_t b) {
     return rt_squared_gap(rt_site_point(sites, a), rt_site_point(sites, b), sites->axes) <
