@@ -31,7 +31,7 @@ def main() -> None:
         ]:
             files = ["part.bin"] * (seconds // SECONDS)
             output = ["--shape", "48x8", "-o", "model.retino"]
-            run = harness.retino("fit", *files, *READING, *output, *options, repeats=3)
+            run = harness.retino("fit", *files, *READING, *output, *options)
             counts = [seconds * RATE, harness.read_model()["rows"]]
             figures = [f"{run.seconds:.2f}", f"{run.mebibytes:.0f}"]
             harness.print_row([title, *counts, *figures, f"{harness.score()['exact']:.1%}"])
