@@ -110,6 +110,13 @@ def test_a_bad_value_is_named_by_its_place_in_the_file():
     np.save("a.npy", table)
     part = ["--rows", "100::3", "--columns", "2-5"]
     assert "row 130, column 4," in refused("correlate", "a.npy", *part, "-o", "out.npy")
+    assert "row 130, column 4," in refused("fit", "a.npy", *part, "-o", "m.retino")
+
+
+def test_a_step_lowers_the_sample_rate():
+    fit = ["fit", *write("a.edf"), "--drop", 0, "--band-high", 40, "-o", "m.retino"]
+    retino(*fit, "--rows", "100:")
+    assert "which is 25 Hz" in refused(*fit, "--rows", "::2", status=2)
 
 
 def test_a_spectrogram_of_a_part():

@@ -79,6 +79,7 @@ static retino_status describe(retino_context *context, chain *self) {
     source->label_count = first->label_count;
     source->label_names = first->label_names;
     source->can_seek = true;
+    source->rate = first->rate;
     for (int64_t i = 0; i < self->count; i++) {
         const retino_source *part = self->parts[i];
         if (part->columns != first->columns)
@@ -91,6 +92,8 @@ static retino_status describe(retino_context *context, chain *self) {
             source->type = RETINO_FLOAT64;
         if (part->label_count != first->label_count)
             source->label_count = 0;
+        if (part->rate != first->rate)
+            source->rate = 0;
         source->can_seek &= part->can_seek;
         source->rows = source->rows < 0 || part->rows < 0 ? -1 : source->rows + part->rows;
     }

@@ -78,6 +78,7 @@ static retino_status describe(retino_context *context, selection *self,
     }
     source->column_names = plan.names ? names : NULL;
     source->label_names = labels;
+    source->rate = input->rate;
     source->can_seek = input->can_seek;
     return rt_source_describe(context, source, input->type, input->rows, &row_shape);
 }

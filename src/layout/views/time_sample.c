@@ -67,6 +67,7 @@ retino_status rt_sampling_source(retino_context *context, retino_source *input,
     self->input = input;
     self->stretches = stretches;
     self->base.column_names = input->column_names;
+    self->base.choice = input->choice;
     self->capacity =
         RT_MIN(MOST_STRETCHES, MOST_VALUES / RT_STRETCH_ROWS / RT_MAX(input->columns, 1));
     if (rows < 0 || (double)rows > room)
