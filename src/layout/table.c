@@ -3,9 +3,10 @@
 #include "layout/columns/cleaning.h"
 #include "layout/columns/stretches.h"
 #include "layout/model/layout_model.h"
+#include "stats/spoilt/screen.h"
 
-retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,
-                                   rt_table_summary *table) {
+static retino_status describe_moments(retino_context *context, const retino_moments *moments,
+                                      rt_table_summary *table) {
     const rt_correlations *varying = &table->varying;
     RT_CHECK(rt_correlate_varying(context, &table->arena, moments, &table->varying));
     if (varying->rows < moments->rows)
@@ -38,25 +39,31 @@ bool rt_chooses_view(const retino_layout_options *options) {
            options->effort != RETINO_EFFORT_QUICK && options->channels == 1 && !options->share;
 }
 
-retino_status rt_summarise_source(retino_context *context, retino_source *source,
-                                  const retino_layout_options *options, rt_table_summary *table) {
+/* Adds the rows to the table's moments. Where `spoilt` then finds values to leave out, this stops
+ * short and gives `screened`, the rows to summarise instead. Without that it does not look. */
+static retino_status summarise_rows(retino_context *context, retino_source *source,
+                                    const retino_layout_options *options, rt_spoilt *spoilt,
+                                    retino_source **screened, rt_table_summary *table) {
     retino_status status;
-    retino_source *stretched = NULL, *cleaned = NULL, *sampled = NULL;
-    table->rate = source->rate;
-    table->choice = source->choice;
-    RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
-    RT_TRY(rt_stretched_source(context, source, options, table->own_moments, &stretched));
-    source = stretched ? stretched : source;
+    retino_source *cleaned = NULL, *sampled = NULL;
     if (options->remove_common || options->remove_drift)
         RT_TRY(rt_cleaned_source(context, source, options, &cleaned));
     retino_source *rows = cleaned ? cleaned : source;
-    if (rt_chooses_view(options) || options->band_low > 0 || options->band_high > 0 ||
-        options->log_values)
+    bool is_in_order = screened || !spoilt->is_partial;
+    if (is_in_order && (rt_chooses_view(options) || options->band_low > 0 ||
+                        options->band_high > 0 || options->log_values))
         RT_TRY(rt_sampling_source(context, rows, &table->stretches, &sampled));
     retino_moments *moments = table->own_moments;
     retino_moments_set_min_shared(moments, options->min_shared);
     RT_TRY(retino_moments_add(context, moments, sampled ? sampled : rows, source->position));
-    RT_TRY(rt_summarise_moments(context, moments, table));
+    if (screened) {
+        bool needs_rows =
+            cleaned || options->band_low > 0 || options->band_high > 0 || options->log_values;
+        RT_TRY(rt_screen_for_fit(context, spoilt, needs_rows, screened));
+        if (*screened)
+            goto cleanup;
+    }
+    RT_TRY(describe_moments(context, moments, table));
     if (cleaned)
         take_raw_values(rt_raw_columns(cleaned), moments->columns, table->values);
     /* With gaps they still tell how many rows each pair shares. */
@@ -65,7 +72,58 @@ retino_status rt_summarise_source(retino_context *context, retino_source *source
 cleanup:
     retino_source_free(sampled);
     retino_source_free(cleaned);
+    return status;
+}
+
+retino_status rt_summarise_source(retino_context *context, retino_source *source,
+                                  const retino_layout_options *options, rt_table_summary *table) {
+    retino_status status;
+    retino_source *stretched = NULL, *watched = NULL, *screened = NULL;
+    rt_table_summary first = {0};
+    rt_spoilt spoilt = {0};
+    table->rate = source->rate;
+    table->choice = source->choice;
+    RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
+    RT_TRY(rt_stretched_source(context, source, options, table->own_moments, &stretched));
+    source = stretched ? stretched : source;
+    spoilt =
+        (rt_spoilt){.moments = table->own_moments, .source = source, .first_row = source->position};
+    /* Cleaning smears a spoilt value over its window, so it must be seen before that. */
+    if (options->remove_common || options->remove_drift)
+        RT_TRY(rt_watched_source(context, source, options->seed, &watched, &spoilt.moments));
+    RT_TRY(summarise_rows(context, watched ? watched : source, options, &spoilt, &screened, table));
+    if (screened) {
+        first = *table;
+        *table = (rt_table_summary){.choice = first.choice, .rate = first.rate};
+        if (!stretched)
+            rt_moments_drop_products(first.own_moments);
+        RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
+        status = summarise_rows(context, screened, options, &spoilt, NULL, table);
+    }
+cleanup:
+    retino_source_free(screened);
+    retino_source_free(watched);
     retino_source_free(stretched);
+    rt_table_summary_free(&first);
+    rt_arena_free(&spoilt.arena);
+    return status;
+}
+
+retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,
+                                   rt_table_summary *table) {
+    retino_status status;
+    rt_spoilt spoilt = {.moments = moments};
+    retino_source *screened = NULL;
+    RT_TRY(rt_screen_for_fit(context, &spoilt, false, &screened));
+    if (screened) {
+        RT_TRY(retino_moments_new(context, moments->seed, &table->own_moments));
+        retino_moments_set_min_shared(table->own_moments, moments->min_shared);
+        RT_TRY(retino_moments_add(context, table->own_moments, screened, 0));
+    }
+    status = describe_moments(context, screened ? table->own_moments : moments, table);
+cleanup:
+    retino_source_free(screened);
+    rt_arena_free(&spoilt.arena);
     return status;
 }
 

@@ -20,7 +20,7 @@ typedef struct rt_table_summary {
 } rt_table_summary;
 
 /* Each fills a zeroed summary, which the caller frees whatever they return. The first reads the
- * rest of the source, once; the second borrows the moments. */
+ * rest of the source, and again if it holds spoilt values; the second borrows the moments. */
 retino_status rt_summarise_source(retino_context *context, retino_source *source,
                                   const retino_layout_options *options, rt_table_summary *table);
 retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,

@@ -3,7 +3,7 @@
 #include "core/shape.h"
 #include "core/sources/cached_source.h"
 #include "som/training.h"
-#include "stats/moments.h"
+#include "stats/spoilt/screen.h"
 
 #include <string.h>
 
@@ -19,16 +19,45 @@ retino_status retino_som_moments_new(retino_context *context, const retino_som_o
     return RETINO_OK;
 }
 
-static retino_status start_map(retino_context *context, retino_source *source,
-                               const retino_som_options *options, retino_model **model) {
-    retino_status status;
-    retino_moments *moments;
-    RT_TRY(retino_som_moments_new(context, options, &moments));
-    RT_TRY(retino_moments_add(context, moments, source, 0));
-    status = retino_som_start(context, moments, options, model);
-cleanup:
-    retino_moments_free(moments);
-    return status;
+/* The rows of a fit, and what it has learnt of them before the training. */
+typedef struct training_rows {
+    retino_source *cached, *screened;
+    retino_moments *moments, *screened_moments;
+    rt_spoilt spoilt;
+} training_rows;
+
+/* Gives the source to train on, which has gaps for the values that are surely spoilt. */
+static retino_status start_map(retino_context *context, training_rows *rows,
+                               const retino_som_options *options, retino_source **source,
+                               retino_model **model) {
+    rt_spoilt *spoilt = &rows->spoilt;
+    *source = rows->cached;
+    RT_CHECK(retino_som_moments_new(context, options, &rows->moments));
+    RT_CHECK(retino_moments_add(context, rows->moments, rows->cached, 0));
+    *spoilt = (rt_spoilt){.moments = rows->moments, .source = rows->cached};
+    RT_CHECK(rt_find_spoilt(context, spoilt));
+    if (!rt_is_surely_spoilt(spoilt)) {
+        rt_warn_of_spoilt(context, spoilt, RT_KEPT_AS_OUTLIERS);
+        return rt_start_map(context, rows->moments, options, model);
+    }
+    rt_warn_of_spoilt(context, spoilt, "such values count as missing");
+    rt_moments_drop_products(rows->moments);
+    spoilt->is_reread = true; /* even a whole sample lacks the labels */
+    RT_CHECK(rt_screened_source(context, spoilt, &rows->screened));
+    *source = rows->screened;
+    RT_CHECK(retino_som_moments_new(context, options, &rows->screened_moments));
+    RT_CHECK(retino_moments_add(context, rows->screened_moments, rows->screened, 0));
+    return rt_start_map(context, rows->screened_moments, options, model);
+}
+
+/* The training needs their memory. A screened source still reads the first ones' names and type. */
+static void free_moments(training_rows *rows, bool is_done) {
+    retino_moments_free(rows->screened_moments);
+    rows->screened_moments = NULL;
+    if (is_done || !rows->screened) {
+        retino_moments_free(rows->moments);
+        rows->moments = NULL;
+    }
 }
 
 static retino_status run_online(retino_context *context, retino_source *source,
@@ -104,17 +133,22 @@ retino_status retino_som_fit(retino_context *context, retino_source *input,
                              const retino_som_options *given, retino_model **out) {
     retino_status status;
     retino_som_options options;
-    retino_source *source = NULL;
+    training_rows rows = {0};
+    retino_source *source;
     retino_model *model = NULL;
     RT_TRY(rt_adopt_som_options(context, given, &options));
-    RT_TRY(rt_cached_source(context, input, room_for_rows(context, input, &options), &source));
-    RT_TRY(start_map(context, source, &options, &model));
+    RT_TRY(rt_cached_source(context, input, room_for_rows(context, input, &options), &rows.cached));
+    RT_TRY(start_map(context, &rows, &options, &source, &model));
+    free_moments(&rows, false);
     if (options.online)
         RT_TRY(run_online(context, source, &options, &model));
     RT_TRY(run_passes(context, source, &model));
     if (source->label_count > 0 && source->position <= MOST_NAMED_ROWS)
         status = keep_named_rows(context, source, model);
 cleanup:
-    retino_source_free(source);
+    retino_source_free(rows.screened);
+    retino_source_free(rows.cached);
+    rt_arena_free(&rows.spoilt.arena);
+    free_moments(&rows, true);
     return rt_model_deliver(status, model, out);
 }

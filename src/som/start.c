@@ -6,6 +6,7 @@
 #include "manifold/pca.h"
 #include "som/training.h"
 #include "stats/correlations.h"
+#include "stats/spoilt/spoilt.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -232,8 +233,8 @@ static retino_status lay_out(retino_context *context, start *self, retino_model 
     return RETINO_OK;
 }
 
-retino_status retino_som_start(retino_context *context, const retino_moments *moments,
-                               const retino_som_options *options, retino_model **out) {
+retino_status rt_start_map(retino_context *context, const retino_moments *moments,
+                           const retino_som_options *options, retino_model **out) {
     start self = {.moments = moments};
     *out = NULL;
     RT_CHECK(rt_adopt_som_options(context, options, &self.options));
@@ -254,4 +255,12 @@ retino_status retino_som_start(retino_context *context, const retino_moments *mo
 cleanup:
     rt_arena_free(&self.arena);
     return rt_model_deliver(status, model, out);
+}
+
+retino_status retino_som_start(retino_context *context, const retino_moments *moments,
+                               const retino_som_options *options, retino_model **out) {
+    *out = NULL;
+    RT_CHECK(rt_name_spoilt(context, (rt_spoilt){.moments = moments},
+                            "a map that is trained in parts keeps such values; make them NaN"));
+    return rt_start_map(context, moments, options, out);
 }

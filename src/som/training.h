@@ -19,6 +19,10 @@ static inline double rt_default_units(double rows) {
 retino_status rt_adopt_som_options(retino_context *context, const retino_som_options *given,
                                    retino_som_options *options);
 
+/* retino_som_start(), for a caller that has dealt with spoilt values. */
+retino_status rt_start_map(retino_context *context, const retino_moments *moments,
+                           const retino_som_options *options, retino_model **out);
+
 /* Runs all the epochs on the map's codebook. */
 retino_status rt_train_online(retino_context *context, const rt_map *map, retino_source *source,
                               const retino_som_options *options);

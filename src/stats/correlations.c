@@ -302,8 +302,8 @@ static void fill_matrix_row(void *argument, int64_t a, int worker) {
             rt_signal_correlation(out, (int32_t)a, b);
 }
 
-retino_status retino_moments_correlations(retino_context *context, const retino_moments *moments,
-                                          double *matrix) {
+retino_status rt_fill_matrix(retino_context *context, const retino_moments *moments,
+                             double *matrix) {
     if (moments->rows < 2)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s has %" PRId64 " row%s; correlations need at least 2", moments->name,
@@ -324,22 +324,5 @@ retino_status retino_moments_correlations(retino_context *context, const retino_
     }
 cleanup:
     rt_arena_free(&arena);
-    return status;
-}
-
-retino_status retino_source_correlations(retino_context *context, retino_source *source,
-                                         int64_t min_shared, double *matrix) {
-    retino_status status;
-    retino_moments *moments;
-    double columns = (double)source->columns;
-    RT_CHECK(rt_require_memory(context, sizeof(double) * columns * columns, "the matrix",
-                               "use fewer columns"));
-    RT_CHECK(retino_moments_new(context, 0, &moments));
-    moments->lent_matrix = matrix;
-    moments->min_shared = min_shared;
-    RT_TRY(retino_moments_add(context, moments, source, 0));
-    status = retino_moments_correlations(context, moments, matrix);
-cleanup:
-    retino_moments_free(moments);
     return status;
 }

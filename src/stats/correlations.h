@@ -39,6 +39,10 @@ retino_status rt_correlate(retino_context *context, rt_arena *arena, const retin
 retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
                                     retino_moments *moments, rt_correlations *correlations);
 
+/* The correlations of all the columns, in a matrix of columns x columns. */
+retino_status rt_fill_matrix(retino_context *context, const retino_moments *moments,
+                             double *matrix);
+
 /* Keeps the columns that are marked, by their number in the table. It borrows from the whole. */
 retino_status rt_narrow_correlations(retino_context *context, rt_arena *arena,
                                      const rt_correlations *whole, const bool *is_kept,

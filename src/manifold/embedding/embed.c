@@ -6,6 +6,7 @@
 #include "manifold/distance_matrix.h"
 #include "manifold/embedding/embed_options.h"
 #include "manifold/embedding/embedding_model.h"
+#include "manifold/embedding/mending.h"
 #include "manifold/methods/methods.h"
 #include "manifold/point_search.h"
 #include "manifold/quality.h"
@@ -107,6 +108,8 @@ static retino_status read_points(retino_context *context, embedder *self) {
     if (rows < 2)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " row%s; an embedding needs 2",
                        source->name, rows, rt_plural(rows));
+    if (!options->distances)
+        RT_CHECK(rt_mend_table(context, source, &self->table));
     if (options->impute)
         RT_CHECK(impute(context, self));
     if (options->distances && rows == source->columns)
