@@ -63,7 +63,10 @@ class GridLayout(Estimator):
         The verdict.
     """
 
-    all_rows = False  # for an estimator that was pickled without it
+    # For an estimator that was pickled before it had these.
+    all_rows = log_values = False
+    views = "auto"
+    band_low = band_high = whiten = rate = 0.0
 
     def __init__(
         self,
