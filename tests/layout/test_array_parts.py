@@ -58,6 +58,21 @@ def test_shanks_without_anchors_are_whole_but_in_doubt():
     assert "exchanges of parts" in model["stdout"]
 
 
+def test_a_channel_that_only_echoes_another_displaces_none():
+    table = unrelated(SHANK, SHANK)
+    table[:, 9] = 0.2 * table[:, 40] + np.random.default_rng(99).normal(size=2000)
+    model = fit_shuffled(table, shanks(2, 20), corners(2))
+    np.testing.assert_array_equal(model["site"], np.arange(48))
+    assert model["confidence"][9] == 0
+
+
+def test_a_part_may_have_one_column_or_none():
+    pair = SHANK[:2]
+    sites = np.vstack([SHANK, pair + 40, pair + 80, pair + 120])
+    found = fit_shuffled(unrelated(SHANK, pair, pair)[:, :27], sites, [*corners(1), 24])["site"]
+    np.testing.assert_array_equal(found[:26], np.arange(26))
+
+
 def test_an_anchor_on_the_wrong_shank_draws_a_warning():
     table = unrelated(SHANK, SHANK)
     table[:, [10, 34]] = table[:, [34, 10]]
@@ -84,6 +99,7 @@ def test_tetrodes_stay_together(common):
     np.testing.assert_array_equal(found // 4, np.arange(32) // 4)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("apart", [2.6, 4])
 def test_shanks_that_share_signal_need_anchors_on_only_one(apart):
     sites = shanks(3, apart)
@@ -105,6 +121,7 @@ def two_sides(thickness):
     return sites, seen_at(np.column_stack([sites, np.arange(48) // 24 * thickness]), 4000)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("thickness", [0.1, 0.6, 1.2])
 def test_a_probe_may_have_two_sides(thickness):
     sites, table = two_sides(thickness)

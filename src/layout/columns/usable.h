@@ -18,4 +18,11 @@ retino_status rt_find_usable(retino_context *context, rt_arena *arena,
                              const rt_partner_graph *varying, bool ignores_opposites,
                              rt_usable *usable);
 
+retino_status rt_demote_opposites(retino_context *context, rt_arena *arena,
+                                  rt_partner_graph *graph);
+
+/* Also takes for noise the columns that only echo a signal: their strongest partner has a far
+ * stronger one. On known sites, such a column would push a row of others along. */
+retino_status rt_set_faint_aside(retino_context *context, rt_arena *arena, rt_usable *usable);
+
 #endif

@@ -56,9 +56,11 @@ static retino_status list_near_sites(retino_context *context, rt_arena *arena, d
     self->spacing = RT_NEW(context, arena, double, self->count);
     RT_TRY(arena->status);
     RT_TRY(scratch.status);
-    for (int64_t i = 0; i < self->count * dims; i++)
-        points[i] = i % dims < self->axes ? rt_site_point(self, i / dims)[i % dims]
-                                          : self->layer[i / dims] * layer_gap * self->pitch;
+    for (int64_t site = 0; site < self->count; site++) {
+        points[(site + 1) * dims - 1] = self->layer[site] * layer_gap * self->pitch;
+        memcpy(points + site * dims, rt_site_point(self, site),
+               sizeof *points * (size_t)self->axes);
+    }
     rt_kd_tree tree = self->tree;
     if (self->layers > 1)
         RT_TRY(

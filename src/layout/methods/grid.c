@@ -35,6 +35,7 @@ static retino_status search_sites(retino_context *context, grid_fit *self) {
                        "%s needs %" PRId64 " sites, more than the %d sites that have a place in %s",
                        self->moments->name, self->moments->columns, self->sites.count,
                        options->sites->name);
+    RT_CHECK(rt_set_faint_aside(context, self->arena, &self->usable));
     RT_CHECK(rt_list_anchors(context, self->arena, options->anchors, &self->usable.graph.columns,
                              &anchors));
     RT_CHECK(rt_site_anchors(context, &self->sites, &anchors));
@@ -43,6 +44,7 @@ static retino_status search_sites(retino_context *context, grid_fit *self) {
                                .known_count = anchors.count,
                                .known_column = anchors.column,
                                .known_site = anchors.site,
+                               .ignores_opposites = options->remove_common,
                                .seed = (uint64_t)options->seed,
                                .effort = (retino_effort)options->effort};
     self->found.region = self->sites.region;

@@ -1,5 +1,6 @@
 #include "layout/site_search/by_part.h"
 
+#include "layout/columns/usable.h"
 #include "layout/geometry/symmetries.h"
 #include "layout/site_search/one_piece.h"
 
@@ -165,7 +166,12 @@ static retino_status pose_part(retino_context *context, rt_arena *arena, const d
     }
     RT_CHECK(rt_select_sites(context, arena, whole->sites, own->site, self->parts->size[part],
                              &own->sites));
-    return rt_narrow_partner_graph(context, arena, *whole->usable, is_kept, &own->usable);
+    /* Partners in other parts have pushed out some of the part's own, so all are found anew. */
+    rt_correlations kept;
+    RT_CHECK(rt_narrow_correlations(context, arena, columns, is_kept, &kept));
+    RT_CHECK(rt_build_partner_graph(context, arena, &kept, whole->usable->partners.length,
+                                    &own->usable));
+    return whole->ignores_opposites ? rt_demote_opposites(context, arena, &own->usable) : RETINO_OK;
 }
 
 static retino_status lay_out_part(retino_context *context, const division *self, int32_t part,

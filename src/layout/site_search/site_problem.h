@@ -16,6 +16,7 @@ typedef struct rt_site_problem {
     int32_t known_count;
     const int32_t *known_column, *known_site; /* anchors */
     bool is_map_under_test; /* they only orient and start the search, and pin nothing */
+    bool ignores_opposites; /* as `usable` was found */
 } rt_site_problem;
 
 /* What the user is warned of, if a search's layout is kept. */
