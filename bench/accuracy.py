@@ -47,6 +47,14 @@ def grids(folder: Path) -> Iterator[tuple[str, Array, Array | None]]:
     yield "CIFAR, 2% dead", np.where(damaged, 0, cifar), ~damaged
     noise = random.normal(cifar.mean(), cifar.std(), cifar.shape)
     yield "CIFAR, 2% pure noise", np.where(damaged, noise, cifar), ~damaged
+    corrupt = cifar.copy()
+    corrupt[500] = random.uniform(-1e5, 1e5, (32, 32))
+    yield "CIFAR, one corrupt row", corrupt, None
+    is_filled = random.random(cifar.shape) < 0.001
+    yield "CIFAR, 0.1% of cells at -9999", np.where(is_filled, -9999, cifar), None
+    sparse = (random.permutation(1024) < 102).reshape(32, 32)
+    is_gap = sparse & (random.random(cifar.shape) < 0.8)
+    yield "CIFAR, beside 10% of columns 80% missing", np.where(is_gap, np.nan, cifar), ~sparse
 
 
 def measure_grid(name: str, images: Array, counted: Array | None) -> None:

@@ -66,3 +66,13 @@ def test_embed_names_the_gap_or_imputes():
     imputed = embed(table, "--method", "mds", "--impute")
     assert_allclose(imputed["points"], filled["points"], atol=1e-9)
     assert_allclose(apply(table), filled["points"], atol=1e-6)
+
+
+@pytest.mark.heavy
+def test_sparse_columns_do_not_disturb_the_others():
+    table, truth = shuffled(smooth_fields(600, 16, 16, sigma=1.5), (16, 16))
+    is_sparse = truth[:, 0] < 2
+    table = np.where(is_sparse, with_gaps(table, 0.8), table)
+    cells = fit(table, "--shape", "16x16")["cells"]
+    assert exact_columns(cells[~is_sparse], truth[~is_sparse]).all()
+    assert len(np.unique(cells, axis=0)) == len(cells)

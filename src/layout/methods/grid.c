@@ -4,7 +4,7 @@
 #include "layout/geometry/geometry.h"
 #include "layout/geometry/symmetries.h"
 #include "layout/lattice_search/arrange.h"
-#include "layout/lattice_search/search.h"
+#include "layout/lattice_search/sparse_columns.h"
 #include "layout/methods/methods.h"
 #include "layout/site_search/site_search.h"
 
@@ -69,7 +69,7 @@ static retino_status search_lattice(retino_context *context, grid_fit *self) {
     if (problem.region.shape.axes == 0)
         self->found.region.shape = rt_near_square(problem.cells);
     return self->usable.graph.columns.count > 0
-               ? rt_search(context, self->arena, &problem, &self->found)
+               ? rt_search_around_sparse(context, self->arena, &problem, &self->found)
                : RETINO_OK;
 }
 
