@@ -14,6 +14,12 @@
     } while (0)
 
 /* Everything that a command line can say. */
+enum {
+    EXIT_USAGE = 2,
+    EXIT_FAULTS = 3,
+    EXIT_UNDECIDED = 4
+};
+
 typedef struct invocation {
     retino_context *context;
     const char **operands;
@@ -32,7 +38,7 @@ typedef struct invocation {
     retino_som_options som;
     retino_report_options report;
     retino_spectrogram_options spectrogram;
-    bool *has_faults; /* which gives an exit status of its own */
+    int *outcome; /* the exit status of a command that did its work */
 } invocation;
 
 enum {

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    EXIT_USAGE = 2,
-    EXIT_FAULTS = 3
-};
-
 static const command *const commands[] = {&fit_command,
                                           &embed_command,
                                           &som_command,
@@ -30,12 +25,12 @@ static void print_overview(FILE *to) {
                 "Usage: retino COMMAND [OPTIONS]\n\nCommands:\n");
     for (int i = 0; commands[i]; i++)
         fprintf(to, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
-    fprintf(to,
-            "\nExamples:\n"
-            "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
-            "  retino apply model.retino shuffled.npy -o images.npy\n"
-            "  retino fit --help\n\n"
-            "Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 check found faults.\n");
+    fprintf(to, "\nExamples:\n"
+                "  retino fit shuffled.npy -o model.retino --shape 28x28\n"
+                "  retino apply model.retino shuffled.npy -o images.npy\n"
+                "  retino fit --help\n\n"
+                "Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 check found "
+                "faults,\n4 check is undecided.\n");
 }
 
 static bool asks_for(int count, char **arguments, const char *word) {
@@ -56,7 +51,7 @@ static int run(const command *chosen, int count, char **arguments, invocation *c
     retino_status status = chosen->run(call);
     terminal_clear();
     if (status == RETINO_OK)
-        return *call->has_faults ? EXIT_FAULTS : EXIT_SUCCESS;
+        return *call->outcome;
     if (*retino_context_message(call->context))
         terminal_error("%s", retino_context_message(call->context));
     terminal_pass_on_signal();
@@ -89,7 +84,7 @@ static int dispatch(int count, char **arguments) {
     int outcome = EXIT_FAILURE;
     invocation call = {.context = retino_context_new(),
                        .operands = calloc((size_t)count, sizeof(char *)),
-                       .has_faults = &(bool){false}};
+                       .outcome = &(int){EXIT_SUCCESS}};
     if (call.context && call.operands)
         outcome = run(chosen, count - 2, arguments + 2, &call);
     else

@@ -91,6 +91,36 @@ static void print_number(FILE *to, const retino_model *model, const char *name, 
         fprintf(to, LINE "%.6g\n", title, value);
 }
 
+static void print_untested(FILE *to, const retino_model *model) {
+    int64_t columns = (int64_t)retino_model_number(model, "columns"), runs = 0;
+    fprintf(to, LINE, "not tested");
+    for (int64_t first = 0, last; first < columns; first = last + 1) {
+        for (last = first;
+             retino_check_is_untested(model, first) && retino_check_is_untested(model, last + 1);)
+            last++;
+        if (!retino_check_is_untested(model, first) || runs++ >= COLUMNS_SHOWN)
+            continue;
+        fprintf(to, "%s%" PRId64, runs > 1 ? ", " : "the places of columns ",
+                retino_layout_input_column(model, first));
+        if (last > first)
+            fprintf(to, "–%" PRId64, retino_layout_input_column(model, last));
+    }
+    fprintf(to, "%s%sa mirror or a turn of the whole array, or of a whole shank\n",
+            runs > COLUMNS_SHOWN ? " and more" : "", runs ? "; " : "");
+}
+
+static void print_coverage(FILE *to, const retino_model *model) {
+    double given = retino_model_number(model, "map_agreement"),
+           corrected = retino_model_number(model, "corrected_agreement");
+    if (isnan(given))
+        return;
+    fprintf(to, LINE "%.2f of at most 1", "agreement", given);
+    if (corrected != given)
+        fprintf(to, " as given, and %.2f once corrected", corrected);
+    fputc('\n', to);
+    print_untested(to, model);
+}
+
 void print_faults(FILE *to, const retino_model *model) {
     retino_fault fault;
     int64_t count = 0;
@@ -109,11 +139,21 @@ void print_faults(FILE *to, const retino_model *model) {
         if (fault.count > COLUMNS_SHOWN)
             fprintf(to, " and %" PRId64 " more", fault.count - COLUMNS_SHOWN);
         fputs(": ", to);
+        if (fault.description) {
+            terminal_print_text(to, fault.description);
+            fputs("; ", to);
+        }
         terminal_print_text(to, fault.evidence);
         fputc('\n', to);
     }
-    if (count == 0)
+    if (retino_model_text(model, "doubt")) {
+        fputs("Undecided: ", to);
+        terminal_print_text(to, retino_model_text(model, "doubt"));
+        fputs(".\n", to);
+    } else if (count == 0) {
         fputs("The recording shows no fault in the map.\n", to);
+    }
+    print_coverage(to, model);
 }
 
 static void print_layout(FILE *to, const retino_model *model) {

@@ -15,11 +15,15 @@ static retino_status run(const invocation *call) {
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
     TRY(retino_check(context, input, map, &call->check, &model));
     terminal_clear();
-    if (call->output)
+    bool is_decided = !retino_model_text(model, "doubt");
+    if (call->output && is_decided)
         TRY(retino_positions_write(context, model, call->output));
     if (call->model)
         TRY(retino_model_save(context, model, call->model));
-    TRY(write_probes(call, model));
+    if (is_decided)
+        TRY(write_probes(call, model));
+    else if (call->output || call->probe || call->kilosort)
+        terminal_error("no corrected map was written, as the check is undecided");
     if (call->plot)
         TRY(retino_report_write(context, model, NULL, call->plot));
     if (call->json)
@@ -29,7 +33,9 @@ static retino_status run(const invocation *call) {
         fprintf(summary_stream(call), "%s\n", json);
     else
         print_faults(summary_stream(call), model);
-    *call->has_faults = retino_model_number(model, "fault_count") > 0;
+    *call->outcome = !is_decided                                     ? EXIT_UNDECIDED
+                     : retino_model_number(model, "fault_count") > 0 ? EXIT_FAULTS
+                                                                     : EXIT_SUCCESS;
 cleanup:
     free(json);
     retino_model_free(model);

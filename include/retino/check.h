@@ -14,13 +14,18 @@ typedef struct retino_check_options {
     int64_t min_shared;
     int64_t seed;
     int64_t all_rows;
+    int64_t views;
+    double band_low, band_high;
+    int64_t log_values;
+    double whiten, rate;
 } retino_check_options;
 
 RETINO_API void retino_check_options_init(retino_check_options *options, size_t size);
 RETINO_API const retino_option_set *retino_check_option_set(void);
 
 /* Reads the source as a fit does. Gives the corrected map, as a layout that also holds the
- * faults. `options` may be NULL. */
+ * faults. Its text "verdict" is "right", "faults" or "undecided"; an undecided map is left as it
+ * was, and "doubt" says why. `options` may be NULL. */
 RETINO_API retino_status retino_check(retino_context *context, retino_source *source,
                                       const retino_places *map, const retino_check_options *options,
                                       retino_model **model);
@@ -31,10 +36,17 @@ typedef struct retino_fault {
     const char *evidence;
     int64_t count;
     const int32_t *columns; /* from 0, rising */
+    /* Each may be NULL. */
+    const char *pattern;     /* "reversed", "shifted", "exchanged" or "interleaved" */
+    const char *description; /* as "channels 32-63 are reversed" */
 } retino_fault;
 
 /* False past the last fault, and for a model that is no check's. */
 RETINO_API bool retino_fault_at(const retino_model *model, int64_t index, retino_fault *fault,
                                 size_t fault_size);
+
+/* Whether the recording says too little of a column's place, as of one that is dead, outside the
+ * tissue or not on the map. False for a model that does not say. */
+RETINO_API bool retino_check_is_untested(const retino_model *model, int64_t column);
 
 #endif

@@ -16,21 +16,33 @@ from .layout import GridLayout
 
 @dataclass(frozen=True)
 class Fault:
-    """`kind` is "swapped", "misplaced", "dead" or "bridged". Columns count from 0."""
+    """`kind` is "swapped", "misplaced", "dead" or "bridged". Columns count from 0. A whole
+    block has a `pattern`: "reversed", "shifted", "exchanged" or "interleaved"."""
 
     kind: str
     columns: list[int]
     evidence: str
     names: list[str] | None = None
+    pattern: str | None = None
+    description: str | None = None
 
 
 @dataclass(frozen=True)
 class Check:
     """`corrected` is the map with the faults put right: it has `positions_`, `save_positions`,
-    `save_probe`, `save_kilosort`, `plot` and `report`."""
+    `save_probe`, `save_kilosort`, `plot` and `report`.
+
+    `verdict` is "right", "faults" or "undecided". An undecided map is left as it was, and `doubt`
+    says why. `untested` lists the columns whose places the recording cannot tell."""
 
     faults: list[Fault]
     corrected: GridLayout = field(repr=False)
+    verdict: str | None = None
+    doubt: str | None = None
+    view: str | None = None
+    map_agreement: float | None = None
+    corrected_agreement: float | None = None
+    untested: list[int] = field(default_factory=list, repr=False)
 
 
 def check(
@@ -43,6 +55,12 @@ def check(
     drift_rows: int = 100,
     min_shared: int | None = None,
     all_rows: bool = False,
+    views: str = "auto",
+    band_low: float = 0.0,
+    band_high: float = 0.0,
+    log_values: bool = False,
+    whiten: float = 0.0,
+    rate: float = 0.0,
     random_state: Any = None,
     memory: int | None = None,
     n_jobs: int | None = None,
@@ -58,6 +76,12 @@ def check(
         "drift_rows": drift_rows,
         "min_shared": min_shared,
         "all_rows": all_rows,
+        "views": views,
+        "band_low": band_low,
+        "band_high": band_high,
+        "log_values": log_values,
+        "whiten": whiten,
+        "rate": rate,
         "seed": seed_of(random_state),
     }
 
@@ -71,5 +95,6 @@ def check(
         return model, c.string_at(text._as_parameter_)
 
     model, text = run(job, n_jobs, memory)
-    faults = [Fault(**fault) for fault in json.loads(text)["faults"]]
-    return Check(faults, GridLayout(n_jobs=n_jobs)._adopt(model))
+    found = json.loads(text)
+    faults = [Fault(**fault) for fault in found.pop("faults")]
+    return Check(faults, GridLayout(n_jobs=n_jobs)._adopt(model), **found)

@@ -1,9 +1,11 @@
 #include "check/check.h"
 
-#include "core/source.h"
+#include "check/patterns.h"
+#include "check/verdict.h"
 #include "layout/geometry/chosen_places.h"
 #include "layout/options.h"
 #include "layout/table.h"
+#include "layout/views/forced.h"
 #include "stats/affinity.h"
 
 #include <retino/check.h>
@@ -16,6 +18,7 @@ static const retino_option check_options[] = {
     {"hex", RETINO_OPTION_FLAG, FIELD(hex),
      .help = "the map's rows and columns are of hexagons, with odd rows to the right"},
     RT_RECORDING_OPTIONS(FIELD),
+    RT_VIEW_OPTIONS(FIELD),
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
      .maximum = RT_OPTION_LIMIT},
 };
@@ -47,6 +50,8 @@ static retino_status read_map(retino_context *context, const retino_places *map,
     for (int32_t site = 0; site < self->sites.count; site++) {
         if (column_of[self->sites.record_of[site]] >= 0) {
             self->site_of[column_of[self->sites.record_of[site]]] = site;
+            self->faults.given_site[column_of[self->sites.record_of[site]]] =
+                self->sites.record_of[site];
             absent--;
         }
     }
@@ -75,23 +80,59 @@ static retino_status lay_out_map(retino_context *context, const rt_check *self, 
                              &layout->structure);
 }
 
+static retino_status check_places(retino_context *context, rt_check *self,
+                                  const rt_table_summary *table,
+                                  const retino_layout_options *options, const char **view) {
+    retino_status status;
+    const rt_correlations *usable = &self->usable.graph.columns;
+    double rate = options->rate > 0 ? options->rate : table->rate;
+    rt_recording recording = {&table->varying, &table->stretches};
+    rt_view forced;
+    rt_evidence evidence = {0};
+    rt_map_repair repair;
+    int32_t *given = RT_NEW(context, self->arena, int32_t, usable->count);
+    RT_TRY(self->arena->status);
+    for (int32_t a = 0; a < usable->count; a++)
+        given[a] = self->site_of[usable->column[a]];
+    RT_TRY(rt_read_forced_view(context, options, rate, &forced));
+    RT_TRY(rt_check_forced_view(context, &recording, forced));
+    bool is_forced = !rt_is_plain(forced) || options->views == RETINO_VIEWS_OFF;
+    RT_TRY(rt_gather_evidence(context, self, &recording, is_forced ? &forced : NULL, given,
+                              &evidence));
+    *view = rt_copy_text(context, self->arena, rt_describe_view(evidence.view, rate).text);
+    RT_TRY(rt_repair_map(context, self->arena, &evidence, given, &repair));
+    RT_TRY(rt_reach_verdict(context, &evidence, &repair, self));
+    status = rt_name_moves(context, &evidence, &repair, self);
+cleanup:
+    rt_seen_free(&evidence.seen);
+    return status;
+}
+
 static retino_status check_table(retino_context *context, rt_arena *arena,
                                  const rt_table_summary *table, const retino_places *map,
                                  const retino_layout_options *options, retino_model *model) {
-    rt_check self = {arena, table->varying.moments, (uint64_t)options->seed};
+    rt_check self = {arena, table->varying.moments, table->choice, (uint64_t)options->seed};
     rt_partner_graph varying;
-    self.choice = table->choice;
     rt_layout layout;
-    RT_CHECK(read_map(context, map, rt_choose_lattice(options->hex), &self));
+    const char *view = NULL;
     RT_CHECK(rt_new_faults(context, arena, self.moments->columns, &self.faults));
+    RT_CHECK(read_map(context, map, rt_choose_lattice(options->hex), &self));
     RT_CHECK(rt_build_partner_graph(context, arena, &table->varying, RT_MOST_PARTNERS, &varying));
     RT_CHECK(rt_find_usable(context, arena, &varying, options->remove_common, &self.usable));
     RT_CHECK(rt_find_dead(context, &self));
-    RT_CHECK(rt_find_bridged(context, &self));
-    RT_CHECK(rt_find_misplaced(context, &self));
+    if (!*self.faults.doubt)
+        RT_CHECK(rt_find_bridged(context, &self));
+    if (self.usable.graph.columns.count < 2)
+        rt_leave_undecided(&self.faults,
+                           "the recording cannot test the map: too few of its channels work");
+    if (!*self.faults.doubt)
+        RT_CHECK(check_places(context, &self, table, options, &view));
+    if (*self.faults.doubt)
+        rt_note(context, RETINO_WARNING, "the check is undecided, as %s", self.faults.doubt);
     RT_CHECK(lay_out_map(context, &self, &layout));
+    layout.view = view;
     RT_CHECK(rt_finish_layout(context, arena, table, options, layout, model));
-    rt_store_faults(context, &self.faults, model);
+    rt_store_faults(context, &self.faults, self.moments->columns, model);
     return RETINO_OK;
 }
 
@@ -107,6 +148,12 @@ static retino_status adopt_options(retino_context *context, const retino_check_o
     options->drift_rows = own.drift_rows;
     options->min_shared = own.min_shared;
     options->seed = own.seed;
+    options->views = own.views;
+    options->band_low = own.band_low;
+    options->band_high = own.band_high;
+    options->log_values = own.log_values;
+    options->whiten = own.whiten;
+    options->rate = own.rate;
     options->all_rows = own.all_rows;
     return RETINO_OK;
 }

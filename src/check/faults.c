@@ -4,20 +4,37 @@
 
 #include <retino/check.h>
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *const kind_names[] = {"swapped", "misplaced", "dead", "bridged"};
+static const char *const pattern_names[] = {NULL, "reversed", "shifted", "exchanged",
+                                            "interleaved"};
 
 retino_status rt_new_faults(retino_context *context, rt_arena *arena, int64_t columns,
                             rt_faults *faults) {
-    *faults = (rt_faults){0, RT_NEW(context, arena, uint8_t, 2 * columns),
+    *faults = (rt_faults){0,
+                          RT_NEW(context, arena, uint8_t, 2 * columns),
                           RT_NEW(context, arena, int64_t, 2 * columns + 1),
                           RT_NEW(context, arena, int32_t, 2 * columns),
-                          RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE)};
-    return arena->status;
+                          RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE),
+                          RT_NEW(context, arena, uint8_t, 2 * columns),
+                          RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE),
+                          .given_match = NAN,
+                          .corrected_match = NAN,
+                          .is_tested = RT_NEW(context, arena, bool, columns),
+                          .given_agreement = RT_NEW(context, arena, double, columns),
+                          .agreement = RT_NEW(context, arena, double, columns),
+                          .given_site = RT_NEW(context, arena, int32_t, columns)};
+    RT_CHECK(arena->status);
+    for (int64_t column = 0; column < columns; column++) {
+        faults->given_agreement[column] = faults->agreement[column] = NAN;
+        faults->given_site[column] = -1;
+    }
+    return RETINO_OK;
 }
 
 static int compare_columns(const void *a, const void *b) {
@@ -38,8 +55,55 @@ void rt_add_fault(rt_faults *faults, rt_fault_kind kind, const int32_t *columns,
     va_end(arguments);
 }
 
-void rt_store_faults(retino_context *context, const rt_faults *faults, retino_model *model) {
+void rt_describe_fault(rt_faults *faults, rt_pattern pattern, const char *format, ...) {
+    int64_t index = faults->count - 1;
+    faults->patterns[index] = (uint8_t)pattern;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(faults->descriptions + index * RT_EVIDENCE_SIZE, RT_EVIDENCE_SIZE, format, arguments);
+    va_end(arguments);
+}
+
+void rt_leave_undecided(rt_faults *faults, const char *format, ...) {
+    if (*faults->doubt)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(faults->doubt, sizeof faults->doubt, format, arguments);
+    va_end(arguments);
+}
+
+static void store_verdict(retino_context *context, const rt_faults *faults, int64_t columns,
+                          retino_model *model) {
+    retino_shape list = rt_shape_1d(columns);
+    rt_model_add_text(context, model, "verdict",
+                      *faults->doubt  ? "undecided"
+                      : faults->count ? "faults"
+                                      : "right");
+    if (*faults->doubt)
+        rt_model_add_text(context, model, "doubt", faults->doubt);
+    if (!isnan(faults->given_match)) {
+        rt_model_add_real(context, model, "map_agreement", faults->given_match);
+        rt_model_add_real(context, model, "corrected_agreement", faults->corrected_match);
+    }
+    rt_model_add_copy(context, model, "tested", RT_ENTRY_ARRAY, RETINO_UINT8, list,
+                      faults->is_tested);
+    rt_model_add_copy(context, model, "map_site", RT_ENTRY_ARRAY, RETINO_INT32, list,
+                      faults->given_site);
+    rt_model_add_copy(context, model, "map_agreements", RT_ENTRY_ARRAY, RETINO_FLOAT64, list,
+                      faults->given_agreement);
+    rt_model_add_copy(context, model, "corrected_agreements", RT_ENTRY_ARRAY, RETINO_FLOAT64, list,
+                      faults->agreement);
+}
+
+void rt_store_faults(retino_context *context, const rt_faults *faults, int64_t columns,
+                     retino_model *model) {
     int32_t count = faults->count;
+    store_verdict(context, faults, columns, model);
+    rt_model_add_copy(context, model, "fault_patterns", RT_ENTRY_ARRAY, RETINO_UINT8,
+                      rt_shape_1d(count), faults->patterns);
+    rt_model_add_copy(context, model, "fault_descriptions", RT_ENTRY_ARRAY, RETINO_UINT8,
+                      rt_shape_2d(count, RT_EVIDENCE_SIZE), faults->descriptions);
     rt_model_add_integer(context, model, "fault_count", count);
     rt_model_add_copy(context, model, "fault_kinds", RT_ENTRY_ARRAY, RETINO_UINT8,
                       rt_shape_1d(count), faults->kinds);
@@ -49,6 +113,19 @@ void rt_store_faults(retino_context *context, const rt_faults *faults, retino_mo
                       rt_shape_1d(faults->starts[count]), faults->columns);
     rt_model_add_copy(context, model, "fault_evidence", RT_ENTRY_ARRAY, RETINO_UINT8,
                       rt_shape_2d(count, RT_EVIDENCE_SIZE), faults->evidence);
+}
+
+/* The first release had no patterns. */
+static void read_pattern(const retino_model *model, int64_t count, int64_t index,
+                         retino_fault *fault) {
+    const uint8_t *patterns =
+        rt_model_find(model, "fault_patterns", RETINO_UINT8, rt_shape_1d(count));
+    const char *texts = rt_model_find(model, "fault_descriptions", RETINO_UINT8,
+                                      rt_shape_2d(count, RT_EVIDENCE_SIZE));
+    if (patterns && patterns[index] < RT_COUNT_OF(pattern_names))
+        fault->pattern = pattern_names[patterns[index]];
+    if (texts && texts[index * RT_EVIDENCE_SIZE] && !texts[(index + 1) * RT_EVIDENCE_SIZE - 1])
+        fault->description = texts + index * RT_EVIDENCE_SIZE;
 }
 
 /* A model may come from a damaged file, so nothing in it is trusted. */
@@ -74,10 +151,19 @@ bool retino_fault_at(const retino_model *model, int64_t index, retino_fault *out
         return false;
     retino_fault fault = {kind_names[kinds[index]], evidence, starts[index + 1] - starts[index],
                           columns + starts[index]};
+    read_pattern(model, count, index, &fault);
     double width = retino_model_number(model, "columns");
     for (int64_t i = 0; i < fault.count; i++)
         if (!(fault.columns[i] >= 0 && fault.columns[i] < width))
             return false;
     memcpy(out, &fault, RT_MIN(fault_size, sizeof fault));
     return true;
+}
+
+bool retino_check_is_untested(const retino_model *model, int64_t column) {
+    retino_type type;
+    retino_shape shape;
+    const uint8_t *tested = retino_model_array(model, "tested", &type, &shape);
+    return tested && type == RETINO_UINT8 && column >= 0 && column < rt_shape_size(&shape) &&
+           !tested[column];
 }

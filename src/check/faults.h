@@ -13,12 +13,30 @@ typedef enum rt_fault_kind {
     RT_BRIDGED
 } rt_fault_kind;
 
+typedef enum rt_pattern {
+    RT_NO_PATTERN,
+    RT_REVERSED,
+    RT_SHIFTED,
+    RT_EXCHANGED,
+    RT_INTERLEAVED
+} rt_pattern;
+
+/* A model holds a check's faults, and then its verdict. */
 typedef struct rt_faults {
     int32_t count;
     uint8_t *kinds;
     int64_t *starts; /* count + 1, into `columns` */
     int32_t *columns;
     char *evidence; /* RT_EVIDENCE_SIZE each */
+    uint8_t *patterns;
+    char *descriptions; /* likewise; empty without a pattern */
+
+    char doubt[2 * RT_EVIDENCE_SIZE];    /* why the verdict is undecided; empty when it is not */
+    double given_match, corrected_match; /* NaN when the map was not compared */
+    bool *is_tested;                     /* per column */
+    double *given_agreement,
+        *agreement;      /* per column: its match on the map and once corrected, or NaN */
+    int32_t *given_site; /* per column: its entry on the map, or -1 */
 } rt_faults;
 
 /* Has room for each column to be in two faults. */
@@ -28,6 +46,13 @@ retino_status rt_new_faults(retino_context *context, rt_arena *arena, int64_t co
 void rt_add_fault(rt_faults *faults, rt_fault_kind kind, const int32_t *columns, int32_t count,
                   const char *format, ...) RT_PRINTF(5);
 
-void rt_store_faults(retino_context *context, const rt_faults *faults, retino_model *model);
+/* Says of the latest fault what an engineer would. */
+void rt_describe_fault(rt_faults *faults, rt_pattern pattern, const char *format, ...) RT_PRINTF(3);
+
+/* The first reason stands. */
+void rt_leave_undecided(rt_faults *faults, const char *format, ...) RT_PRINTF(2);
+
+void rt_store_faults(retino_context *context, const rt_faults *faults, int64_t columns,
+                     retino_model *model);
 
 #endif

@@ -4,11 +4,16 @@
 #include "core/context.h"
 
 #include <jansson.h>
+#include <math.h>
 
 /* Jansson's setters take NULL for a value and fail, so one test covers a whole tree. */
 static json_t *describe(const retino_model *model, const retino_fault *fault, int *failed) {
     json_t *object =
         json_pack("{sss[]ss}", "kind", fault->kind, "columns", "evidence", fault->evidence);
+    if (fault->pattern)
+        *failed |= json_object_set_new(object, "pattern", json_string(fault->pattern));
+    if (fault->description)
+        *failed |= json_object_set_new(object, "description", json_string(fault->description));
     if (retino_model_column_name(model, 0))
         *failed |= json_object_set_new(object, "names", json_array());
     for (int64_t i = 0; i < fault->count; i++) {
@@ -22,10 +27,34 @@ static json_t *describe(const retino_model *model, const retino_fault *fault, in
     return object;
 }
 
+/* A check by the first release has none of these. */
+static void add_verdict(const retino_model *model, json_t *document, int *failed) {
+    static const char *const texts[] = {"verdict", "doubt", "view"}, *const numbers[] = {
+                                                                         "map_agreement",
+                                                                         "corrected_agreement"};
+    for (int i = 0; i < RT_COUNT_OF(texts); i++)
+        if (retino_model_text(model, texts[i]))
+            *failed |= json_object_set_new(document, texts[i],
+                                           json_string(retino_model_text(model, texts[i])));
+    for (int i = 0; i < RT_COUNT_OF(numbers); i++)
+        if (!isnan(retino_model_number(model, numbers[i])))
+            *failed |= json_object_set_new(document, numbers[i],
+                                           json_real(retino_model_number(model, numbers[i])));
+    if (!retino_model_text(model, "verdict"))
+        return;
+    *failed |= json_object_set_new(document, "untested", json_array());
+    for (int64_t column = 0; (double)column < retino_model_number(model, "columns"); column++)
+        if (retino_check_is_untested(model, column))
+            *failed |=
+                json_array_append_new(json_object_get(document, "untested"),
+                                      json_integer(retino_layout_input_column(model, column)));
+}
+
 retino_status retino_faults_json(retino_context *context, const retino_model *model, char **json) {
     json_t *document = json_pack("{s[]}", "faults");
     retino_fault fault;
     int failed = 0;
+    add_verdict(model, document, &failed);
     for (int64_t i = 0; retino_fault_at(model, i, &fault, sizeof fault); i++) {
         json_t *object = describe(model, &fault, &failed);
         failed |= json_array_append_new(json_object_get(document, "faults"), object);

@@ -111,13 +111,14 @@ def test_names_match_loosely_and_columns_off_the_map_are_not_checked():
     done = retino("check", "table.csv", "--map", "map.csv", "--json", status=3)
     assert "1 of the 26 columns" in done.stderr
     fault = {"kind": "dead", "columns": [6], "evidence": "it never varies", "names": ["Fc6."]}
-    assert json.loads(done.stdout) == {"faults": [fault]}
+    found = json.loads(done.stdout)
+    assert (found["faults"], found["verdict"], found["untested"]) == ([fault], "faults", [6, 25])
 
 
 def test_noise_cannot_test_a_map():
     np.save("table.npy", np.random.default_rng(0).normal(size=(100, 256)))
     save_map()
-    assert "cannot test the map" in refused("check", "table.npy", "--map", "map.csv")
+    assert "cannot test the map" in refused("check", "table.npy", "--map", "map.csv", status=4)
 
 
 def test_probes_go_to_and_from_probeinterface_and_kilosort():

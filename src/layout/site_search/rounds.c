@@ -31,6 +31,10 @@ static double measure_quality(const rt_site_problem *problem, const rt_site_assi
                 own = problem->known_site[i];
         double squared =
             rt_squared_gap(rt_site_point(sites, site), rt_site_point(sites, own), sites->axes);
+        if (problem->is_map_under_test) {
+            misfit += site == own ? 0 : MAP_MISFIT / problem->known_count;
+            continue;
+        }
         double spacings = sqrt(squared / (sites->spacing[site] * sites->spacing[own]));
         misfit += fmin(fmax(spacings - 1, site == own ? 0 : NEAR_MISS), ANCHOR_REACH) /
                   problem->known_count;

@@ -3,7 +3,7 @@
 #include "layout/columns/bonds.h"
 #include "layout/site_search/tuning.h"
 
-static void scale_weights(const rt_graph *graph) {
+void rt_scale_ties(const rt_graph *graph) {
     double squares = 1e-30;
     for (int64_t i = 0; i < graph->start[graph->vertices]; i++)
         squares += graph->links[i].weight * graph->links[i].weight;
@@ -38,7 +38,7 @@ static retino_status tie(retino_context *context, rt_arena *arena, rt_edge *edge
     for (int32_t vertex = 0; vertex < vertices; vertex++)
         for (int64_t i = graph->start[vertex]; i < graph->start[vertex + 1]; i++)
             graph->links[i].weight /= (float)sqrt(sum[vertex] * sum[graph->links[i].to]);
-    scale_weights(graph);
+    rt_scale_ties(graph);
     return RETINO_OK;
 }
 
@@ -63,6 +63,13 @@ static void list_near_sites(const rt_sites *sites, int32_t length, rt_edge *edge
     }
 }
 
+/* Parts that share no signal are not close, however near they lie. */
+static void part_sites(const rt_pieces *parts, int32_t sites, int32_t length, rt_edge *edges) {
+    for (int64_t i = 0; i < (int64_t)sites * length; i++)
+        if (parts->piece_of[edges[i].from] != parts->piece_of[edges[i].to])
+            edges[i].weight = edges[i - i % length + length - 1].weight;
+}
+
 retino_status rt_find_site_costs(retino_context *context, rt_arena *arena,
                                  const rt_partner_graph *usable, const rt_sites *sites,
                                  rt_site_costs *costs) {
@@ -81,6 +88,8 @@ retino_status rt_find_site_costs(retino_context *context, rt_arena *arena,
     if (costs->array.are_layers)
         RT_TRY(rt_separate_layers(context, &scratch, &measured));
     list_near_sites(&measured, length, edges);
+    if (costs->array.parts.count && !costs->array.share_signal)
+        part_sites(&costs->array.parts, sites->count, length, edges);
     status = tie(context, arena, edges, sites->count, length, &costs->closeness);
 cleanup:
     rt_arena_free(&scratch);

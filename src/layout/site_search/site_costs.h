@@ -18,6 +18,9 @@ retino_status rt_find_site_costs(retino_context *context, rt_arena *arena,
                                  const rt_partner_graph *usable, const rt_sites *sites,
                                  rt_site_costs *costs);
 
+/* Makes the squares of a vertex's weights add up to 1 on average. */
+void rt_scale_ties(const rt_graph *graph);
+
 static inline bool rt_has_spare_sites(const rt_site_costs *costs) {
     return costs->closeness.vertices > costs->ties.vertices;
 }

@@ -104,6 +104,9 @@ enum {
     0.05              /* in quality, for each spacing past the first that the anchors lie off      \
                        */
 #define NEAR_MISS 0.2 /* spacings, for the site next door; enough to choose the side of a strip */
+#define MAP_MISFIT                                                                                 \
+    0.03                 /* spacings, for a map under test: it only breaks ties, as with a mirror  \
+                          */
 #define ANCHOR_REACH 3.0 /* spacings, beyond which an anchor is simply missed */
 #define STRAY_MATCH 0.4  /* of the quality; an anchor that matches its site less is contradicted */
 #define TRUSTED_QUALITY 0.85 /* under this, a layout is too poor to contradict anything */

@@ -58,11 +58,14 @@ retino_status rt_find_dead(retino_context *context, rt_check *self) {
             kept += is_kept[column] = true;
         }
     }
-    if (kept < RT_MAX(LEAST_USABLE, self->faults.count / 2))
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s cannot test the map: only %" PRId64 " of its columns there correlate "
-                       "beyond chance, which reaches %.2f in %" PRId64 " rows",
-                       moments->name, kept, rt_chance_level(varying), varying->rows);
+    if (kept < RT_MAX(LEAST_USABLE, self->faults.count / 2)) {
+        self->faults.count = 0;
+        rt_leave_undecided(
+            &self->faults,
+            "the recording cannot test the map: only %" PRId64
+            " of its columns there correlate beyond chance, which reaches %.2f in %" PRId64 " rows",
+            kept, rt_chance_level(varying), varying->rows);
+    }
     return rt_narrow_partner_graph(context, self->arena, self->usable.graph, is_kept,
                                    &self->usable.graph);
 }

@@ -1,0 +1,143 @@
+#include "check/repair.h"
+
+#include "check/tuning.h"
+#include "numeric/disjoint_sets.h"
+
+typedef struct repairer {
+    const rt_evidence *evidence;
+    const int32_t *given;
+    int32_t columns;
+    rt_change change; /* whose map is the one repaired so far */
+    rt_ranked *order;
+    int32_t *target;
+} repairer;
+
+static const rt_assignment *current(const repairer *self) {
+    return &self->change.before.placed;
+}
+
+/* Tries the sites around the column's strongest partners. The cost is minus the gain. */
+static void find_best_move(const repairer *self, int32_t column) {
+    const rt_partners *partners = &self->evidence->graph.partners;
+    const rt_sites *sites = self->evidence->costs.sites;
+    rt_ranked *move = &self->order[column];
+    *move = (rt_ranked){0, column};
+    for (int rank = 0; rank < RT_MIN(PARTNERS_TRIED, partners->length); rank++) {
+        int32_t around = current(self)->site_of[rt_partners_of(partners, column)[rank].index];
+        for (int i = -1; i < RT_MIN(SITES_TRIED, sites->near_count); i++) {
+            int32_t site = i < 0 ? around : rt_near_sites(sites, around)[i].index;
+            double cost = site == current(self)->site_of[column]
+                              ? 0
+                              : -rt_move_gain(&self->change.before, column, site);
+            self->target[column] = cost < move->cost ? site : self->target[column];
+            move->cost = fmin(move->cost, cost);
+        }
+    }
+}
+
+/* The greatest gains come first, since a lesser one may only be their echo. */
+static retino_status make_single_moves(retino_context *context, repairer *self) {
+    bool has_moved = true;
+    for (int round = 0; has_moved && round < MOST_ROUNDS; round++) {
+        RT_CHECK(rt_poll(context));
+        for (int32_t column = 0; column < self->columns; column++)
+            find_best_move(self, column);
+        rt_rank(self->order, self->columns);
+        has_moved = false;
+        for (const rt_ranked *move = self->order;
+             move < self->order + self->columns && move->cost < 0; move++) {
+            rt_propose_move(&self->change, move->index, self->target[move->index]);
+            bool is_supported = rt_is_supported(rt_weigh_change(&self->change));
+            rt_end_change(&self->change, is_supported);
+            has_moved |= is_supported;
+        }
+    }
+    return RETINO_OK;
+}
+
+/* Joins each column that is not on its `wanted` site with the one that is there, which makes
+ * cycles, and with `joins_neighbours` also the cycles that touch. Lists the columns set by set. */
+static int32_t list_cycles(const repairer *self, const int32_t *wanted, bool joins_neighbours,
+                           rt_disjoint_sets *sets, rt_keyed *list) {
+    const rt_assignment *now = current(self);
+    const rt_sites *sites = self->evidence->costs.sites;
+    int32_t count = 0;
+    rt_separate_sets(sets);
+    for (int32_t column = 0; column < self->columns; column++) {
+        if (now->site_of[column] == wanted[column])
+            continue;
+        list[count++].index = column;
+        for (int i = -1; i < (joins_neighbours ? RT_MIN(SITES_TRIED, sites->near_count) : 0); i++) {
+            int32_t other = now->column_at[i < 0 ? wanted[column]
+                                                 : rt_near_sites(sites, wanted[column])[i].index];
+            if (other != RT_NO_COLUMN && now->site_of[other] != wanted[other])
+                rt_join_sets(sets, column, other, false, INT32_MAX);
+        }
+    }
+    for (int32_t i = 0; i < count; i++)
+        list[i].key = (uint64_t)rt_set_of(sets, (int32_t)list[i].index);
+    rt_sort_keyed(list, count);
+    return count;
+}
+
+typedef enum following {
+    WHOLE_REGIONS, /* to the fresh fit, where that is supported */
+    SINGLE_CYCLES,
+    BACK_TO_MAP /* where leaving it was not */
+} following;
+
+/* Gives the most columns in one change that was turned down despite some support. */
+static retino_status follow(retino_context *context, repairer *self, const int32_t *wanted,
+                            following how, int32_t *rivals) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_disjoint_sets sets;
+    rt_keyed *list = RT_NEW(context, &arena, rt_keyed, self->columns);
+    RT_TRY(rt_new_disjoint_sets(context, &arena, self->columns, &sets));
+    int32_t count = list_cycles(self, wanted, how == WHOLE_REGIONS, &sets, list);
+    for (int32_t i = 0; i < count; i++) {
+        rt_propose_move(&self->change, (int32_t)list[i].index, wanted[list[i].index]);
+        if (i + 1 < count && list[i + 1].key == list[i].key)
+            continue;
+        rt_change_weight weight = rt_weigh_change(&self->change);
+        bool is_kept =
+            how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT : rt_is_supported(weight);
+        if (!is_kept && weight.support >= RIVAL_SUPPORT && weight.deviations >= LEAST_DEVIATIONS &&
+            weight.fit >= RIVAL_FIT)
+            *rivals = RT_MAX(*rivals, self->change.count);
+        rt_end_change(&self->change, is_kept);
+    }
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+/* A cycle can also carry columns along for no reason, as within a tetrode. */
+static void take_back_moves(repairer *self) {
+    for (int32_t column = 0; column < self->columns; column++) {
+        rt_propose_move(&self->change, column, self->given[column]);
+        rt_end_change(&self->change, rt_weigh_change(&self->change).support > -KEPT_SUPPORT);
+    }
+}
+
+retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_evidence *evidence,
+                            const int32_t *given, rt_map_repair *repair) {
+    int32_t columns = evidence->costs.ties.vertices, ignored = 0;
+    repairer self = {evidence, given, columns, .order = RT_NEW(context, arena, rt_ranked, columns),
+                     .target = RT_NEW(context, arena, int32_t, columns)};
+    rt_site_assignment fitted;
+    *repair = (rt_map_repair){0};
+    RT_CHECK(rt_new_change(context, arena, evidence, given, &self.change));
+    RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, given, &repair->given));
+    RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, evidence->fitted, &fitted));
+    /* The fit saw one view, and all of them together can mend its slips. */
+    rt_anneal_swaps(context, 0, &fitted, POLISHING_SWEEPS, 0);
+    RT_CHECK(follow(context, &self, fitted.placed.site_of, WHOLE_REGIONS, &ignored));
+    RT_CHECK(follow(context, &self, fitted.placed.site_of, SINGLE_CYCLES, &ignored));
+    RT_CHECK(follow(context, &self, given, BACK_TO_MAP, &ignored));
+    take_back_moves(&self);
+    RT_CHECK(make_single_moves(context, &self));
+    RT_CHECK(follow(context, &self, fitted.placed.site_of, WHOLE_REGIONS, &repair->rival_columns));
+    repair->repaired = self.change.before;
+    return RETINO_OK;
+}

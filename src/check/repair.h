@@ -1,0 +1,15 @@
+/* Makes the changes to a map that the recording supports. The map has the benefit of the doubt. */
+#ifndef RT_CHECK_REPAIR_H
+#define RT_CHECK_REPAIR_H
+
+#include "check/change.h"
+
+typedef struct rt_map_repair {
+    rt_site_assignment given, repaired;
+    int32_t rival_columns; /* that the fresh fit moves with some support, but not enough */
+} rt_map_repair;
+
+retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_evidence *evidence,
+                            const int32_t *given, rt_map_repair *repair);
+
+#endif

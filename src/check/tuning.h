@@ -1,0 +1,56 @@
+/* The constants of a check of places. They are judged by bench/checks.py. A match is the cosine
+ * between ties and closeness, which is 1 where the recording bears a map out perfectly. */
+#ifndef RT_CHECK_TUNING_H
+#define RT_CHECK_TUNING_H
+
+/* Views. */
+enum {
+    VIEWS_HEARD = 5 /* besides the plain one */
+};
+#define CLEAN_MATCH 0.95  /* leaves other views nothing to add */
+#define GUIDING_MATCH 0.8 /* a layout that has it is right enough to choose the clearest view */
+
+/* Weighing a change. Planted faults have a support of 0.7 to 1.1 and a fit near 1. */
+#define BEST_MATCH 0.98    /* even clean data has the rest as noise, from the outline */
+#define NOISY_TIES 10      /* that carry most of a column's misfit */
+#define LEAST_SUPPORT 0.5  /* nearer to a right change than to one between two wrong maps */
+#define LEAST_DEVIATIONS 4 /* of the noise, by which a change differs from what a right map gives  \
+                            */
+/* How far the moved columns may fit worse than the others: a margin, and a spread over the root of
+ * their number. */
+#define FIT_MARGIN 0.05
+#define FIT_SPREAD 0.3
+#define KEPT_SUPPORT 0.25 /* a detail of a larger repair that has less is the fit's own slip */
+
+/* Single moves. */
+enum {
+    PARTNERS_TRIED = 3,    /* a column's true site lies beside its strongest few */
+    SITES_TRIED = 8,       /* around each of those */
+    POLISHING_SWEEPS = 40, /* so that each near swap is drawn a few times */
+    MOST_ROUNDS = 32       /* only a bound, as rounds end when nothing moves */
+};
+
+/* Parts. */
+enum {
+    REGROUPINGS = 8, /* rounds in which columns join the part that they are most tied to */
+    LEAST_FITTED = 8 /* fewer sites have no inner order that a fit could tell */
+};
+
+/* The verdict. */
+enum {
+    NEIGHBOURS_HEARD = 4, /* the sides of a square */
+    DOUBTFUL_COLUMNS = 4, /* that a rival layout must move to leave the map in doubt */
+    SEAM_COLUMNS = 2      /* one on each side; a single one is only a poor channel */
+};
+#define LEAST_MATCH 0.7     /* of a column that the recording bears out */
+#define LEAST_BORNE_OUT 0.6 /* of the columns, for a map to be called right */
+#define RIVAL_SUPPORT 0.25  /* too little to repair by, and too much to pass over */
+#define RIVAL_FIT 0.75      /* under this, a rival is no better a map */
+#define CLEAR_CONTRAST 5    /* standard errors between a column's strongest and weakest partner */
+#define FAR_TIES 0.4        /* of a column's squared ties, that lead to columns out of its reach */
+#define HOLDING_SUPPORT 0.3 /* against a swap; where the recording cannot tell, it is about 0 */
+
+/* Patterns. */
+#define PATTERN_SHARE 0.85 /* of a block follow its pattern; the rest may be slips */
+
+#endif
