@@ -1,4 +1,4 @@
-"""Plants faults of random kind, size and place in true maps, and sees what `check` makes of them."""
+"""Plants faults of random kind, size and place in true maps, and has `check` find them."""
 
 import argparse
 import json

@@ -53,11 +53,13 @@ static void print_verdict(FILE *to, const retino_model *model) {
     double sites = retino_model_number(model, "sites");
     if (structure && strcmp(structure, "grid") == 0)
         fprintf(to, "grid: a lattice of dimension %.0f was recovered\n", dimension);
-    else if (structure && sites > 0)
+    else if (structure && sites > 0 && strcmp(structure, "manifold") == 0)
+        fprintf(to, "manifold: the columns were matched with %.0f sites; trust the sure ones\n",
+                sites);
+    else if (sites > 0)
         fprintf(to,
-                "%s: the columns were matched with %.0f sites as well as their\n" LINE
-                "correlations allow; no single one is certain\n",
-                structure, sites, "");
+                "none: the recording does not tell which column lies on which of the %.0f sites\n",
+                sites);
     else if (structure && strcmp(structure, "manifold") == 0 &&
              strcmp(retino_model_text(model, "method"), "free") == 0)
         fprintf(to, "manifold: the columns lie in a space of dimension %.0f\n", dimension);

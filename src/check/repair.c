@@ -12,6 +12,11 @@ typedef struct repairer {
     int32_t *target;
 } repairer;
 
+static bool is_supported(rt_change_weight weight) {
+    return weight.support >= LEAST_SUPPORT && weight.deviations >= LEAST_DEVIATIONS &&
+           weight.fit >= 1 - FIT_MARGIN - FIT_SPREAD / sqrt(weight.moved);
+}
+
 static const rt_assignment *current(const repairer *self) {
     return &self->change.before.placed;
 }
@@ -47,9 +52,9 @@ static retino_status make_single_moves(retino_context *context, repairer *self) 
         for (const rt_ranked *move = self->order;
              move < self->order + self->columns && move->cost < 0; move++) {
             rt_propose_move(&self->change, move->index, self->target[move->index]);
-            bool is_supported = rt_is_supported(rt_weigh_change(&self->change));
-            rt_end_change(&self->change, is_supported);
-            has_moved |= is_supported;
+            bool is_kept = is_supported(rt_weigh_change(&self->change));
+            rt_end_change(&self->change, is_kept);
+            has_moved |= is_kept;
         }
     }
     return RETINO_OK;
@@ -100,8 +105,7 @@ static retino_status follow(retino_context *context, repairer *self, const int32
         if (i + 1 < count && list[i + 1].key == list[i].key)
             continue;
         rt_change_weight weight = rt_weigh_change(&self->change);
-        bool is_kept =
-            how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT : rt_is_supported(weight);
+        bool is_kept = how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT : is_supported(weight);
         if (!is_kept && weight.support >= RIVAL_SUPPORT && weight.deviations >= LEAST_DEVIATIONS &&
             weight.fit >= RIVAL_FIT)
             *rivals = RT_MAX(*rivals, self->change.count);
@@ -127,7 +131,7 @@ retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_e
                      .target = RT_NEW(context, arena, int32_t, columns)};
     rt_site_assignment fitted;
     *repair = (rt_map_repair){0};
-    RT_CHECK(rt_new_change(context, arena, evidence, given, &self.change));
+    RT_CHECK(rt_new_change(context, arena, &evidence->costs, evidence->match, given, &self.change));
     RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, given, &repair->given));
     RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, evidence->fitted, &fitted));
     /* The fit saw one view, and all of them together can mend its slips. */

@@ -2,7 +2,8 @@
 #ifndef RT_CHECK_REPAIR_H
 #define RT_CHECK_REPAIR_H
 
-#include "check/change.h"
+#include "check/evidence.h"
+#include "layout/site_search/change.h"
 
 typedef struct rt_map_repair {
     rt_site_assignment given, repaired;

@@ -11,11 +11,9 @@ enum {
 #define GUIDING_MATCH 0.8 /* a layout that has it is right enough to choose the clearest view */
 
 /* Weighing a change. Planted faults have a support of 0.7 to 1.1 and a fit near 1. */
-#define BEST_MATCH 0.98    /* even clean data has the rest as noise, from the outline */
-#define NOISY_TIES 10      /* that carry most of a column's misfit */
-#define LEAST_SUPPORT 0.5  /* nearer to a right change than to one between two wrong maps */
-#define LEAST_DEVIATIONS 4 /* of the noise, by which a change differs from what a right map gives  \
-                            */
+#define LEAST_SUPPORT 0.5 /* nearer to a right change than to one between two wrong maps */
+/* Of the noise, by which a change differs from what a right map gives. */
+#define LEAST_DEVIATIONS 4
 /* How far the moved columns may fit worse than the others: a margin, and a spread over the root of
  * their number. */
 #define FIT_MARGIN 0.05

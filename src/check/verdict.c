@@ -27,7 +27,7 @@ static double share_far(const rt_site_assignment *state, int32_t column) {
 
 /* Whether the recording would have shown a swap with any of the column's nearest. */
 static bool is_held_in_place(rt_change *change, int32_t column) {
-    const rt_sites *sites = change->evidence->costs.sites;
+    const rt_sites *sites = change->before.costs->sites;
     int32_t own = change->before.placed.site_of[column];
     bool is_held = true;
     for (int i = 0; is_held && i < RT_MIN(NEIGHBOURS_HEARD, sites->near_count); i++) {
@@ -45,8 +45,8 @@ retino_status rt_reach_verdict(retino_context *context, const rt_evidence *evide
     rt_faults *faults = &check->faults;
     int32_t borne_out = 0, contradicted = 0;
     rt_change change;
-    RT_CHECK(
-        rt_new_change(context, check->arena, evidence, repair->repaired.placed.site_of, &change));
+    RT_CHECK(rt_new_change(context, check->arena, &evidence->costs, evidence->match,
+                           repair->repaired.placed.site_of, &change));
     for (int32_t a = 0; a < columns->count; a++) {
         bool is_borne_out = rt_column_match(&repair->repaired, a) >= LEAST_MATCH;
         borne_out += is_borne_out;

@@ -3,7 +3,7 @@
 #include "core/held_notes.h"
 #include "core/shape.h"
 #include "layout/columns/usable.h"
-#include "layout/site_search/site_assignment.h"
+#include "layout/site_search/confidence.h"
 #include "layout/views/shortlist.h"
 
 /* These were chosen on bench/instruments.py. */
@@ -108,22 +108,51 @@ static retino_status add_attempt(retino_context *context, view_search *self, rt_
     return status;
 }
 
+/* A layout's site for each vertex of an attempt's view. NULL if memory runs out. */
+static int32_t *list_sites(retino_context *context, rt_arena *arena, const view_search *self,
+                           const rt_layout *layout, const attempt *in) {
+    int32_t count = in->costs.ties.vertices, *site_of = RT_NEW(context, arena, int32_t, count);
+    for (int32_t a = 0; site_of && a < count; a++)
+        site_of[a] = self->sites.site_in[rt_shape_index(
+            &layout->shape, layout->cells + (int64_t)in->column[a] * layout->axes)];
+    return site_of;
+}
+
 /* How well one attempt's layout matches the sites in another's view: 1 at best. */
 static retino_status measure_match(retino_context *context, const view_search *self,
                                    const rt_layout *layout, const attempt *in, double *match) {
     retino_status status;
     rt_arena arena = {0};
-    int32_t count = in->costs.ties.vertices, *site_of = RT_NEW(context, &arena, int32_t, count);
+    const int32_t *site_of = list_sites(context, &arena, self, layout, in);
     rt_site_assignment state;
     RT_TRY(arena.status);
-    for (int32_t a = 0; a < count; a++)
-        site_of[a] = self->sites.site_in[rt_shape_index(
-            &layout->shape, layout->cells + (int64_t)in->column[a] * layout->axes)];
     RT_TRY(rt_new_site_assignment(context, &arena, &in->costs, site_of, &state));
-    *match = 2 * rt_site_score(&state) / RT_MAX(count, 1);
+    *match = 2 * rt_site_score(&state) / RT_MAX(in->costs.ties.vertices, 1);
 cleanup:
     rt_arena_free(&arena);
     return status;
+}
+
+/* The layouts of the other views are rivals that the chosen one's own search may not have met. */
+static retino_status judge_by_other_views(retino_context *context, const view_search *self,
+                                          const attempt *chosen) {
+    int32_t count = chosen->costs.ties.vertices;
+    double match, *confidence = RT_NEW(context, self->arena, double, count);
+    const int32_t *site_of = list_sites(context, self->arena, self, &chosen->layout, chosen);
+    rt_change layout;
+    RT_CHECK(self->arena->status);
+    RT_CHECK(measure_match(context, self, &chosen->layout, chosen, &match));
+    RT_CHECK(rt_new_change(context, self->arena, &chosen->costs, match, site_of, &layout));
+    for (int32_t a = 0; a < count; a++)
+        confidence[a] = chosen->layout.confidence[chosen->column[a]];
+    for (const attempt *other = self->attempts; other < self->attempts + self->count; other++) {
+        const int32_t *rival = list_sites(context, self->arena, self, &other->layout, chosen);
+        RT_CHECK(self->arena->status);
+        RT_CHECK(rt_judge_rival(context, &layout, rival, confidence));
+    }
+    for (int32_t a = 0; a < count; a++)
+        chosen->layout.confidence[chosen->column[a]] = confidence[a];
+    return RETINO_OK;
 }
 
 static bool is_sure_grid(const rt_layout *layout) {
@@ -182,7 +211,11 @@ static retino_status search_on_sites(retino_context *context, view_search *self,
     }
     if (clearest > 0 && effort != RETINO_EFFORT_QUICK)
         RT_CHECK(add_attempt(context, self, self->attempts[clearest].view, effort));
-    return choose_on_sites(context, self, chosen);
+    RT_CHECK(choose_on_sites(context, self, chosen));
+    const attempt *best = &self->attempts[*chosen];
+    return is_sure_grid(&best->layout) || best->costs.ties.vertices == 0
+               ? RETINO_OK
+               : judge_by_other_views(context, self, best);
 }
 
 /* Only a grid displaces the plain layout. */

@@ -63,16 +63,21 @@ static void say_finding(const rt_layout_view *view) {
                layout->is_oriented ? ""
                                    : " The data cannot tell the layout from its mirror image; "
                                      "<code>--anchors</code> can.");
+    else if (layout->site && layout->structure.kind == RT_NO_STRUCTURE)
+        rt_say(
+            report,
+            "<h1>The recording does not tell which column lies on which site</h1>\n<p>The match "
+            "below is the best that was found, and only a guess.</p>\n<p><b>Next:</b> record for "
+            "longer, and check that these are the instrument's sites.</p>\n");
     else if (layout->site)
         rt_say(report,
-               "<h1>The columns were matched with their sites</h1>\n<p>The match is as good as "
-               "their correlations "
-               "allow, but no single site is certain.</p>\n<p><b>Next:</b> %s</p>\n",
+               "<h1>The columns were matched with their sites</h1>\n<p>The sites of %" PRId64
+               " of the %" PRId64 " columns are sure.</p>\n<p><b>Next:</b> %s</p>\n",
+               sure, layout->columns,
                layout->is_oriented
                    ? "check the dark marks of the confidence map before you rely on them."
                    : "give three or more columns with known sites as <code>--anchors</code>, which "
-                     "fix "
-                     "the mirror and the turn.");
+                     "fix the mirror and the turn.");
     else if (layout->settings.method == RETINO_LAYOUT_FREE && layout->structure.kind == RT_MANIFOLD)
         rt_say(report,
                "<h1>The columns were given positions</h1>\n<p>They lie in a space of dimension "

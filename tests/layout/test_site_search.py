@@ -79,3 +79,27 @@ def test_a_signal_that_spreads_far_along_one_axis_does_not_bend_a_lattice(ratio,
     save_places("sites.csv", sites)
     found, varies = fit(table, "--sites", "sites.csv")["site"], table.any(0)
     np.testing.assert_allclose(pdist(sites[found[varies]]), pdist(sites[varies]))
+
+
+def test_confidence_on_scattered_sites_tells_a_match_from_a_guess():
+    random = np.random.default_rng(0)
+    sites = random_disc(random)
+    order = random.permutation(len(sites))
+    model = fit_sites(sites, order, 0, np.arange(3))
+    assert model["structure"] == "manifold"
+    assert (model["confidence"] >= 0.9).mean() > 0.9
+    other = fit(seen_at(random.random((len(sites), 6)) * 3), "--sites", "sites.csv")
+    assert other["structure"] == "none"
+    assert other["confidence"].max() < 0.5
+    assert "does not tell which column" in other["stdout"]
+
+
+def test_two_sensors_that_cannot_be_told_apart_are_not_sure():
+    sites = random_disc(np.random.default_rng(0))
+    pair = np.argsort(np.hypot(*sites.T))[:2]
+    truly = sites.copy()
+    truly[pair] = sites[pair].mean(0)
+    save_places("sites.csv", sites)
+    confidence = fit(seen_at(truly, 2000), "--sites", "sites.csv")["confidence"]
+    assert confidence[pair].max() < 0.75
+    assert np.median(confidence) >= 0.9

@@ -14,6 +14,8 @@
 #define SURE_AGREEMENT 0.95
 #define FEW_ROWS 500
 
+#define MATCHED 0.5 /* the mean confidence from which columns count as matched with their sites */
+
 typedef struct grid_fit {
     rt_arena *arena;
     const retino_layout_options *options;
@@ -195,12 +197,21 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
     return *advice ? rt_copy_text(context, self->arena, advice) : NULL;
 }
 
+static bool is_matched(const grid_fit *self) {
+    double sum = 0;
+    for (int32_t i = 0; i < self->usable.graph.columns.count; i++)
+        sum += self->found.confidence[i];
+    return sum > MATCHED * self->usable.graph.columns.count;
+}
+
 static retino_status find_structure(retino_context *context, grid_fit *self) {
     RT_CHECK(rt_find_structure(context, &self->usable.graph, self->usable.varying.columns.count,
                                &self->structure));
     if (self->found.is_grid) {
         self->structure.kind = RT_GRID;
         self->structure.dimension = count_long_axes(&self->found.region.shape);
+    } else if (self->options->sites && self->found.open_parts == 0) {
+        self->structure.kind = is_matched(self) ? RT_MANIFOLD : RT_NO_STRUCTURE;
     }
     return RETINO_OK;
 }

@@ -1,7 +1,7 @@
 #include "layout/site_search/tournament.h"
 
 #include "layout/columns/continuous_embedding.h"
-#include "layout/geometry/alignment.h"
+#include "layout/site_search/confidence.h"
 #include "layout/site_search/rounds.h"
 #include "layout/site_search/starts.h"
 #include "layout/site_search/tuning.h"
@@ -21,8 +21,10 @@ typedef struct tournament {
         usual_quality; /* of a start from the embedding, nearly all of which are turned wrongly */
     int32_t *start, *on_lattice;
 
+    int32_t *rivals; /* MOST_RIVALS x columns, overwritten in turn */
+    int rival_count;
+
     /* Of the latest comparison with the best run. */
-    double *points;
     bool *agrees;
     int32_t agreeing;
 } tournament;
@@ -78,8 +80,17 @@ static bool has_locked(const tournament *self) {
     return 1 - best_run(self)->standing.quality < LOCKED * (1 - self->usual_quality);
 }
 
+/* Finalists end up alike, so those that drop out are kept to judge the winner by. */
+static void keep_rivals(tournament *self, int first) {
+    for (int i = first; i < self->all.count; i++)
+        memcpy(self->rivals + (int64_t)(self->rival_count++ % MOST_RIVALS) * self->columns,
+               self->all.runs[i].state.placed.site_of,
+               sizeof *self->rivals * (size_t)self->columns);
+}
+
 static retino_status run_finals(retino_context *context, tournament *self) {
     rt_rank_runs(self->all.runs, self->all.count, sizeof *self->all.runs);
+    keep_rivals(self, FINALISTS);
     double before = -INFINITY;
     for (int round = 0;
          round < MOST_FINAL_ROUNDS && best_run(self)->standing.quality > before + HELPFUL;
@@ -150,18 +161,10 @@ static double measure_prediction(const rt_site_problem *problem, const rt_assign
     return sum / placed->columns;
 }
 
-/* Marks the columns on which a layout agrees with the best, after any turn or mirror. */
 static retino_status compare_with_best(retino_context *context, tournament *self,
                                        const int32_t *site_of) {
-    const rt_sites *sites = self->problem->sites;
-    int64_t axes = sites->axes, columns = self->columns;
-    double *points = self->points, *best = points + columns * axes;
-    for (int64_t i = 0; i < columns * axes; i++) {
-        points[i] = rt_site_point(sites, site_of[i / axes])[i % axes];
-        best[i] = rt_site_point(sites, best_run(self)->state.placed.site_of[i / axes])[i % axes];
-    }
-    return rt_align_points(context, points, best, self->columns, sites->axes, &self->agreeing,
-                           self->agrees);
+    return rt_compare_layouts(context, self->problem->sites, best_run(self)->state.placed.site_of,
+                              site_of, self->columns, self->agrees, &self->agreeing);
 }
 
 /* The score takes a signal to spread alike in all directions, which along a muscle it does not. The
@@ -182,9 +185,9 @@ static retino_status defer_to_lattice(retino_context *context, tournament *self)
     return RETINO_OK;
 }
 
-static bool meets_anchors(const rt_site_problem *problem, const rt_site_run *run) {
+static bool meets_anchors(const rt_site_problem *problem, const int32_t *site_of) {
     for (int32_t i = 0; !problem->is_map_under_test && i < problem->known_count; i++)
-        if (run->state.placed.site_of[problem->known_column[i]] != problem->known_site[i])
+        if (site_of[problem->known_column[i]] != problem->known_site[i])
             return false;
     return true;
 }
@@ -207,6 +210,24 @@ static retino_status meet_anchors(retino_context *context, tournament *self) {
     return RETINO_OK;
 }
 
+/* A layout that misses the anchors is no rival. */
+static retino_status find_confidence(retino_context *context, tournament *self,
+                                     double *confidence) {
+    const rt_site_problem *problem = self->problem;
+    const rt_site_assignment *best = &best_run(self)->state;
+    rt_change layout;
+    RT_CHECK(rt_new_change(context, &self->arena, problem->costs,
+                           2 * rt_site_score(best) / self->columns, best->placed.site_of, &layout));
+    RT_CHECK(rt_judge_swaps(context, &layout, confidence));
+    keep_rivals(self, 1);
+    for (int64_t i = 0; i < RT_MIN(self->rival_count, MOST_RIVALS); i++) {
+        const int32_t *rival = self->rivals + i * self->columns;
+        if (meets_anchors(problem, rival))
+            RT_CHECK(rt_judge_rival(context, &layout, rival, confidence));
+    }
+    return RETINO_OK;
+}
+
 /* Runs that come from the best one have no vote. What the lattice's search was sure of stays so,
  * where the best run bears it out. */
 static retino_status judge(retino_context *context, tournament *self, rt_search_result *result) {
@@ -221,16 +242,15 @@ static retino_status judge(retino_context *context, tournament *self, rt_search_
         RT_CHECK(compare_with_best(context, self, run->state.placed.site_of));
         rt_cast_vote(&vote, agrees);
     }
-    rt_count_votes(&vote);
+    RT_CHECK(find_confidence(context, self, vote.support));
     memset(agrees, 0, (size_t)self->columns);
     if (self->on_lattice)
         RT_CHECK(compare_with_best(context, self, self->on_lattice));
 
     for (int32_t column = 0; column < self->columns; column++) {
-
         result->site_of[column] = self->problem->sites->cell_of[best->state.placed.site_of[column]];
-        result->confidence[column] = fmax(result->confidence[column] * agrees[column],
-                                          vote.support[column] * fmin(vote.agreement, UNPROVEN));
+        result->confidence[column] =
+            fmax(result->confidence[column] * agrees[column], vote.support[column]);
     }
     for (int32_t i = 0; !self->problem->is_map_under_test && i < self->problem->known_count; i++)
         result->confidence[self->problem->known_column[i]] = 1;
@@ -244,8 +264,8 @@ retino_status rt_hold_tournament(retino_context *context, const rt_site_problem 
                                  rt_search_result *result, rt_site_doubts *doubts) {
     retino_status status;
     tournament self = {problem, doubts, .columns = problem->usable->columns.count};
-    self.points = RT_NEW_2D(context, &self.arena, double, 2 * (int64_t)self.columns, RT_PLACE_AXES);
     self.agrees = RT_NEW(context, &self.arena, bool, self.columns);
+    self.rivals = RT_NEW_2D(context, &self.arena, int32_t, MOST_RIVALS, self.columns);
     self.start = RT_NEW(context, &self.arena, int32_t, self.columns);
     RT_TRY(self.arena.status);
     RT_TRY(rt_outline_sites(context, &self.arena, problem->sites, &self.outline));
@@ -256,7 +276,7 @@ retino_status rt_hold_tournament(retino_context *context, const rt_site_problem 
     RT_TRY((is_sure && self.columns >= LARGE_LATTICE ? run_finals : run_heats)(context, &self));
     if (is_sure)
         RT_TRY(defer_to_lattice(context, &self));
-    if (!meets_anchors(problem, best_run(&self)))
+    if (!meets_anchors(problem, best_run(&self)->state.placed.site_of))
         RT_TRY(meet_anchors(context, &self));
     status = judge(context, &self, result);
 cleanup:

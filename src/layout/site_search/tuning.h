@@ -78,7 +78,6 @@ enum {
 };
 #define HELPFUL 0.002 /* a gain in quality that earns another round or heat */
 #define LOCKED 0.2    /* of what a wrong layout leaves unexplained; one that leaves less is right */
-#define UNPROVEN 0.85 /* runs that agree have found the best score, which need not be the truth */
 #define VOTE_SHARPNESS 2
 
 /* The lattice's search. */
@@ -99,14 +98,26 @@ enum {
 #define OVERFLOW_SHARE 1.2 /* of the largest part; a stray must not keep two halves of it apart */
 #define WELL_HOUSED 0.85   /* of the columns find room, where the groups are the parts' */
 
+/* Weighing a change. */
+#define WORST_MATCH 0.7 /* under this, the layout itself is more to blame than noise */
+#define BEST_MATCH 0.98 /* even clean data has the rest as noise, from the outline */
+#define NOISY_TIES 10   /* that carry most of a column's misfit */
+
+/* Confidence, as bench/instruments.py judges it. Each pair is where it is 0, and where it is 1. */
+#define POOR_QUALITY 0.7
+#define SOUND_QUALITY 0.87
+#define POOR_MATCH 0.4 /* of a column */
+#define SOUND_MATCH 0.8
+#define SURE_OF_SWAP 0.4  /* the support against one, where a right layout has about 1 */
+#define SURE_OF_RIVAL 0.3 /* less, as a search has made a rival suit the noise */
+enum {
+    MOST_RIVALS = 24 /* the finalists of the latest heats */
+};
+
 /* Anchors. */
-#define ANCHOR_COST                                                                                \
-    0.05              /* in quality, for each spacing past the first that the anchors lie off      \
-                       */
-#define NEAR_MISS 0.2 /* spacings, for the site next door; enough to choose the side of a strip */
-#define MAP_MISFIT                                                                                 \
-    0.03                 /* spacings, for a map under test: it only breaks ties, as with a mirror  \
-                          */
+#define ANCHOR_COST 0.05 /* in quality, for each spacing past the first that they lie off */
+#define NEAR_MISS 0.2   /* spacings, for the site next door; enough to choose the side of a strip */
+#define MAP_MISFIT 0.03 /* spacings, for a map under test, which only breaks ties */
 #define ANCHOR_REACH 3.0 /* spacings, beyond which an anchor is simply missed */
 #define STRAY_MATCH 0.4  /* of the quality; an anchor that matches its site less is contradicted */
 #define TRUSTED_QUALITY 0.85 /* under this, a layout is too poor to contradict anything */

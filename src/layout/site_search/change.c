@@ -1,16 +1,16 @@
-#include "check/change.h"
+#include "layout/site_search/change.h"
 
-#include "check/tuning.h"
+#include "layout/site_search/tuning.h"
 
-retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_evidence *evidence,
-                            const int32_t *site_of, rt_change *change) {
-    int32_t columns = evidence->costs.ties.vertices;
-    *change = (rt_change){.evidence = evidence,
+retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
+                            double match, const int32_t *site_of, rt_change *change) {
+    int32_t columns = costs->ties.vertices;
+    *change = (rt_change){.match = match,
                           .moved = RT_NEW(context, arena, int32_t, columns),
                           .is_listed = RT_NEW(context, arena, bool, columns),
                           .closer = RT_NEW(context, arena, float, columns)};
-    RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, site_of, &change->before));
-    return rt_new_site_assignment(context, arena, &evidence->costs, site_of, &change->after);
+    RT_CHECK(rt_new_site_assignment(context, arena, costs, site_of, &change->before));
+    return rt_new_site_assignment(context, arena, costs, site_of, &change->after);
 }
 
 static void list_column(rt_change *change, int32_t column) {
@@ -38,7 +38,7 @@ static double share_of(const rt_change *change, int32_t other) {
 }
 
 static void add_column(const rt_change *change, int32_t column, sums *total) {
-    const rt_site_costs *costs = &change->evidence->costs;
+    const rt_site_costs *costs = change->before.costs;
     const rt_assignment *sides[] = {&change->before.placed, &change->after.placed};
     for (int side = 0; side < 2; side++) {
         RT_EACH_LINK (near, &costs->closeness, sides[side]->site_of[column]) {
@@ -69,7 +69,7 @@ static void add_column(const rt_change *change, int32_t column, sums *total) {
 rt_change_weight rt_weigh_change(const rt_change *change) {
     sums total = {0};
     int32_t moved = 0;
-    double fit = 0, match = fmin(fmax(change->evidence->match, LEAST_MATCH), BEST_MATCH);
+    double fit = 0, match = fmin(fmax(change->match, WORST_MATCH), BEST_MATCH);
     for (int32_t i = 0; i < change->count; i++) {
         int32_t column = change->moved[i];
         add_column(change, column, &total);
@@ -84,11 +84,6 @@ rt_change_weight rt_weigh_change(const rt_change *change) {
     double noise = sqrt((1 - match * match) / NOISY_TIES);
     return (rt_change_weight){support, (1 + support) * match * sqrt(total.changed) / (2 * noise),
                               fit / moved / match, moved};
-}
-
-bool rt_is_supported(rt_change_weight weight) {
-    return weight.support >= LEAST_SUPPORT && weight.deviations >= LEAST_DEVIATIONS &&
-           weight.fit >= 1 - FIT_MARGIN - FIT_SPREAD / sqrt(weight.moved);
 }
 
 void rt_end_change(rt_change *change, bool is_kept) {

@@ -1,8 +1,8 @@
 /* Weighs a change of places against the recording, whatever its size. */
-#ifndef RT_CHECK_CHANGE_H
-#define RT_CHECK_CHANGE_H
+#ifndef RT_LAYOUT_SITE_SEARCH_CHANGE_H
+#define RT_LAYOUT_SITE_SEARCH_CHANGE_H
 
-#include "check/evidence.h"
+#include "layout/site_search/site_assignment.h"
 
 typedef struct rt_change_weight {
     /* What the change gains in the sum of squares between ties and closeness, over what it would
@@ -16,21 +16,20 @@ typedef struct rt_change_weight {
 
 /* A map and a changed copy of it, with scratch space. */
 typedef struct rt_change {
-    const rt_evidence *evidence;
+    double match; /* of the best layout that is known */
     rt_site_assignment before, after;
     int32_t count, *moved; /* may list columns that are back in place */
     bool *is_listed;
     float *closer; /* per column; all 0 between calls */
 } rt_change;
 
-retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_evidence *evidence,
-                            const int32_t *site_of, rt_change *change);
+retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
+                            double match, const int32_t *site_of, rt_change *change);
 
 /* Moves a column in the copy, as rt_move_column() does. */
 void rt_propose_move(rt_change *change, int32_t column, int32_t site);
 
 rt_change_weight rt_weigh_change(const rt_change *change);
-bool rt_is_supported(rt_change_weight weight);
 
 /* Makes the map like the copy if `is_kept`, and otherwise the copy like the map. */
 void rt_end_change(rt_change *change, bool is_kept);
