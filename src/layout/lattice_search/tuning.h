@@ -49,6 +49,7 @@ enum {
 #define QUALITY_RIDGE 0.003   /* as for the bonds */
 #define SPARE_CELLS_COST 0.04 /* in quality: any layout gains a little from room to move */
 #define NEARLY_ALL 0.98       /* of the columns; a rectangle that holds so many is the only guess */
+#define NEARLY_AS_FULL 0.9    /* for a window to be worth a try: a line or two short */
 #define ATTACHED 0.3 /* the least fit of a column that is part of the outline, and no stray */
 #define MOST_CELLS_PER_COLUMN 16 /* in the box around an outline */
 
@@ -56,6 +57,20 @@ enum {
 #define HOLE_SWEEPS 3     /* a move can open a hole for the next */
 #define PARTNERS_HEARD 10 /* the ring around a cell, and a little more */
 #define CLEARLY 0.7       /* of the misfit that may remain */
+
+/* Dead lines. */
+enum {
+    SEAMS_NEARBY = 4, /* whose median a second gap among them hardly moves */
+    RIM_DEPTH = 2     /* the seams over which Fashion-MNIST and the Isomap faces fade */
+};
+#define LEAST_UNLIKENESS 1e-9 /* keeps the logarithm finite between copies */
+#define STRAY_LINE 0.25       /* of the fullest line; one with fewer columns takes up no room */
+#define WHOLE_SEAM 0.7        /* of a line; the shorter ones at the rim of MNIST look like gaps */
+#define LOOSE_SEAM 0.5 /* of its pairs; with fewer beyond chance, a side could slip or flip */
+#define CLEAR_GAP 0.75 /* of a dead line's excess, for a shorter seam; those of MNIST reach 0.6 */
+#define LEAST_SEAM_NOISE 0.06 /* of one dead line's excess; CIFAR has 0.07 */
+#define SURE_LOG_ODDS 4.6     /* 99 to 1 */
+#define TOSS_UP 0.5           /* the confidence beyond a seam that may or may not be a gap */
 
 /* Consensus. */
 enum {

@@ -95,10 +95,13 @@ static bool is_repeat(const retino_shape *frame, const int *order) {
     return false;
 }
 
-/* A box holds the most where each of its sides does, and its mirror images are the same box. */
+/* A box holds the most where each of its sides does, and its mirror images are the same box.
+ * A layout that leaves a line of the box empty may fit it nearly as well the wrong way round, so
+ * the last window then goes to the next best turn. */
 static void slide_box(const framing *self, const census *by_axis, rt_window *windows, int count) {
     const retino_shape *shape = &self->frame->shape;
     int axes = (int)shape->axes, order[RT_LATTICE_AXES] = {0, 1, 2, 3};
+    rt_window turns[2] = {{.held = -1}, {.held = -1}};
     do {
         if (is_repeat(shape, order))
             continue;
@@ -110,7 +113,11 @@ static void slide_box(const framing *self, const census *by_axis, rt_window *win
         }
         for (int side = -1; side < 2 * axes; side++)
             offer_window(windows, count, nudge(self, window, step_to_side(side)));
+        offer_window(turns, 2, nudge(self, window, step_to_side(-1)));
     } while (rt_next_permutation(order, axes));
+    if (axes == 2 && count > 1 && turns[1].held >= NEARLY_AS_FULL * turns[0].held &&
+        rt_shape_size(shape) - self->count >= RT_MIN(shape->extent[0], shape->extent[1]))
+        windows[count - 1] = turns[1];
 }
 
 static rt_lattice_point centroid_of_open_cells(const rt_lattice_region *region) {

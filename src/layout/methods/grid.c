@@ -4,6 +4,7 @@
 #include "layout/geometry/geometry.h"
 #include "layout/geometry/symmetries.h"
 #include "layout/lattice_search/arrange.h"
+#include "layout/lattice_search/dead_lines.h"
 #include "layout/lattice_search/sparse_columns.h"
 #include "layout/methods/methods.h"
 #include "layout/site_search/site_search.h"
@@ -70,9 +71,10 @@ static retino_status search_lattice(retino_context *context, grid_fit *self) {
     self->found.region = problem.region;
     if (problem.region.shape.axes == 0)
         self->found.region.shape = rt_near_square(problem.cells);
-    return self->usable.graph.columns.count > 0
-               ? rt_search_around_sparse(context, self->arena, &problem, &self->found)
-               : RETINO_OK;
+    if (self->usable.graph.columns.count == 0)
+        return RETINO_OK;
+    RT_CHECK(rt_search_around_sparse(context, self->arena, &problem, &self->found));
+    return rt_reopen_dead_lines(context, &problem, &self->found);
 }
 
 static int count_long_axes(const retino_shape *shape) {
