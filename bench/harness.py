@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 BUILD = Path(os.environ.get("RETINO_BUILD", Path(__file__).resolve().parents[1] / "build"))
+CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99)
 
 
 @dataclass
@@ -95,3 +96,14 @@ def print_header(*titles: str) -> None:
 
 def print_row(cells: Iterable[object]) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_reliability(confidence: Array, is_right: Array) -> None:
+    """The share of the columns that are right, at each level of confidence."""
+    print_header("Confidence", "Columns", "Right")
+    levels = np.digitize(confidence, CONFIDENCE_LEVELS) - 1
+    for level, low in reversed(list(enumerate(CONFIDENCE_LEVELS))):
+        high = CONFIDENCE_LEVELS[level + 1 : level + 2]
+        right = np.asarray(is_right)[levels == level]
+        name = f"{low:g} to under {high[0]:g}" if high else f"{low:g} or more"
+        print_row([name, f"{len(right):,}", f"{right.mean():.2%}" if len(right) else "-"])
