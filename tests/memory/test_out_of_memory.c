@@ -352,6 +352,8 @@ static void fail_each_allocation(const job *jobs, int64_t count) {
 /* These run first, while the process is small and so forks quickly. */
 JOBS(long_searches,
      {fit_scattered_sites, "effort=quick", .is_long = true},
+     {fit_lattice_sites, "effort=quick", .is_long = true},
+     {check_lattice, .is_long = true},
      {check_lattice, .table = GAPS, .is_long = true},
      {check_scattered, .is_long = true})
 
@@ -367,10 +369,8 @@ JOBS(layouts,
      {fit, "shape=free effort=quick"},
      {fit, "method=isomap"},
      {fit, "method=lle"},
-     {fit_lattice_sites, "effort=quick"},
      {fit_anchors, "shape=3x4 effort=quick"},
-     {fit_merged_moments},
-     {check_lattice})
+     {fit_merged_moments})
 
 JOBS(embeddings,
      {embed, "method=isomap"},
