@@ -50,7 +50,8 @@ const command check_command = {
     .summary = "Test a channel map against a recording",
     .examples =
         "  retino check recording.npy --map map.csv -o corrected.csv\n"
-        "  retino check spikes.npy --map probe.json --remove-common --kilosort fixed.json\n",
+        "  retino check spikes.npy --map probe.json --remove-common --kilosort fixed.json\n"
+        "\nExit status: 0 the map is right, 3 it has faults, 4 the check is undecided.\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(map), "FILE", "each column's place, as CSV or as a probe's JSON",

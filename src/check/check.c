@@ -1,5 +1,6 @@
 #include "check/check.h"
 
+#include "check/pairs.h"
 #include "check/patterns.h"
 #include "check/verdict.h"
 #include "layout/geometry/chosen_places.h"
@@ -102,6 +103,7 @@ static retino_status check_places(retino_context *context, rt_check *self,
     *view = rt_copy_text(context, self->arena, rt_describe_view(evidence.view, rate).text);
     RT_TRY(rt_repair_map(context, self->arena, &evidence, given, &repair));
     RT_TRY(rt_reach_verdict(context, &evidence, &repair, self));
+    RT_TRY(rt_sample_pairs(context, &evidence, &repair, self));
     status = rt_name_moves(context, &evidence, &repair, self);
 cleanup:
     rt_seen_free(&evidence.seen);

@@ -85,6 +85,8 @@ static void store_verdict(retino_context *context, const rt_faults *faults, int6
     if (!isnan(faults->given_match)) {
         rt_model_add_real(context, model, "map_agreement", faults->given_match);
         rt_model_add_real(context, model, "corrected_agreement", faults->corrected_match);
+        rt_model_add_copy(context, model, "pairs", RT_ENTRY_ARRAY, RETINO_FLOAT32,
+                          rt_shape_2d(faults->pair_count, RT_PAIR_VALUES), faults->pairs);
     }
     rt_model_add_copy(context, model, "tested", RT_ENTRY_ARRAY, RETINO_UINT8, list,
                       faults->is_tested);

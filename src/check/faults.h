@@ -5,6 +5,7 @@
 #include "core/model.h"
 
 #define RT_EVIDENCE_SIZE 128 /* fixed by the model format */
+#define RT_PAIR_VALUES 3     /* the correlation, and the distance on the map and once corrected */
 
 typedef enum rt_fault_kind {
     RT_SWAPPED,
@@ -37,6 +38,8 @@ typedef struct rt_faults {
     double *given_agreement,
         *agreement;      /* per column: its match on the map and once corrected, or NaN */
     int32_t *given_site; /* per column: its entry on the map, or -1 */
+    int64_t pair_count;
+    float *pairs;
 } rt_faults;
 
 /* Has room for each column to be in two faults. */

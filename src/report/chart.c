@@ -28,7 +28,7 @@ static range find_range(const rt_chart *chart, int axis) {
         found = (range){0, 1};
     double length = found.high - found.low, size = fmax(fabs(found.low), fabs(found.high));
     double pad = has_cells(chart)                ? 0.6
-                 : length > 1e-9 * size + 1e-200 ? 0.04 * length
+                 : length > 1e-9 * size + 1e-200 ? (chart->is_strip && axis ? 0.3 : 0.04) * length
                                                  : fmax(size, 1e-3) / 10;
     return (range){found.low - pad, found.high + pad};
 }
@@ -40,10 +40,14 @@ static rt_box inner_box(const rt_chart *chart, rt_box box) {
                     box.height - 10 - bottom};
 }
 
+double rt_chart_aspect(const rt_chart *chart) {
+    range x = find_range(chart, 0), y = find_range(chart, 1);
+    return (y.high - y.low) / (x.high - x.low);
+}
+
 double rt_chart_height(const rt_chart *chart, double width) {
     rt_box inner = inner_box(chart, (rt_box){0, 0, width, 0});
-    range x = find_range(chart, 0), y = find_range(chart, 1);
-    double aspect = chart->keeps_aspect ? (y.high - y.low) / (x.high - x.low) : 0.6;
+    double aspect = chart->keeps_aspect ? rt_chart_aspect(chart) : 0.6;
     double least = chart->legend ? fmax(120, 30 + 20.0 * (double)chart->key_count) : 60;
     return fmax(inner.width * fmin(aspect, 1), least) - inner.height;
 }
@@ -55,6 +59,12 @@ static void draw_number(rt_canvas *canvas, double x, double y, double value, dou
     rt_draw_text(canvas, x, y, text, (rt_text_style){12, anchor, RT_FAINT_INK});
 }
 
+/* The logarithm of the index-th of 1, 2, 5, 10 and so on. */
+static double round_logarithm(double index) {
+    double decade = floor(index / 3), within = index - 3 * decade;
+    return decade + log10(1 + within * within);
+}
+
 static void draw_axis(rt_canvas *canvas, const rt_chart *chart, rt_box box, int axis, range shown) {
     double rough = (shown.high - shown.low) * TICK_SPACING / (axis ? box.height * 1.4 : box.width);
     double step = pow(10, floor(log10(rough))), ratio = rough / step;
@@ -64,21 +74,34 @@ static void draw_axis(rt_canvas *canvas, const rt_chart *chart, rt_box box, int 
     /* A hexagonal lattice's rows lie less than 1 apart. */
     double unit = axis && chart->kind == RT_HEXAGONS ? sqrt(0.75) : 1,
            bottom = box.top + box.height;
+    bool is_logarithmic = chart->has_logarithmic_x && axis == 0;
     for (int i = 0; i < 100; i++) {
-        double value = (ceil(shown.low / step) + i) * step;
+        double value = is_logarithmic ? round_logarithm(3 * floor(shown.low) + i)
+                                      : (ceil(shown.low / step) + i) * step;
+        if (is_logarithmic && value < shown.low)
+            continue;
         double at = chart->origin[axis] + chart->scale[axis] * value * unit;
         if (!(value * unit <= shown.high - (has_cells(chart) ? 0.5 : 0)))
             break;
         cairo_move_to(canvas->pen, axis ? box.left : at, axis ? at : bottom);
         cairo_rel_line_to(canvas->pen, axis ? -4 : 0, axis ? 0 : 4);
         cairo_stroke(canvas->pen);
-        draw_number(canvas, axis ? box.left - 7 : at, axis ? at : bottom + 14, value,
-                    axis ? 1 : 0.5);
+        draw_number(canvas, axis ? box.left - 7 : at, axis ? at : bottom + 14,
+                    is_logarithmic ? pow(10, value) : value, axis ? 1 : 0.5);
     }
     rt_draw_text(canvas, axis ? box.left - 68 : box.left + box.width / 2,
                  axis ? box.top + box.height / 2 : bottom + 35,
                  axis ? chart->y_title : chart->x_title,
                  (rt_text_style){13, 0.5, RT_INK, .is_upright = axis});
+}
+
+static void paint_mark(cairo_t *pen, const rt_mark *mark) {
+    rt_set_color(pen, mark->color);
+    cairo_close_path(pen);
+    if (mark->is_hollow)
+        cairo_stroke(pen);
+    else
+        cairo_fill(pen);
 }
 
 static void draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, double top,
@@ -89,9 +112,11 @@ static void draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, d
     cairo_t *pen = canvas->pen;
     for (int64_t key = 0; key < chart->key_count; key++) {
         double y = top + 28 + 20 * (double)key;
-        rt_set_color(pen, rt_key_color(key));
-        cairo_arc(pen, left + 5, y, 5, 0, 2 * M_PI);
-        cairo_fill(pen);
+        rt_mark mark = chart->key_marks ? chart->key_marks[key]
+                                        : (rt_mark){.size = 1, .color = rt_key_color(key)};
+        cairo_new_path(pen);
+        cairo_arc(pen, left + 5, y, 5 * mark.size, 0, 2 * M_PI);
+        paint_mark(pen, &mark);
         rt_draw_text(canvas, left + 16, y, chart->keys[key],
                      (rt_text_style){12, 0, RT_INK, .letters = 19});
     }
@@ -143,9 +168,8 @@ static void draw_marks(cairo_t *pen, const rt_chart *chart, rt_box box) {
     for (int64_t i = 0; i < chart->count; i++) {
         if (!isfinite(chart->marks[i].x + chart->marks[i].y))
             continue;
-        rt_set_color(pen, chart->marks[i].color);
         trace_mark(pen, chart, i, fmax(dot, 0.5));
-        cairo_fill(pen);
+        paint_mark(pen, &chart->marks[i]);
     }
     cairo_set_antialias(pen, CAIRO_ANTIALIAS_DEFAULT);
 }
@@ -166,6 +190,7 @@ void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box outer) {
     chart->scale[1] = chart->runs_down ? down : -down;
     chart->origin[0] = box.left + box.width / 2 - chart->scale[0] * (x.low + x.high) / 2;
     chart->origin[1] = box.top + box.height / 2 - chart->scale[1] * (y.low + y.high) / 2;
+    cairo_new_path(canvas->pen);
     cairo_set_line_width(canvas->pen, 1);
     rt_set_color(canvas->pen, 0x999999);
     if (chart->x_title || !has_cells(chart))

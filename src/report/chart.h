@@ -15,6 +15,7 @@ typedef struct rt_mark {
     double x, y; /* NaN is not drawn */
     float size;  /* 1 is the usual; squares and hexagons that lie 1 apart then touch */
     uint32_t color;
+    bool is_hollow;
 } rt_mark;
 
 typedef struct rt_chart {
@@ -23,16 +24,21 @@ typedef struct rt_chart {
     rt_mark *marks;
     const char *x_title, *y_title; /* NULL leaves that axis out */
     bool keeps_aspect, runs_down, starts_at_zero;
+    bool is_strip;          /* so low that its marks need a wider margin above and below */
+    bool has_logarithmic_x; /* the marks' x are then logarithms to base 10 */
 
     const char *legend; /* its title, or NULL */
     double low, high;   /* of the ramp, where there are no keys */
     int64_t key_count;
     const char *keys[RT_KEY_COLORS + 1];
+    const rt_mark *key_marks; /* how each key looks; NULL for rt_key_color() */
 
     /* Drawing sets these: a value lies at origin + scale x value on the canvas. */
     double origin[2], scale[2];
 } rt_chart;
 
+/* The height of the marks' range over its width. */
+double rt_chart_aspect(const rt_chart *chart);
 /* The height at which a chart of that width wastes no room. */
 double rt_chart_height(const rt_chart *chart, double width);
 void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box outer);

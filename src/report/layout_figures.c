@@ -3,12 +3,9 @@
 #include "report/figures.h"
 #include "report/layout_view.h"
 
-#include <retino/check.h>
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void describe_column(const void *self, int64_t column, rt_item *item) {
     const rt_layout_view *view = self;
@@ -89,34 +86,6 @@ static void place_marks(rt_layout_view *view) {
     }
 }
 
-static void draw_faults(const rt_layout_view *view) {
-    rt_chart chart = view->chart;
-    static const char *const keys[] = {"dead", "swapped", "misplaced", "bridged", "no fault"};
-    memcpy(chart.keys, keys, sizeof keys);
-    chart.key_count = RT_COUNT_OF(keys);
-    chart.legend = "fault";
-    for (int64_t column = 0; column < chart.count; column++)
-        chart.marks[column] = (rt_mark){chart.marks[column].x, chart.marks[column].y, 0.6F,
-                                        rt_key_color(chart.key_count - 1)};
-    retino_fault fault;
-    for (int64_t index = 0; retino_fault_at(view->report->model, index, &fault, sizeof fault);
-         index++) {
-        int key = 0;
-        while (key + 1 < chart.key_count && strcmp(keys[key], fault.kind) != 0)
-            key++;
-        for (int64_t i = 0; i < fault.count; i++) {
-            chart.marks[fault.columns[i]].color = rt_key_color(key);
-            chart.marks[fault.columns[i]].size = 1.8F;
-        }
-    }
-    rt_canvas *canvas = rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
-    rt_name_marks(canvas, &chart, view->report->model->column_names, 1);
-    rt_end_figure(view->report, "The corrected map", "Each column where the recording puts it.",
-                  &chart);
-    for (int64_t column = 0; column < chart.count; column++)
-        chart.marks[column].size = 1;
-}
-
 static void draw_positions(rt_layout_view *view, double *values) {
     const rt_layout *layout = &view->layout;
     rt_chart chart = view->chart;
@@ -183,8 +152,8 @@ retino_status rt_report_layout(rt_report *report) {
     if (report->is_page)
         rt_say_verdict(&view);
     rt_list_items(report, "column", view.layout.columns, describe_column, &view);
-    if (view.layout.is_checked_map && rt_wants_figure(report, "faults"))
-        draw_faults(&view);
+    if (view.layout.is_checked_map)
+        RT_CHECK(rt_draw_check(&view));
     if (rt_wants_figure(report, "positions"))
         draw_positions(&view, values);
     if (!isnan(view.layout.agreement) && rt_wants_figure(report, "confidence"))

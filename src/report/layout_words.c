@@ -2,48 +2,10 @@
 #include "layout/score.h"
 #include "report/layout_view.h"
 
-#include <retino/check.h>
-
 #include <inttypes.h>
 #include <math.h>
 
 #define SURE 0.9
-#define NAMES_SHOWN 60
-
-static void say_column(rt_report *report, const char *before, int64_t column) {
-    const char *name = retino_model_column_name(report->model, column);
-    rt_say(report, name ? "%s" : "%s%" PRId64, before,
-           retino_layout_input_column(report->model, column));
-    rt_say_text(report, name ? name : "");
-}
-
-static void say_faults(rt_report *report) {
-    retino_fault fault;
-    int64_t count = 0;
-    if (!retino_fault_at(report->model, 0, &fault, sizeof fault)) {
-        rt_say(report,
-               "<h1>The recording shows no fault in the map</h1>\n<p>It cannot tell the map "
-               "from its mirror image.</p>\n");
-        return;
-    }
-    rt_say(report, "<h1>The recording shows faults</h1>\n<ul>\n");
-    for (; retino_fault_at(report->model, count, &fault, sizeof fault); count++) {
-        if (count >= NAMES_SHOWN)
-            continue;
-        rt_say(report, "<li><b>%s</b>", fault.kind);
-        for (int64_t i = 0; i < RT_MIN(fault.count, NAMES_SHOWN); i++)
-            say_column(report, i ? ", " : " ", fault.columns[i]);
-        rt_say(report, fault.count > NAMES_SHOWN ? " and more: " : ": ");
-        rt_say_text(report, fault.evidence);
-        rt_say(report, ".\n");
-    }
-    if (count > NAMES_SHOWN)
-        rt_say(report, "<li>and %" PRId64 " more\n", count - NAMES_SHOWN);
-    rt_say(report,
-           "</ul>\n<p><b>Next:</b> <code>retino check -o FILE.csv</code> writes a map with the "
-           "swapped and "
-           "misplaced columns put right. Dead and bridged ones are faults of the hardware.</p>\n");
-}
 
 static void say_finding(const rt_layout_view *view) {
     rt_report *report = view->report;
@@ -52,7 +14,7 @@ static void say_finding(const rt_layout_view *view) {
     for (int64_t column = 0; column < layout->columns; column++)
         sure += layout->confidence[column] >= SURE;
     if (layout->is_checked_map)
-        say_faults(report);
+        rt_say_check(view);
     else if (layout->structure.kind == RT_GRID)
         rt_say(report,
                "<h1>A grid was recovered</h1>\n<p>Independent searches agree on where the columns "
@@ -147,15 +109,15 @@ void rt_say_set_aside(const rt_layout_view *view) {
     for (int status = RETINO_COLUMN_CONSTANT; status < RT_STATUS_COUNT; status++) {
         int64_t count = 0;
         for (int64_t column = 0; column < layout->columns; column++) {
-            if (layout->status[column] != status || count++ >= NAMES_SHOWN)
+            if (layout->status[column] != status || count++ >= RT_NAMES_SHOWN)
                 continue;
             if (count == 1)
                 rt_say(report, "<p><b>%s</b>: these %s.</p>\n<ul class=\"names\">",
                        retino_column_status_name(status), reasons[status]);
-            say_column(report, "<li>", column);
+            rt_say_column(report, "<li>", column);
         }
-        if (count > NAMES_SHOWN)
-            rt_say(report, "<li>and %" PRId64 " more", count - NAMES_SHOWN);
+        if (count > RT_NAMES_SHOWN)
+            rt_say(report, "<li>and %" PRId64 " more", count - RT_NAMES_SHOWN);
         if (count > 0)
             rt_say(report, "</ul>\n");
         total += count;

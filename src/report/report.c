@@ -3,6 +3,8 @@
 
 #include "core/shape.h"
 
+#include <retino/layout.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -26,6 +28,13 @@ void rt_say(rt_report *report, const char *format, ...) {
 void rt_say_text(rt_report *report, const char *text) {
     if (report->is_page)
         rt_write_text(&report->output, text, RT_MOST_LETTERS);
+}
+
+void rt_say_column(rt_report *report, const char *before, int64_t column) {
+    const char *name = retino_model_column_name(report->model, column);
+    rt_say(report, name ? "%s" : "%s%" PRId64, before,
+           retino_layout_input_column(report->model, column));
+    rt_say_text(report, name ? name : "");
 }
 
 void rt_say_facts(rt_report *report, const char *const *facts) {

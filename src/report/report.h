@@ -36,6 +36,8 @@ void rt_end_figure(rt_report *report, const char *title, const char *caption,
 /* Markup for the page. Users' text goes through rt_say_text() only. */
 void rt_say(rt_report *report, const char *format, ...) RT_PRINTF(2);
 void rt_say_text(rt_report *report, const char *text);
+/* A layout's column by its name or number, after the markup `before`. */
+void rt_say_column(rt_report *report, const char *before, int64_t column);
 /* A table of those of the model's facts that it has. `facts` holds names and titles in turn, and
  * ends with NULL. */
 void rt_say_facts(rt_report *report, const char *const *facts);

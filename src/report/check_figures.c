@@ -1,0 +1,223 @@
+/* A check's faults on the array, and the evidence for its verdict. */
+#include "check/faults.h"
+#include "core/shape.h"
+#include "manifold/space.h"
+#include "report/layout_view.h"
+
+#include <retino/check.h>
+
+#include <math.h>
+#include <string.h>
+
+#define PAGE_WIDTH 1120
+#define TITLE_HEIGHT 24
+#define STRIP_HEIGHT 170
+#define DOME_DEPTH 0.6     /* of its radius, by which a site may lie off a dome */
+#define SLENDER 4          /* times as long as wide, from which an array is drawn wider */
+#define LEAST_DISTANCE 0.5 /* spacings, at which channels that share a place are drawn */
+
+enum {
+    FAULT_KINDS = 4,
+    IN_PLACE = FAULT_KINDS,
+    NOT_TESTED
+};
+
+static const char *const panel_titles[] = {"On the map as given", "Once corrected"};
+
+/* Colours for the colour-blind, as in rt_key_color(). Faults are also larger. */
+static const rt_mark fault_marks[] = {
+    {.size = 1.5F, .color = 0x000000}, {.size = 1.5F, .color = 0xe69f00},
+    {.size = 1.5F, .color = 0x0072b2}, {.size = 1.5F, .color = 0xcc79a7},
+    {.size = 0.8F, .color = 0xb4b4b4}, {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
+
+/* Seen from above, a helmet's rim hides itself. So sites go by their angle from a dome's top. */
+static void unfold_dome(const rt_layout *layout, rt_chart *chart) {
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (int64_t i = 0; i < 3 * layout->columns; i++) {
+        low[i % 3] = fmin(low[i % 3], layout->positions[i]);
+        high[i % 3] = fmax(high[i % 3], layout->positions[i]);
+    }
+    double radius = (high[1] - low[1] + high[2] - low[2]) / 4;
+    double centre[] = {high[0] - radius, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2};
+    for (const double *at = layout->positions; at < layout->positions + 3 * layout->columns;
+         at += 3)
+        if (fabs(sqrt(rt_squared_gap(at, centre, 3)) - radius) > DOME_DEPTH * radius)
+            return;
+    for (int64_t column = 0; column < layout->columns; column++) {
+        const double *at = layout->positions + 3 * column;
+        double x = at[2] - centre[2], y = at[1] - centre[1];
+        double angle = atan2(hypot(x, y), at[0] - centre[0]), turn = atan2(y, x);
+        chart->marks[column] = (rt_mark){angle * cos(turn), angle * sin(turn)};
+    }
+    chart->x_title = chart->y_title = NULL;
+}
+
+/* A probe is a hundred times as long as it is wide, so it is laid down and drawn wider. */
+static retino_status chart_array(const rt_layout_view *view, rt_chart *chart) {
+    *chart = view->chart;
+    chart->marks = RT_NEW(view->report->context, &view->report->arena, rt_mark, chart->count);
+    RT_CHECK(view->report->arena.status);
+    memcpy(chart->marks, view->chart.marks, sizeof *chart->marks * (size_t)chart->count);
+    if (chart->kind == RT_DOTS && view->layout.axes == 3)
+        unfold_dome(&view->layout, chart);
+    double aspect = rt_chart_aspect(chart);
+    chart->is_strip = chart->kind != RT_HEXAGONS && fmax(aspect, 1 / aspect) >= SLENDER;
+    chart->keeps_aspect = !chart->is_strip;
+    if (!chart->is_strip || aspect < 1)
+        return RETINO_OK;
+    for (rt_mark *mark = chart->marks; mark < chart->marks + chart->count; mark++)
+        *mark = (rt_mark){mark->y, mark->x};
+    const char *title = chart->x_title;
+    chart->x_title = chart->y_title;
+    chart->y_title = title;
+    return RETINO_OK;
+}
+
+static rt_box size_array(const rt_chart *array, double width) {
+    return array->is_strip ? (rt_box){0, 0, PAGE_WIDTH, STRIP_HEIGHT}
+                           : (rt_box){0, 0, width, rt_chart_height(array, width)};
+}
+
+static void style_mark(const rt_chart *array, int64_t column, rt_mark style) {
+    rt_mark *mark = &array->marks[column];
+    float scale = array->kind != RT_DOTS ? 1 / 1.6F : array->is_strip ? 0.7F : 1;
+    *mark = (rt_mark){mark->x, mark->y, scale * style.size, style.color, style.is_hollow};
+}
+
+static void draw_faults(const rt_layout_view *view, const rt_chart *array) {
+    const retino_model *model = view->report->model;
+    bool is_undecided = retino_model_text(model, "doubt");
+    const char *keys[] = {
+        "dead",      "swapped", "misplaced", "bridged", is_undecided ? "undecided" : "no fault",
+        "not tested"};
+    rt_chart chart = *array;
+    memcpy(chart.keys, keys, sizeof keys);
+    chart.key_count = RT_COUNT_OF(keys);
+    chart.key_marks = fault_marks;
+    chart.legend = is_undecided ? "no verdict" : "fault";
+    for (int64_t column = 0; column < chart.count; column++)
+        style_mark(array, column,
+                   fault_marks[retino_check_is_untested(model, column) ? NOT_TESTED : IN_PLACE]);
+    retino_fault fault;
+    /* Faults of the hardware come first, and are to show over a move. */
+    int64_t count = 0;
+    while (retino_fault_at(model, count, &fault, sizeof fault))
+        count++;
+    while (retino_fault_at(model, --count, &fault, sizeof fault))
+        for (int key = 0; key < FAULT_KINDS; key++)
+            for (int64_t i = 0; strcmp(keys[key], fault.kind) == 0 && i < fault.count; i++)
+                style_mark(array, fault.columns[i], fault_marks[key]);
+    rt_box box = size_array(&chart, RT_FIGURE_WIDTH);
+    rt_canvas *canvas = rt_begin_figure(view->report, box.width, box.height, chart.count);
+    rt_draw_chart(canvas, &chart, box);
+    rt_name_marks(canvas, &chart, model->column_names, 1);
+    rt_end_figure(view->report, is_undecided ? "The map as given" : "The corrected map",
+                  is_undecided ? "Each column where the map puts it, which may be wrong."
+                               : "Each column where the recording puts it.",
+                  &chart);
+}
+
+/* One panel for the map as given and, if it was repaired, one more. */
+static int count_panels(const retino_model *model) {
+    return 1 + (retino_model_number(model, "map_agreement") !=
+                retino_model_number(model, "corrected_agreement"));
+}
+
+static void draw_panel(rt_canvas *canvas, rt_chart *chart, int panel, rt_box box) {
+    rt_draw_text(canvas, box.left + (chart->y_title ? 78 : 4), box.top - TITLE_HEIGHT / 2.0,
+                 panel_titles[panel], (rt_text_style){14, 0, RT_INK, true});
+    rt_draw_chart(canvas, chart, box);
+}
+
+static void draw_agreement(const rt_layout_view *view, const rt_chart *array,
+                           const double *const *agreements) {
+    const retino_model *model = view->report->model;
+    int panels = count_panels(model);
+    rt_chart chart = *array;
+    chart.legend = "agreement";
+    chart.high = 1;
+    rt_box box = size_array(&chart, panels == 1 ? RT_FIGURE_WIDTH : PAGE_WIDTH / 2.0);
+    double across = array->is_strip ? 0 : box.width,
+           down = array->is_strip ? TITLE_HEIGHT + box.height : 0;
+    rt_canvas *canvas =
+        rt_begin_figure(view->report, box.width + (panels - 1) * across,
+                        TITLE_HEIGHT + box.height + (panels - 1) * down, panels * chart.count);
+    for (int panel = 0; panel < panels; panel++) {
+        for (int64_t column = 0; column < chart.count; column++) {
+            double agreement = agreements[panel][column];
+            style_mark(array, column,
+                       isnan(agreement)
+                           ? fault_marks[NOT_TESTED]
+                           : (rt_mark){.size = 1.6F, .color = rt_ramp_color(agreement)});
+        }
+        draw_panel(canvas, &chart, panel,
+                   (rt_box){panel * across, TITLE_HEIGHT + panel * down, box.width, box.height});
+    }
+    rt_end_figure(view->report, "Each channel's agreement",
+                  "How well a channel's strongest correlations match its neighbours. Dark channels "
+                  "do not belong among theirs; a block that is moved whole is dark only at its "
+                  "seams. Each channel is drawn at its corrected place, and a hollow one "
+                  "was not compared.",
+                  &chart);
+}
+
+/* The pairs that the repair changed come last, so that they lie on top. */
+static void mark_pairs(rt_chart *chart, const float *pairs, int panel) {
+    rt_mark *mark = chart->marks;
+    for (int key = 0; key < 2; key++)
+        for (const float *pair = pairs; pair < pairs + RT_PAIR_VALUES * chart->count;
+             pair += RT_PAIR_VALUES)
+            if ((fabsf(pair[1] - pair[2]) > 0.01F * pair[1]) == key)
+                *mark++ = (rt_mark){log10(fmax(pair[1 + panel], LEAST_DISTANCE)), pair[0],
+                                    key ? 1.5F : 1.2F, rt_key_color(key)};
+}
+
+static retino_status draw_pairs(rt_report *report, const float *pairs, int64_t count) {
+    int panels = count_panels(report->model);
+    rt_chart chart = {RT_DOTS,
+                      count,
+                      RT_NEW(report->context, &report->arena, rt_mark, count),
+                      "distance, in spacings",
+                      "correlation",
+                      .has_logarithmic_x = true,
+                      .key_count = 2,
+                      .keys = {"as far as before", "nearer or further"}};
+    RT_CHECK(report->arena.status);
+    double width = panels == 1 ? RT_FIGURE_WIDTH : 480, legend = panels == 1 ? 0 : 150;
+    double height = 380;
+    rt_canvas *canvas = rt_begin_figure(report, panels * width + legend, TITLE_HEIGHT + height, 0);
+    for (int panel = 0; panel < panels; panel++) {
+        chart.legend = panel ? "once corrected" : NULL;
+        mark_pairs(&chart, pairs, panel);
+        draw_panel(canvas, &chart, panel,
+                   (rt_box){panel * width, TITLE_HEIGHT, width + panel * legend, height});
+    }
+    rt_end_figure(report, "Correlation against distance",
+                  "Each dot is a pair of channels, in the view that the check chose. On a right "
+                  "map they fall along one band. A wrong one has strong pairs far apart, at the "
+                  "upper right, and weak ones side by side, at the lower left.",
+                  NULL);
+    return RETINO_OK;
+}
+
+retino_status rt_draw_check(const rt_layout_view *view) {
+    rt_report *report = view->report;
+    const retino_model *model = report->model;
+    retino_shape list = rt_shape_1d(view->layout.columns), shape = {0};
+    const double *agreements[] = {
+        rt_model_find(model, "map_agreements", RETINO_FLOAT64, list),
+        rt_model_find(model, "corrected_agreements", RETINO_FLOAT64, list)};
+    retino_model_array(model, "pairs", NULL, &shape);
+    const float *pairs =
+        rt_model_find(model, "pairs", RETINO_FLOAT32, rt_shape_2d(shape.extent[0], RT_PAIR_VALUES));
+    bool was_compared = !isnan(retino_model_number(model, "map_agreement"));
+    rt_chart array;
+    RT_CHECK(chart_array(view, &array));
+    if (rt_wants_figure(report, "faults"))
+        draw_faults(view, &array);
+    if (was_compared && agreements[0] && agreements[1] && rt_wants_figure(report, "agreement"))
+        draw_agreement(view, &array, agreements);
+    if (was_compared && pairs && rt_wants_figure(report, "distance"))
+        RT_CHECK(draw_pairs(report, pairs, shape.extent[0]));
+    return RETINO_OK;
+}

@@ -1,0 +1,101 @@
+/* A check's verdict, its faults and what it could not test, in plain words. */
+#include "report/layout_view.h"
+
+#include <retino/check.h>
+
+#include <inttypes.h>
+#include <math.h>
+
+static void say_fault(rt_report *report, const retino_fault *fault) {
+    rt_say(report, "<li><b>%s</b>", fault->kind);
+    if (fault->description) {
+        rt_say(report, ": <b>");
+        rt_say_text(report, fault->description);
+        rt_say(report, "</b>. Columns");
+    }
+    int64_t shown = fault->description ? RT_NAMES_SHOWN / 6 : RT_NAMES_SHOWN;
+    for (int64_t i = 0; i < RT_MIN(fault->count, shown); i++)
+        rt_say_column(report, i ? ", " : " ", fault->columns[i]);
+    if (fault->count > shown)
+        rt_say(report, " and %" PRId64 " more", fault->count - shown);
+    rt_say(report, ": ");
+    rt_say_text(report, fault->evidence);
+    rt_say(report, ".\n");
+}
+
+static void say_faults(rt_report *report) {
+    retino_fault fault;
+    int64_t count = 0;
+    rt_say(report, "<ul>\n");
+    for (; retino_fault_at(report->model, count, &fault, sizeof fault); count++)
+        if (count < RT_NAMES_SHOWN)
+            say_fault(report, &fault);
+    if (count > RT_NAMES_SHOWN)
+        rt_say(report, "<li>and %" PRId64 " more\n", count - RT_NAMES_SHOWN);
+    rt_say(report, "</ul>\n");
+}
+
+static void say_agreement(rt_report *report) {
+    double given = retino_model_number(report->model, "map_agreement"),
+           corrected = retino_model_number(report->model, "corrected_agreement");
+    if (isnan(given))
+        return;
+    rt_say(report, "<p><b>Agreement with the recording:</b> %.2f of at most 1", given);
+    if (corrected != given)
+        rt_say(report, " as given, and %.2f once corrected", corrected);
+    rt_say(report, ".</p>\n");
+}
+
+static void say_untested(const rt_layout_view *view) {
+    rt_report *report = view->report;
+    int64_t count = 0, shown = 0;
+    for (int64_t column = 0; column < view->layout.columns; column++)
+        count += retino_check_is_untested(report->model, column);
+    rt_say(report, "<p><b>Not tested:</b> the recording cannot tell the map from its mirror image, "
+                   "or from a turn of the whole array or of a whole shank.");
+    if (count > 0)
+        rt_say(report,
+               " It also says too little of the places of %" PRId64 " of the %" PRId64 " columns%s",
+               count, view->layout.columns, count < view->layout.columns ? ":" : ".");
+    rt_say(report, "</p>\n");
+    if (count == 0 || count == view->layout.columns)
+        return;
+    rt_say(report, "<ul class=\"names\">");
+    for (int64_t column = 0; column < view->layout.columns; column++)
+        if (retino_check_is_untested(report->model, column) && shown++ < RT_NAMES_SHOWN)
+            rt_say_column(report, "<li>", column);
+    if (count > RT_NAMES_SHOWN)
+        rt_say(report, "<li>and %" PRId64 " more", count - RT_NAMES_SHOWN);
+    rt_say(report, "</ul>\n");
+}
+
+void rt_say_check(const rt_layout_view *view) {
+    rt_report *report = view->report;
+    retino_fault fault;
+    const char *doubt = retino_model_text(report->model, "doubt");
+    bool has_faults = retino_fault_at(report->model, 0, &fault, sizeof fault);
+    rt_say(report, "<h1>%s</h1>\n",
+           doubt        ? "The check is undecided"
+           : has_faults ? "The recording shows faults"
+                        : "The recording shows no fault in the map");
+    if (doubt) {
+        rt_say(report, "<p>Do not take the map for right: ");
+        rt_say_text(report, doubt);
+        rt_say(report, ". No channel was moved.</p>\n");
+    }
+    if (has_faults)
+        say_faults(report);
+    if (!retino_model_text(report->model, "verdict"))
+        rt_say(report, "<p><b>Note:</b> this check is by the first release, which could pass a map "
+                       "whose blocks are reversed, shifted or exchanged. Run it again.</p>\n");
+    say_agreement(report);
+    say_untested(view);
+    if (doubt)
+        rt_say(report, "<p><b>Next:</b> make sure that the map is this array's, and check a longer "
+                       "or livelier recording. <code>retino fit --sites</code> lays the channels "
+                       "out without regard to the map's wiring.</p>\n");
+    else if (has_faults)
+        rt_say(report, "<p><b>Next:</b> <code>retino check -o FILE.csv</code> writes a map with "
+                       "the swapped and misplaced columns put right. Dead and bridged ones are "
+                       "faults of the hardware.</p>\n");
+}
