@@ -13,7 +13,7 @@ import harness
 import numpy as np
 import pandas as pd
 from harness import Array, retino
-from instruments import ARRAYS, coordinates, share_exact
+from instruments import ARRAYS, coordinates, exact_columns
 from numpy.random import Generator
 
 SOLVED = "np2-shank utah96 meg-ctf273 meg-kit157 meg-neuromag102 meg-kit125 np2-two-shanks".split()
@@ -99,7 +99,7 @@ def share_right(sites: pd.DataFrame, holds: Array) -> float:
     shanks = sites["shank"].to_numpy() if "shank" in sites else np.zeros(len(sites))
     for shank in np.unique(shanks):
         inside = shanks == shank
-        right += inside.sum() * share_exact(places[holds[inside]], places[inside], False)
+        right += exact_columns(places[holds[inside]], places[inside], False).sum()
     return right / len(sites)
 
 
