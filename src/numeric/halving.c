@@ -3,6 +3,8 @@
 #include "core/arena.h"
 #include "numeric/ranking.h"
 
+#define SAME_COORDINATE 1e-6 /* of the extent; turning the targets parts equal ones by less */
+
 typedef struct part {
     const double *points;
     rt_ranked *members;
@@ -33,10 +35,11 @@ static void sort_along(part set, int dims, int axis) {
 /* The cut nearest the middle that parts no targets of equal coordinate, so a grid's rows stay
  * whole. */
 static int32_t find_cut(part set) {
+    double rounding = SAME_COORDINATE * (set.members[set.count - 1].cost - set.members[0].cost);
     for (int32_t step = 0; step < set.count - 1; step++) {
         int32_t cut = set.count / 2 + (step % 2 ? (step + 1) / 2 : -step / 2);
         if (cut > 0 && cut < set.count && step < set.count / 2 + 1 &&
-            set.members[cut - 1].cost < set.members[cut].cost)
+            set.members[cut - 1].cost + rounding < set.members[cut].cost)
             return cut;
     }
     return set.count / 2;
