@@ -69,6 +69,11 @@ static retino_status search(retino_context *context, rt_arena *arena, rt_site_pr
     return follow_map(context, arena, &problem, found.site_of, site_of);
 }
 
+/* Layers that share no signal can each be mirrored alone, as shanks can. */
+static const rt_pieces *parts_of(const rt_site_costs *costs) {
+    return costs->array.are_layers ? &costs->array.parts : &costs->sites->parts;
+}
+
 static int32_t most_tied_part(const rt_site_costs *costs, const int32_t *part_of, int32_t column) {
     int32_t best = part_of[column];
     float most = 0;
@@ -86,7 +91,7 @@ static int32_t most_tied_part(const rt_site_costs *costs, const int32_t *part_of
 /* Columns join the part that they are most tied to, on the sites that others have left. */
 static retino_status regroup(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
                              rt_assignment *placed) {
-    const int32_t *part_at = costs->sites->parts.piece_of;
+    const int32_t *part_at = parts_of(costs)->piece_of;
     int32_t *part_of = RT_NEW(context, arena, int32_t, placed->columns);
     RT_CHECK(arena->status);
     for (int32_t a = 0; a < placed->columns; a++)
@@ -112,8 +117,9 @@ static retino_status fit_part(retino_context *context, const rt_fresh_problem *w
     retino_status status;
     rt_arena arena = {0};
     const rt_sites *sites = whole->costs->sites;
+    const rt_pieces *parts = parts_of(whole->costs);
     const rt_correlations *columns = &whole->graph->columns;
-    int32_t size = sites->parts.size[part], count = 0, known = 0;
+    int32_t size = parts->size[part], count = 0, known = 0;
     int32_t *chosen = RT_NEW(context, &arena, int32_t, size),
             *given = RT_NEW_2D(context, &arena, int32_t, 2, size);
     int32_t *index = RT_NEW(context, &arena, int32_t, sites->count);
@@ -122,10 +128,10 @@ static retino_status fit_part(retino_context *context, const rt_fresh_problem *w
     rt_partner_graph graph;
     RT_TRY(arena.status);
     for (int32_t site = 0; site < sites->count; site++)
-        if (sites->parts.piece_of[site] == part)
+        if (parts->piece_of[site] == part)
             chosen[index[site] = count++] = site;
     for (int32_t a = 0; a < columns->count; a++)
-        if ((is_inside[columns->column[a]] = sites->parts.piece_of[placed->site_of[a]] == part))
+        if ((is_inside[columns->column[a]] = parts->piece_of[placed->site_of[a]] == part))
             given[known++] = index[placed->site_of[a]];
     if (known < LEAST_FITTED)
         goto cleanup;
@@ -149,9 +155,10 @@ retino_status rt_fit_afresh(retino_context *context, const rt_fresh_problem *pro
     retino_status status;
     rt_arena arena = {0};
     const rt_sites *sites = problem->costs->sites;
+    const rt_pieces *parts = parts_of(problem->costs);
     int32_t columns = problem->graph->columns.count;
     rt_assignment placed;
-    if (sites->parts.count < 2) {
+    if (parts->count < 2) {
         status = search(context, &arena,
                         (rt_site_problem){problem->graph, sites, problem->costs, problem->seed,
                                           problem->effort, columns, .known_site = problem->given},
@@ -161,8 +168,7 @@ retino_status rt_fit_afresh(retino_context *context, const rt_fresh_problem *pro
     RT_TRY(rt_new_assignment(context, &arena, columns, sites->count, problem->given, &placed));
     RT_TRY(regroup(context, &arena, problem->costs, &placed));
     memcpy(site_of, placed.site_of, sizeof *site_of * (size_t)columns);
-    for (int32_t part = 0; part < sites->parts.count && sites->parts.size[part] >= LEAST_FITTED;
-         part++)
+    for (int32_t part = 0; part < parts->count && parts->size[part] >= LEAST_FITTED; part++)
         RT_TRY(fit_part(context, problem, &placed, part, site_of));
 cleanup:
     rt_arena_free(&arena);
