@@ -169,15 +169,26 @@ static int32_t moved_line(const gaps *self, int32_t line) {
     return moved;
 }
 
+static bool is_line_empty(const rt_lines *lines, int32_t line) {
+    for (int32_t cell = 0; cell < lines->length; cell++)
+        if (rt_column_in_line(lines, line, cell) != RT_NO_COLUMN)
+            return false;
+    return true;
+}
+
+/* A dead line's cells come last. */
 static int32_t nearest_free_site(const reopening *self, const int32_t *cell) {
     rt_ranked nearest;
     rt_shortlist_clear(&nearest, 1);
     for (int32_t site = 0; site < self->cells; site++) {
+        if (self->column_at[site] != RT_NO_COLUMN)
+            continue;
         int32_t at[2];
         rt_shape_cell(&self->result->region.shape, site, at);
-        if (self->column_at[site] == RT_NO_COLUMN)
-            rt_shortlist_offer(&nearest, 1,
-                               (rt_ranked){hypot(at[0] - cell[0], at[1] - cell[1]), site});
+        double distance = hypot(at[0] - cell[0], at[1] - cell[1]);
+        bool is_dead =
+            is_line_empty(&self->lines[0], at[0]) || is_line_empty(&self->lines[1], at[1]);
+        rt_shortlist_offer(&nearest, 1, (rt_ranked){distance + is_dead * self->cells, site});
     }
     return nearest.index;
 }
