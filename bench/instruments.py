@@ -28,7 +28,7 @@ def coordinates(sites: pd.DataFrame) -> Array:
 
 def exact_columns(found: Array, truth: Array, is_anchored: bool) -> Array:
     """Without anchors, a layout counts after the best mirror and turn."""
-    as_it_is: Array = np.isclose(found, truth).all(1)
+    as_it_is = np.asarray(np.isclose(found, truth).all(1))
     if is_anchored:
         return as_it_is
     found, truth = found - found.mean(0), truth - truth.mean(0)

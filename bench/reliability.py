@@ -42,14 +42,15 @@ def dead_pixels(folder: Path) -> Iterator[Case]:
     images, random = cifar(folder), np.random.default_rng(0)
     noise = random.normal(images.mean(), images.std(), images.shape)
     row, col = np.indices((32, 32))
-    for name, is_dead, fill in [
+    cases: list[tuple[str, Array, Array | float]] = [
         ("a constant row", row == 12, 0),
         ("a missing column", col == 20, np.nan),
         ("a cross of noise", (row == 12) | (col == 20), noise),
         ("two constant rows side by side", (row == 15) | (row == 16), 0),
         ("a constant cross near the rim", (row == 1) | (col == 29), 0),
         ("10% of pixels constant", random.permutation(1024).reshape(32, 32) < 102, 0),
-    ]:
+    ]
+    for name, is_dead, fill in cases:
         yield Case(f"CIFAR, {name}", np.where(is_dead, fill, images), counted=~is_dead)
 
 
