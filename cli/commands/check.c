@@ -48,10 +48,9 @@ const command check_command = {
     .name = "check",
     .synopsis = "check INPUT... --map FILE [--json] [-o CORRECTED.csv] [OPTIONS]",
     .summary = "Test a channel map against a recording",
-    .examples =
-        "  retino check recording.npy --map map.csv -o corrected.csv\n"
-        "  retino check spikes.npy --map probe.json --remove-common --kilosort fixed.json\n"
-        "\nExit status: 0 the map is right, 3 it has faults, 4 the check is undecided.\n",
+    .examples = "  retino check recording.npy --map map.csv -o corrected.csv\n"
+                "  retino check spikes.npy --map probe.json --remove-common --kilosort fixed.json\n"
+                "\nExit status: 0 the map is right, 3 it has faults, 4 the check is undecided.\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(map), "FILE", "each column's place, as CSV or as a probe's JSON",

@@ -107,6 +107,24 @@ def test_shanks_that_share_signal_need_anchors_on_only_one(apart):
     np.testing.assert_array_equal(model["site"], np.arange(72))
 
 
+@pytest.mark.heavy
+@pytest.mark.parametrize("dead", [31, 64, 100])
+def test_a_dead_channel_does_not_push_a_long_shank_along(dead):
+    sites = np.argwhere(np.ones((70, 2))) * [0.5, 1]
+    table = seen_at(sites, 1500) + np.random.default_rng(dead).normal(0, 0.5, (1500, 140))
+    table[:, dead] = 0
+    np.testing.assert_array_equal(fit_shuffled(table, sites, [0, 1, 138])["site"], np.arange(140))
+
+
+def test_channels_that_see_nothing_local_make_no_wrong_column_sure():
+    sites = np.argwhere(np.ones((40, 2))) * [0.5, 1]
+    table, random = seen_at(sites, 1500), np.random.default_rng(0)
+    outside = [6, 7, *range(50, 80)]
+    table[:, outside] = random.normal(size=(1500, 1)) + random.normal(0, 0.5, (1500, 32))
+    model = fit_shuffled(table, sites, [10, 11, 40])
+    assert (model["site"] == np.arange(80))[model["confidence"] >= 0.9].all()
+
+
 def test_each_kind_of_sensor_is_laid_out_on_the_places():
     places = np.argwhere(np.ones((6, 7))) + np.random.default_rng(0).uniform(-0.35, 0.35, (42, 2))
     sites = np.tile(places, (3, 1))

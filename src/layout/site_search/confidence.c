@@ -34,6 +34,30 @@ retino_status rt_judge_swaps(retino_context *context, rt_change *layout, double 
     return RETINO_OK;
 }
 
+void rt_judge_anchor(rt_change *layout, int32_t anchor, double *confidence) {
+    const rt_sites *sites = layout->before.costs->sites;
+    const rt_ranked *near = rt_near_sites(sites, layout->before.placed.site_of[anchor]);
+    bool is_contradicted = false;
+    for (int i = 0; i < RT_MIN(SWAP_REACH, sites->near_count); i++) {
+        rt_propose_move(layout, anchor, near[i].index);
+        is_contradicted |=
+            !rt_share_place(sites, layout->before.placed.site_of[anchor], near[i].index) &&
+            rt_weigh_change(layout).support > CONTRADICTING;
+        rt_end_change(layout, false);
+    }
+    for (int32_t column = 0; is_contradicted && column < layout->before.placed.columns; column++)
+        confidence[column] = fmin(confidence[column], BESIDE_CONTRADICTION);
+}
+
+void rt_judge_islands(int32_t columns, double *confidence) {
+    double likely = 0;
+    for (int32_t column = 0; column < columns; column++)
+        likely += confidence[column] >= LIKELY;
+    double most = ADRIFT + (1 - ADRIFT) * ramp(likely / columns, FEW_LIKELY, ENOUGH_LIKELY);
+    for (int32_t column = 0; column < columns; column++)
+        confidence[column] = fmin(confidence[column], most);
+}
+
 retino_status rt_compare_layouts(retino_context *context, const rt_sites *sites,
                                  const int32_t *site_of, const int32_t *other, int32_t columns,
                                  bool *agrees, int32_t *agreeing) {

@@ -19,6 +19,7 @@ retino_status rt_new_site_runs(retino_context *context, rt_arena *arena,
         RT_CHECK(rt_new_graduation(context, arena, problem->costs, &runs->graduation[worker]));
         RT_CHECK(rt_new_regrowth(context, arena, problem->costs, &runs->regrowth[worker]));
     }
+    RT_CHECK(rt_find_lanes(context, arena, problem->sites, outline, &runs->lanes));
     return rt_find_strip(context, arena, problem->sites, outline, &runs->strip);
 }
 
@@ -86,6 +87,7 @@ static void settle(const round_job *job, int worker, rt_site_run *run, rt_coolin
     rt_graduate_assignment(job->context, worker, job->all->graduation[worker], &run->state,
                            cooling);
     rt_untwist(&job->all->strip, &run->state);
+    rt_slide_strays(&job->all->lanes, &run->state);
     double quality = measure_quality(job->all->problem, &run->state);
     if (quality > run->standing.quality)
         memcpy(run->best, placed->site_of, sizeof *run->best * (size_t)placed->columns);

@@ -6,6 +6,7 @@
 #include "layout/site_search/graduated_assignment.h"
 #include "layout/site_search/regrowth.h"
 #include "layout/site_search/site_problem.h"
+#include "layout/site_search/slides.h"
 #include "layout/site_search/twists.h"
 
 typedef struct rt_site_run {
@@ -25,6 +26,7 @@ typedef struct rt_site_runs {
     const rt_site_problem *problem; /* which has its costs */
     rt_arena *arena;
     rt_strip strip;
+    rt_lanes lanes;
     rt_graduation **graduation; /* per worker */
     rt_regrowth **regrowth;
     rt_site_run *runs;

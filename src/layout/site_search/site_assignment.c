@@ -82,6 +82,16 @@ double rt_move_gain(const rt_site_assignment *state, int32_t column, int32_t sit
     return gain;
 }
 
+double rt_exchange_sites(rt_site_assignment *state, int32_t a, int32_t b) {
+    bool is_vacant = state->placed.column_at[a] == RT_NO_COLUMN;
+    int32_t column = state->placed.column_at[is_vacant ? b : a], site = is_vacant ? a : b;
+    if (column == RT_NO_COLUMN || rt_is_pinned_at(state, a) || rt_is_pinned_at(state, b))
+        return 0;
+    double gain = rt_move_gain(state, column, site);
+    rt_move_column(&state->placed, column, site);
+    return gain;
+}
+
 /* A site near the column's own, or near that of a column it is tied to. */
 static int32_t propose_site(rt_site_assignment *state, int32_t column) {
     const rt_site_costs *costs = state->costs;

@@ -34,4 +34,12 @@ double rt_move_gain(const rt_site_assignment *state, int32_t column, int32_t sit
 void rt_anneal_swaps(retino_context *context, int worker, rt_site_assignment *state, int sweeps,
                      double heat);
 
+static inline bool rt_is_pinned_at(const rt_site_assignment *state, int32_t site) {
+    int32_t column = state->placed.column_at[site];
+    return state->is_pinned && column != RT_NO_COLUMN && state->is_pinned[column];
+}
+
+/* Exchanges what is on two sites, unless either is pinned. Returns the gain. */
+double rt_exchange_sites(rt_site_assignment *state, int32_t a, int32_t b);
+
 #endif

@@ -225,6 +225,9 @@ static retino_status find_confidence(retino_context *context, tournament *self,
         if (meets_anchors(problem, rival))
             RT_CHECK(rt_judge_rival(context, &layout, rival, confidence));
     }
+    for (int32_t i = 0; !problem->is_map_under_test && i < problem->known_count; i++)
+        rt_judge_anchor(&layout, problem->known_column[i], confidence);
+    rt_judge_islands(self->columns, confidence);
     return RETINO_OK;
 }
 

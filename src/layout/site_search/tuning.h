@@ -53,6 +53,14 @@ enum {
 #define MIRROR_TOLERANCE 0.4 /* of the way to the nearest site */
 #define MOST_TWISTS 20
 
+/* Slides. */
+enum {
+    STRAYS_CARRIED = 4, /* after each graduated assignment */
+    LONGEST_SLIDE = 256 /* steps; more than a probe's shank has */
+};
+#define NARROW 4         /* a strip's length over its width */
+#define STRAY_JITTER 0.2 /* added to a match, at most */
+
 /* Rounds: the steps and the two heats of a graduated assignment, the regrowths that follow it, and
  * how many runs go on. Regions slide at a heat of 0.2, and single columns are settled by 0.04. */
 enum {
@@ -105,11 +113,19 @@ enum {
 
 /* Confidence, as bench/instruments.py judges it. Each pair is where it is 0, and where it is 1. */
 #define POOR_QUALITY 0.7
-#define SOUND_QUALITY 0.87
+#define SOUND_QUALITY 0.85
 #define POOR_MATCH 0.4 /* of a column */
 #define SOUND_MATCH 0.8
-#define SURE_OF_SWAP 0.4  /* the support against one, where a right layout has about 1 */
-#define SURE_OF_RIVAL 0.3 /* less, as a search has made a rival suit the noise */
+#define SURE_OF_SWAP 0.4         /* the support against one, where a right layout has about 1 */
+#define SURE_OF_RIVAL 0.3        /* less, as a search has made a rival suit the noise */
+#define CONTRADICTING 0.5        /* the support for moving an anchor */
+#define BESIDE_CONTRADICTION 0.5 /* the most confidence then */
+/* Of the columns are likely right, where those few may together lie on the wrong sites, and where
+ * they are enough to fix each other. */
+#define FEW_LIKELY 0.3
+#define ENOUGH_LIKELY 0.6
+#define LIKELY 0.7
+#define ADRIFT 0.2 /* the most confidence among too few */
 enum {
     MOST_RIVALS = 24 /* the finalists of the latest heats */
 };

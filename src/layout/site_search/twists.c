@@ -32,18 +32,8 @@ retino_status rt_find_strip(retino_context *context, rt_arena *arena, const rt_s
     return RETINO_OK;
 }
 
-/* Returns the gain. */
 static double exchange(rt_site_assignment *state, const int32_t *pair) {
-    int side = state->placed.column_at[pair[0]] == RT_NO_COLUMN;
-    int32_t column = state->placed.column_at[pair[side]],
-            other = state->placed.column_at[pair[!side]];
-    if (column == RT_NO_COLUMN ||
-        (state->is_pinned &&
-         (state->is_pinned[column] || (other != RT_NO_COLUMN && state->is_pinned[other]))))
-        return 0;
-    double gain = rt_move_gain(state, column, pair[!side]);
-    rt_move_column(&state->placed, column, pair[!side]);
-    return gain;
+    return rt_exchange_sites(state, pair[0], pair[1]);
 }
 
 /* Mirrors the strip pair by pair from one end, and goes back to where the score was best. */
