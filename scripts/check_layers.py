@@ -20,7 +20,7 @@ ORDER = """
     manifold manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/views layout/model
-    layout/search layout/lattice_search layout/site_search
+    layout/search layout/lattice_search layout/topology layout/site_search
     layout/methods layout/render layout
     check apply
     io/stream io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound io/recordings

@@ -19,7 +19,7 @@ from ._work import Context, run, warn
 
 _FORMATS = (None, "channels_first", "channels_last", "flat")
 _ARRAYS = ("cells", "positions", "confidence", "channel", "site", "edge_index")
-_FACTS = ("structure", "dimension", "agreement", "advice", "symmetries", "view")
+_FACTS = ("structure", "dimension", "agreement", "advice", "symmetries", "view", "topology")
 _FITTED = {name + "_" for name in ("model", "shape", "status", "eigenvalues", *_ARRAYS, *_FACTS)}
 
 # Kept apart from the estimators, as a lock can be neither pickled nor copied.
@@ -61,6 +61,8 @@ class GridLayout(Estimator):
         Of a free layout: each column, and its `n_neighbors` nearest.
     shape_, structure_, dimension_, eigenvalues_, agreement_, advice_, symmetries_, view_
         The verdict.
+    topology_ : str or None
+        What the table is, where it is not one flat sheet: "cylinder", "pieces" and so on.
     """
 
     # For an estimator that was pickled before it had these.

@@ -222,7 +222,8 @@ static retino_status search_on_sites(retino_context *context, view_search *self,
 static retino_status search_on_lattice(retino_context *context, view_search *self, int *chosen) {
     const rt_view_problem *problem = self->problem;
     rt_shortlist shortlist;
-    if (is_sure_grid(&self->attempts[0].layout))
+    /* No view makes a cylinder flat, or joins two sensors, but it may hide what they are. */
+    if (is_sure_grid(&self->attempts[0].layout) || self->attempts[0].layout.topology)
         return RETINO_OK;
     RT_CHECK(rt_shortlist_views(context, &problem->recording, &problem->plain.varying, &shortlist));
     double bar = fmax(shortlist.plain_reciprocity + MORE_PROMISE, LEAST_PROMISE);

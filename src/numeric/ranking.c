@@ -1,5 +1,6 @@
 #include "numeric/ranking.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static int compare_ranked(const void *left, const void *right) {
@@ -22,4 +23,9 @@ static int compare_keyed(const void *left, const void *right) {
 void rt_sort_keyed(rt_keyed *items, int64_t count) {
     if (count > 1)
         qsort(items, (size_t)count, sizeof *items, compare_keyed);
+}
+
+double rt_median(rt_ranked *values, int32_t count) {
+    rt_rank(values, count);
+    return count > 0 ? (values[(count - 1) / 2].cost + values[count / 2].cost) / 2 : NAN;
 }

@@ -51,4 +51,7 @@ static inline int64_t rt_triangle_size(int64_t side) {
     return side * (side + 1) / 2;
 }
 
+/* Of the costs, which it sorts. NAN for none. */
+double rt_median(rt_ranked *values, int32_t count);
+
 #endif

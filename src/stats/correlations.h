@@ -67,10 +67,15 @@ static inline double rt_correlation(const rt_correlations *correlations, int32_t
 /* How many rows have a value in both columns. */
 double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b);
 
-/* A correlation that chance seldom reaches. Fisher's z of the strongest of N chance correlations is
- * about sqrt(2 ln N). */
+/* Standard errors that chance seldom reaches. The strongest of N chance correlations has about
+ * sqrt(2 ln N). */
+static inline double rt_chance_deviations(const rt_correlations *correlations) {
+    return sqrt(2 * log(correlations->count)) + 1;
+}
+
+/* The same as a correlation, by Fisher's z. */
 static inline double rt_chance_level(const rt_correlations *correlations) {
-    double z = sqrt(2 * log(correlations->count)) + 1;
+    double z = rt_chance_deviations(correlations);
     return correlations->shared_rows > 3 ? tanh(z / sqrt(correlations->shared_rows - 3)) : 1;
 }
 

@@ -10,8 +10,7 @@
 typedef struct group_source {
     retino_source base;
     const rt_correlations *correlations;
-    const int32_t *group_of;
-    const float *weight;
+    const rt_edge *terms, *end;
     const void **rows;
     double *line;
 } group_source;
@@ -27,9 +26,8 @@ static retino_status read_sums(retino_context *context, retino_source *source, i
         memset(sums, 0, rt_source_row_bytes(source));
         rt_to_doubles(correlations->moments->type, self->rows[source->position + row],
                       correlations->moments->columns, self->line);
-        for (int32_t a = 0; a < correlations->count; a++)
-            sums[self->group_of[a]] +=
-                self->weight[a] * rt_standardise(correlations, a, self->line);
+        for (const rt_edge *term = self->terms; term < self->end; term++)
+            sums[term->to] += term->weight * rt_standardise(correlations, term->from, self->line);
     }
     *block = (rt_block){.data = source->buffer.data, .rows = rows};
     return RETINO_OK;
@@ -42,14 +40,14 @@ static retino_status sum_correlations(retino_context *context, const group_sourc
     const rt_correlations *correlations = self->correlations;
     int64_t groups = moments->columns;
     RT_CHECK(rt_moments_expect_products(context, moments, correlations->rows));
-    for (int32_t a = 0; a < correlations->count; a++) {
+    for (const rt_edge *a = self->terms; a < self->end; a++) {
         RT_CHECK(rt_poll(context));
-        double *products = moments->products + self->group_of[a] * groups;
-        double scale = (double)correlations->rows * self->weight[a];
-        for (int32_t b = 0; b < correlations->count; b++)
-            if (self->group_of[b] <= self->group_of[a])
-                products[self->group_of[b]] +=
-                    scale * self->weight[b] * rt_correlation(correlations, a, b);
+        double *products = moments->products + a->to * groups;
+        double scale = (double)correlations->rows * a->weight;
+        for (const rt_edge *b = self->terms; b < self->end; b++)
+            if (b->to <= a->to)
+                products[b->to] +=
+                    scale * b->weight * rt_correlation(correlations, a->from, b->from);
     }
     /* A group may vary only in rows that the sample lacks. */
     for (int64_t group = 0; group < groups; group++)
@@ -58,9 +56,9 @@ static retino_status sum_correlations(retino_context *context, const group_sourc
     return RETINO_OK;
 }
 
-retino_status rt_group_moments(retino_context *context, const rt_correlations *correlations,
-                               const int32_t *group_of, const float *weight, int32_t groups,
-                               retino_moments **moments) {
+retino_status rt_sum_moments(retino_context *context, const rt_correlations *correlations,
+                             const rt_edge *terms, int64_t count, int32_t sums,
+                             retino_moments **moments) {
     static const rt_source_kind kind = {.read = read_sums};
     const retino_moments *table = correlations->moments;
     *moments = NULL;
@@ -68,10 +66,10 @@ retino_status rt_group_moments(retino_context *context, const rt_correlations *c
     if (!self)
         return RETINO_NO_MEMORY;
     retino_status status;
-    retino_shape row_shape = rt_shape_1d(groups);
+    retino_shape row_shape = rt_shape_1d(sums);
     self->correlations = correlations;
-    self->group_of = group_of;
-    self->weight = weight;
+    self->terms = terms;
+    self->end = terms + count;
     self->rows = rt_row_sample_rows(context, &self->base.arena, &table->sample);
     self->line = RT_NEW(context, &self->base.arena, double, table->columns);
     RT_TRY(self->base.arena.status);
@@ -84,5 +82,21 @@ retino_status rt_group_moments(retino_context *context, const rt_correlations *c
         status = sum_correlations(context, self, *moments);
 cleanup:
     retino_source_free(&self->base);
+    return status;
+}
+
+retino_status rt_group_moments(retino_context *context, const rt_correlations *correlations,
+                               const int32_t *group_of, const float *weight, int32_t groups,
+                               retino_moments **moments) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_edge *terms = RT_NEW(context, &arena, rt_edge, correlations->count);
+    *moments = NULL;
+    RT_TRY(arena.status);
+    for (int32_t a = 0; a < correlations->count; a++)
+        terms[a] = (rt_edge){a, group_of[a], weight[a]};
+    status = rt_sum_moments(context, correlations, terms, correlations->count, groups, moments);
+cleanup:
+    rt_arena_free(&arena);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "layout/columns/usable.h"
 
+#include "layout/columns/rare_events.h"
+
 #include <string.h>
 
 #define DUPLICATE (1 - 1e-9) /* a correlation of 1 but for rounding */
@@ -43,8 +45,10 @@ retino_status rt_find_usable(retino_context *context, rt_arena *arena,
     for (int32_t i = 0; i < all->count; i++) {
         double strongest = all->count > 1 ? -rt_partners_of(&usable->varying.partners, i)->cost : 0;
         usable->status[all->column[i]] = (uint8_t)classify(all, strongest);
-        is_kept[all->column[i]] = usable->status[all->column[i]] != RETINO_COLUMN_NOISE;
     }
+    RT_CHECK(rt_mark_coincidences(context, &usable->varying, usable->status));
+    for (int32_t i = 0; i < all->count; i++)
+        is_kept[all->column[i]] = usable->status[all->column[i]] != RETINO_COLUMN_NOISE;
     return rt_narrow_partner_graph(context, arena, usable->varying, is_kept, &usable->graph);
 }
 

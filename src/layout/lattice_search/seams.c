@@ -1,8 +1,8 @@
 #include "layout/lattice_search/seams.h"
 
 #include "layout/lattice_search/tuning.h"
+#include "layout/lattice_search/unlikeness.h"
 #include "layout/search/assignment.h"
-#include "numeric/ranking.h"
 
 typedef struct survey {
     const rt_correlations *correlations;
@@ -12,22 +12,12 @@ typedef struct survey {
     int32_t *held, fullest; /* columns in each line, and the most */
 } survey;
 
-static int32_t keep_number(rt_ranked *values, int32_t count, double value) {
-    values[count] = (rt_ranked){value, count};
-    return count + !isnan(value);
-}
-
-static double median(rt_ranked *values, int32_t count) {
-    rt_rank(values, count);
-    return count > 0 ? (values[(count - 1) / 2].cost + values[count / 2].cost) / 2 : NAN;
-}
-
 static double unlikeness(const survey *self, int32_t line, int32_t cell, int32_t steps) {
     int32_t a = rt_column_in_line(self->lines, line, cell),
             b = rt_column_in_line(self->lines, line + steps, cell);
     if (a == RT_NO_COLUMN || b == RT_NO_COLUMN)
         return NAN;
-    return log(fmax(1 - fabs(rt_correlation(self->correlations, a, b)), LEAST_UNLIKENESS));
+    return rt_unlikeness(self->correlations, a, b);
 }
 
 static double *step_at(const survey *self, int32_t line, int32_t cell) {
@@ -77,11 +67,11 @@ static rt_seam measure_seam(const survey *self, const rt_seams *seams, int32_t l
         int32_t count = 0;
         for (int32_t other = from; other <= to; other++)
             if (other != line)
-                count = keep_number(nearby, count, *step_at(self, other, cell));
-        pairs =
-            keep_number(self->values, pairs, *step_at(self, line, cell) - median(nearby, count));
+                count = rt_keep_number(nearby, count, *step_at(self, other, cell));
+        pairs = rt_keep_number(self->values, pairs,
+                               *step_at(self, line, cell) - rt_median(nearby, count));
     }
-    return (rt_seam){pairs >= STRAY_LINE * self->fullest ? median(self->values, pairs) : NAN,
+    return (rt_seam){pairs >= STRAY_LINE * self->fullest ? rt_median(self->values, pairs) : NAN,
                      pairs >= WHOLE_SEAM * self->fullest, is_loose(self, line)};
 }
 
@@ -93,10 +83,10 @@ static double measure_gap(const survey *self, const rt_seams *seams, int width) 
             double excess = unlikeness(self, line, cell, width + 1);
             for (int i = 0; i <= width; i++)
                 excess -= *step_at(self, line + i, cell) / (width + 1);
-            pairs = keep_number(self->values, pairs, excess);
+            pairs = rt_keep_number(self->values, pairs, excess);
         }
     }
-    return median(self->values, pairs);
+    return rt_median(self->values, pairs);
 }
 
 static void measure_axis(survey *self, rt_seams *seams) {
@@ -125,7 +115,7 @@ static void discount_rim(rt_seams seams[2], int depth) {
         for (int i = 0; i < 3; i++)
             others[i] = (rt_ranked){fmax(excess[(side + 1 + i) % 4], 0), i};
         const rt_seams *own = &seams[side / 2];
-        own->after[rt_rim_seam(own, side % 2, depth)].excess -= median(others, 3);
+        own->after[rt_rim_seam(own, side % 2, depth)].excess -= rt_median(others, 3);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "layout/lattice_search/holes.h"
 #include "layout/lattice_search/run.h"
 #include "layout/lattice_search/tuning.h"
+#include "layout/lattice_search/window.h"
 
 #include <string.h>
 
@@ -180,6 +181,8 @@ static retino_status run_stage(retino_context *context, search *self, int stage)
 
 static bool should_go_on(const search *self) {
     const rt_search_result *result = self->result;
+    if (self->stages >= QUICK_STAGES && result->fit < self->problem->fit_to_beat)
+        return false;
     if (self->problem->effort == RETINO_EFFORT_THOROUGH)
         return self->stages < RT_COUNT_OF(stage_passes) &&
                (self->stages <= QUICK_STAGES || result->agreement < 1);
@@ -196,6 +199,23 @@ static bool should_go_on(const search *self) {
     return latest[0] - latest[-1] >= LEAST_GAIN || result->agreement < CLOSE_AGREEMENT;
 }
 
+static retino_status finish(retino_context *context, search *self) {
+    const rt_search_problem *problem = self->problem;
+    rt_search_result *result = self->result;
+    if (problem->region.shape.axes > 0)
+        return rt_count_outside(context, &self->runs[0].canvas, &self->frame.region,
+                                &result->outside);
+    /* The box around hexagons is guessed from the canvas, where a stray can widen it. */
+    if (result->is_grid)
+        return rt_is_box(&result->region) ? RETINO_OK
+                                          : rt_crop(context, problem->cells, self->columns, result);
+    retino_shape square = rt_near_square(problem->cells);
+    return rt_shape_equal(&square, &result->region.shape)
+               ? RETINO_OK
+               : settle(context, self, square,
+                        stage_passes[RT_MIN(self->stages, QUICK_STAGES) - 1]);
+}
+
 retino_status rt_search(retino_context *context, rt_arena *arena, const rt_search_problem *problem,
                         rt_search_result *result) {
     retino_status status;
@@ -209,11 +229,7 @@ retino_status rt_search(retino_context *context, rt_arena *arena, const rt_searc
         RT_TRY(run_stage(context, &self, self.stages));
         self.quality_after[self.stages++] = self.runs[0].standing.quality;
     } while (should_go_on(&self));
-    retino_shape square = rt_near_square(problem->cells);
-    if (!result->is_grid && problem->region.shape.axes == 0 &&
-        !rt_shape_equal(&square, &result->region.shape))
-        status =
-            settle(context, &self, square, stage_passes[RT_MIN(self.stages, QUICK_STAGES) - 1]);
+    status = finish(context, &self);
 cleanup:
     for (int i = 0; i < MOST_RUNS; i++)
         rt_arena_free(&self.runs[i].arena);

@@ -13,6 +13,7 @@ typedef struct rt_search_problem {
     int64_t cells;            /* the least that an inferred shape must have */
     uint64_t seed;
     retino_effort effort;
+    double fit_to_beat; /* of a rival: under this it gives up after the quick stages */
 } rt_search_problem;
 
 retino_status rt_search(retino_context *context, rt_arena *arena, const rt_search_problem *problem,

@@ -196,6 +196,42 @@ cleanup:
     return status;
 }
 
+retino_status rt_count_outside(retino_context *context, const rt_lattice_assignment *canvas,
+                               const rt_lattice_region *frame, int32_t *outside) {
+    retino_status status;
+    rt_arena arena = {0};
+    framing self = {frame};
+    rt_window window;
+    RT_TRY(rt_fullest_windows(context, canvas, frame, &window, 1));
+    RT_TRY(list_points(context, &arena, canvas, ATTACHED, &self));
+    *outside = self.count - nudge(&self, window, step_to_side(-1)).held;
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+retino_status rt_crop(retino_context *context, int64_t cells, int32_t columns,
+                      rt_search_result *result) {
+    rt_arena arena = {0};
+    rt_lattice_point *points = RT_NEW(context, &arena, rt_lattice_point, columns);
+    RT_CHECK(arena.status);
+    for (int32_t column = 0; column < columns; column++)
+        points[column] = rt_point_of(&result->region, result->site_of[column]);
+    rt_motion turns[RT_MOST_TURNS];
+    for (int i = 0, count = rt_list_turns(&result->region, turns); i < count; i++) {
+        rt_motion motion = turns[i];
+        retino_shape box = rt_box_around(&result->region, points, columns, &motion);
+        if (rt_shape_size(&box) < cells ||
+            rt_shape_size(&box) >= rt_shape_size(&result->region.shape))
+            continue;
+        result->region.shape = box;
+        for (int32_t column = 0; column < columns; column++)
+            result->site_of[column] = rt_site_at(&result->region, rt_move(&motion, points[column]));
+    }
+    rt_arena_free(&arena);
+    return RETINO_OK;
+}
+
 /* The smallest rectangle around the layout's outline, with at least `cells` cells. */
 static retino_status guess_outline(retino_context *context, rt_arena *arena,
                                    const rt_lattice_assignment *canvas, int64_t cells,

@@ -3,6 +3,7 @@
 #define RT_LAYOUT_LATTICE_SEARCH_WINDOW_H
 
 #include "layout/lattice_search/lattice_assignment.h"
+#include "layout/search/result.h"
 
 typedef struct rt_window {
     rt_motion motion; /* from the canvas to the frame */
@@ -16,6 +17,14 @@ retino_status rt_fullest_windows(retino_context *context, const rt_lattice_assig
 /* Each column's site in the frame, or RT_NO_SITE outside the window. */
 void rt_cut_window(const rt_lattice_assignment *canvas, const rt_lattice_region *frame,
                    const rt_window *window, int32_t *site_of);
+
+/* The columns that are part of the layout, and no strays, but lie outside its fullest window. */
+retino_status rt_count_outside(retino_context *context, const rt_lattice_assignment *canvas,
+                               const rt_lattice_region *frame, int32_t *outside);
+
+/* Moves a result into the smallest box around its columns, if that has at least `cells` cells. */
+retino_status rt_crop(retino_context *context, int64_t cells, int32_t columns,
+                      rt_search_result *result);
 
 #define RT_SHAPE_GUESSES 5 /* three full rectangles, one with spare cells, and the outline */
 

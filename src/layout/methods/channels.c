@@ -1,76 +1,44 @@
 /* A column correlates as much with its own colour next door as with the other colours at its site.
  * A signed regression tells them apart: it takes the same site's with the largest weights. */
-#include "core/pool.h"
 #include "layout/columns/usable.h"
 #include "layout/methods/by_group.h"
 #include "layout/methods/channel_order.h"
 #include "numeric/disjoint_sets.h"
 #include "numeric/graph.h"
 #include "numeric/kd_tree.h"
+#include "stats/signed_affinity.h"
 
-#include <lapacke.h>
 #include <string.h>
 
 enum {
-    PARTNERS = RT_CHANNEL_PARTNERS,
     NEAR_GROUPS = 8 /* that have a say in the order of a group's channels */
 };
 
+_Static_assert(RT_CHANNEL_PARTNERS <= RT_MOST_SIGNED_PARTNERS, "the regression has room for them");
+
 #define RIDGE 0.001 /* small, as the colours at a site are nearly copies of each other */
-
-typedef struct regression_job {
-    const rt_correlations *correlations;
-    rt_partners partners;
-    rt_edge *edges;
-} regression_job;
-
-static void regress(void *argument, int64_t column, int worker) {
-    (void)worker;
-    const regression_job *job = argument;
-    const rt_ranked *partners = rt_partners_of(&job->partners, column);
-    int count = job->partners.length;
-    double gram[PARTNERS][PARTNERS], weights[PARTNERS], signs[PARTNERS];
-    for (int i = 0; i < count; i++) {
-        weights[i] = rt_correlation(job->correlations, (int32_t)column, partners[i].index);
-        signs[i] = copysign(1, weights[i]);
-        for (int j = 0; j < i; j++)
-            gram[j][i] = gram[i][j] =
-                rt_correlation(job->correlations, partners[i].index, partners[j].index);
-        gram[i][i] = 1 + RIDGE + rt_gap_ridge(job->correlations);
-    }
-    bool is_solved = LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', count, 1, gram[0], PARTNERS, weights,
-                                        PARTNERS) == 0;
-    for (int i = 0; i < count; i++)
-        job->edges[column * count + i] = (rt_edge){(int32_t)column, partners[i].index,
-                                                   is_solved ? (float)(signs[i] * weights[i]) : 0};
-}
 
 static retino_status join_strongest(retino_context *context, rt_arena *arena,
                                     const rt_partner_graph *usable, int channels,
                                     rt_disjoint_sets *sets) {
     const rt_correlations *correlations = &usable->columns;
-    regression_job job = {correlations, usable->partners};
     rt_graph graph;
-    int64_t count = (int64_t)correlations->count * job.partners.length, links = 0;
-    job.edges = RT_NEW(context, arena, rt_edge, count);
+    int64_t count = (int64_t)correlations->count * usable->partners.length, links = 0;
+    rt_edge *edges = RT_NEW(context, arena, rt_edge, count);
     rt_ranked *order = RT_NEW(context, arena, rt_ranked, count);
-    RT_CHECK(arena->status);
-    RT_CHECK(rt_parallel_stage(context, "grouping channels", correlations->count, regress, &job));
-    RT_CHECK(
-        rt_graph_build(context, arena, correlations->count, job.edges, count, RT_ADD_UP, &graph));
+    RT_CHECK(rt_signed_affinity(context, arena, "grouping channels", usable, RIDGE, &graph));
     for (int32_t column = 0; column < correlations->count; column++) {
         RT_EACH_LINK (link, &graph, column) {
             if (link->to < column || link->weight <= 0)
                 continue;
-            job.edges[links] = (rt_edge){column, link->to, 0};
+            edges[links] = (rt_edge){column, link->to, 0};
             order[links] = (rt_ranked){-link->weight, (int32_t)links};
             links++;
         }
     }
     rt_rank(order, links);
     for (int64_t i = 0; i < links; i++)
-        rt_join_sets(sets, job.edges[order[i].index].from, job.edges[order[i].index].to, false,
-                     channels);
+        rt_join_sets(sets, edges[order[i].index].from, edges[order[i].index].to, false, channels);
     return RETINO_OK;
 }
 

@@ -4,10 +4,9 @@
 #include "layout/geometry/geometry.h"
 #include "layout/geometry/symmetries.h"
 #include "layout/lattice_search/arrange.h"
-#include "layout/lattice_search/dead_lines.h"
-#include "layout/lattice_search/sparse_columns.h"
 #include "layout/methods/methods.h"
 #include "layout/site_search/site_search.h"
+#include "layout/topology/topology_search.h"
 
 #include <stdio.h>
 
@@ -25,6 +24,7 @@ typedef struct grid_fit {
     rt_sites sites; /* when they are given */
     rt_search_result found;
     rt_structure structure;
+    rt_topology topology;
     const char *symmetries;
 } grid_fit;
 
@@ -73,8 +73,10 @@ static retino_status search_lattice(retino_context *context, grid_fit *self) {
         self->found.region.shape = rt_near_square(problem.cells);
     if (self->usable.graph.columns.count == 0)
         return RETINO_OK;
-    RT_CHECK(rt_search_around_sparse(context, self->arena, &problem, &self->found));
-    return rt_reopen_dead_lines(context, &problem, &self->found);
+    /* The cells that groups share are too coarse to show any topology. */
+    return options->share ? rt_search_sheet(context, self->arena, &problem, &self->found)
+                          : rt_search_topology(context, self->arena, &problem, &self->structure,
+                                               &self->found, &self->topology);
 }
 
 static int count_long_axes(const retino_shape *shape) {
@@ -181,6 +183,8 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
     const rt_correlations *all = &self->usable.varying.columns;
     const retino_layout_options *options = self->options;
     char advice[256] = "";
+    if (self->topology.kind != RT_FLAT)
+        return rt_describe_topology(context, self->arena, &self->topology);
     if (2 * self->usable.graph.columns.count < all->count && all->count > 1)
         snprintf(advice, sizeof advice,
                  "most columns show no correlation beyond chance, which reaches %.2f in %" PRId64
@@ -195,7 +199,7 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
                  "some columns are in doubt; --effort thorough may settle them");
     else if (!options->sites && !options->hex && self->structure.kind == RT_MANIFOLD)
         snprintf(advice, sizeof advice,
-                 "for other geometries, try --hex, a --shape of 1 or 3 axes, or --shape free");
+                 "for other geometries, try a --shape of 1 or 3 axes, or --shape free");
     return *advice ? rt_copy_text(context, self->arena, advice) : NULL;
 }
 
@@ -206,16 +210,13 @@ static bool is_matched(const grid_fit *self) {
     return sum > MATCHED * self->usable.graph.columns.count;
 }
 
-static retino_status find_structure(retino_context *context, grid_fit *self) {
-    RT_CHECK(rt_find_structure(context, &self->usable.graph, self->usable.varying.columns.count,
-                               &self->structure));
+static void judge_structure(grid_fit *self) {
     if (self->found.is_grid) {
         self->structure.kind = RT_GRID;
         self->structure.dimension = count_long_axes(&self->found.region.shape);
     } else if (self->options->sites && self->found.open_parts == 0) {
         self->structure.kind = is_matched(self) ? RT_MANIFOLD : RT_NO_STRUCTURE;
     }
-    return RETINO_OK;
 }
 
 retino_status rt_lay_out_grid(retino_context *context, rt_arena *arena,
@@ -224,8 +225,10 @@ retino_status rt_lay_out_grid(retino_context *context, rt_arena *arena,
     bool has_sites = self.options->sites != NULL;
     RT_CHECK(rt_find_usable(context, arena, &problem->varying, self.options->remove_common,
                             &self.usable));
+    RT_CHECK(rt_find_structure(context, &self.usable.graph, self.usable.varying.columns.count,
+                               &self.structure));
     RT_CHECK((has_sites ? search_sites : search_lattice)(context, &self));
-    RT_CHECK(find_structure(context, &self));
+    judge_structure(&self);
     const rt_correlations *placed = &self.usable.graph.columns;
     int32_t *site_of = self.found.site_of;
     if (!has_sites && placed->count > 0 && self.found.agreement < RT_GRID_AGREEMENT &&
@@ -244,7 +247,10 @@ retino_status rt_lay_out_grid(retino_context *context, rt_arena *arena,
     layout->structure = self.structure;
     layout->agreement = self.found.agreement;
     layout->symmetries = self.symmetries;
+    layout->topology = rt_topology_name(&self.topology);
     layout->advice = give_advice(context, &self);
+    if (layout->advice && !rt_is_recovered(&self.topology))
+        rt_note(context, RETINO_WARNING, "%s", layout->advice);
     RT_CHECK(set_cells(context, &self, placed, site_of, layout));
     return has_sites ? rt_set_sites(context, arena, &self.sites, layout) : arena->status;
 }

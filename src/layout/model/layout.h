@@ -63,6 +63,7 @@ typedef struct rt_layout {
     rt_structure structure;
     double agreement;                /* of independent searches; NaN where there were none */
     const char *advice, *symmetries; /* each may be NULL */
+    const char *topology;            /* NULL for one flat sheet; the advice says more */
     bool is_oriented;                /* no symmetry is left; only rt_layout_open() sets this */
     int64_t solver_fact_count;       /* what an embedding method says of its own work */
     const rt_entry *solver_facts;

@@ -101,6 +101,7 @@ static void store_verdict(retino_context *context, const rt_layout *layout, reti
     rt_add_spectrum(context, model, structure->spectrum, structure->spectrum_length);
     store_real(context, model, "agreement", layout->agreement);
     store_text(context, model, "view", layout->view ? layout->view : "plain values");
+    store_text(context, model, "topology", layout->topology);
     store_text(context, model, "advice", layout->advice);
     store_text(context, model, "symmetries", layout->symmetries);
     for (int64_t i = 0; i < layout->solver_fact_count; i++) {
@@ -181,6 +182,7 @@ static void read_facts(const retino_model *model, rt_layout *layout) {
     layout->structure.dimension = (int)RT_MIN(read_count(model, "dimension"), RT_SPECTRUM_LENGTH);
     layout->agreement = retino_model_number(model, "agreement");
     layout->view = retino_model_text(model, "view");
+    layout->topology = retino_model_text(model, "topology");
     layout->advice = retino_model_text(model, "advice");
     layout->symmetries = retino_model_text(model, "symmetries");
     layout->is_oriented = rt_model_text_is(model, "symmetries", "none");

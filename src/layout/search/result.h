@@ -15,6 +15,7 @@ typedef struct rt_search_result {
     bool is_grid;
     double agreement; /* the share of the columns on which the closest other run agrees */
     double fit;       /* the share of the bonds' weight that joins side neighbours */
+    int32_t outside;  /* columns that grew beyond a given shape, and were put back inside it */
 
     /* Of known sites: the parts that were laid out one by one, and those left in doubt as a whole.
      */

@@ -7,12 +7,15 @@
 
 /* Resolves a two-thousandth of the sample rate. */
 #define RT_STRETCH_ROWS 2048
+/* The lowest band then has as many values as most arrays have columns. */
+#define RT_MOST_STRETCHES 16
 
 typedef struct rt_time_sample {
     rt_buffer rows; /* in the source's type; only the last stretch may be short */
     size_t row_bytes;
     int64_t row_count;
     int64_t stride; /* one in so many of the source's stretches was kept */
+    int64_t first_row[RT_MOST_STRETCHES], row_step; /* in the user's input */
 } rt_time_sample;
 
 /* The rows of `input`, which it borrows, as they are. It fills the zeroed `stretches` as they pass,

@@ -1,0 +1,202 @@
+#include "layout/topology/topology_search.h"
+
+#include "layout/topology/fields.h"
+#include "layout/topology/ghost.h"
+#include "layout/topology/rivals.h"
+#include "layout/topology/side_by_side.h"
+#include "layout/topology/tuning.h"
+#include "layout/topology/wraps.h"
+
+typedef struct inquiry {
+    rt_arena *arena;
+    const rt_search_problem *problem;
+    const rt_structure *structure;
+    rt_search_result *result; /* without cells, until some step has a layout */
+    rt_topology *topology;
+} inquiry;
+
+static bool is_on_square_plane(const rt_search_problem *problem) {
+    const rt_lattice_region *region = &problem->region;
+    return rt_is_box(region) &&
+           (region->shape.axes == 0 ||
+            (region->shape.axes == 2 && rt_without_flat_axes(region).axes == 2));
+}
+
+static retino_status search_plainly(retino_context *context, const inquiry *self) {
+    return self->result->site_of
+               ? RETINO_OK
+               : rt_search_sheet(context, self->arena, self->problem, self->result);
+}
+
+static retino_status weave(retino_context *context, const inquiry *self,
+                           const rt_patchwork *fields) {
+    rt_patchwork frame;
+    rt_weave how;
+    bool is_packed = false;
+    RT_CHECK(rt_weave_fields(context, self->arena, fields, &frame, &how));
+    if (how != RT_NOT_WOVEN)
+        RT_CHECK(
+            rt_pack_pieces(context, self->arena, self->problem, &frame, self->result, &is_packed));
+    if (is_packed)
+        self->topology->kind = how == RT_WOVEN_STRAIGHT ? RT_INTERLACED : RT_INTERLACED_ASKEW;
+    return RETINO_OK;
+}
+
+/* One search of all the pieces is slow, and lets them bend each other. */
+static retino_status try_pieces(retino_context *context, const inquiry *self) {
+    const rt_partner_graph *usable = self->problem->usable;
+    rt_topology *topology = self->topology;
+    const rt_pieces *pieces = &topology->pieces;
+    rt_patchwork patchwork = {0};
+    bool is_packed;
+    RT_CHECK(rt_find_pieces(context, self->arena, usable, &topology->pieces));
+    if (pieces->count < 2)
+        return RETINO_OK;
+    if (is_on_square_plane(self->problem) && pieces->count <= RT_MOST_PIECES &&
+        pieces->size[0] < ALL_BUT_STRAYS * usable->columns.count)
+        RT_CHECK(rt_search_pieces(context, self->arena, self->problem, pieces, &patchwork));
+    topology->kind = RT_PIECES;
+    if (pieces->count == 2 && patchwork.grids == 2 && rt_are_overlaid(usable, pieces)) {
+        topology->kind = RT_LAYERS;
+        RT_CHECK(weave(context, self, &patchwork));
+    }
+    if (patchwork.grids > 0 && !self->result->site_of)
+        RT_CHECK(rt_pack_pieces(context, self->arena, self->problem, &patchwork, self->result,
+                                &is_packed));
+    RT_CHECK(search_plainly(context, self));
+    /* Unrelated groups of features are nothing to remark on. */
+    if (patchwork.grids == 0 && !self->result->is_grid)
+        topology->kind = RT_FLAT;
+    return RETINO_OK;
+}
+
+static retino_status try_ghost(retino_context *context, const inquiry *self, const int32_t *twin) {
+    rt_ghost ghost = {RT_NO_GHOST};
+    if (twin)
+        RT_CHECK(rt_search_without_ghost(context, self->arena, self->problem, twin, self->result,
+                                         &ghost));
+    if (ghost.finding != RT_NO_GHOST)
+        *self->topology = (rt_topology){ghost.finding == RT_MIRROR_GHOST ? RT_GHOST : RT_TWINS,
+                                        .share = ghost.share};
+    return RETINO_OK;
+}
+
+static bool is_trusted(const rt_search_result *result) {
+    return result->is_grid && result->agreement >= TRUSTED;
+}
+
+/* The share of the sides between columns that part the two halves. */
+static double share_mingled(const rt_sheet *sheet, const int32_t *half_of) {
+    double sides = 1e-9, parting = 0;
+    for (int32_t column = 0; column < sheet->columns; column++) {
+        for (int axis = 0; axis < 2; axis++) {
+            int32_t next = rt_column_along(sheet, column, axis, 1);
+            sides += next != RT_NO_COLUMN;
+            parting += next != RT_NO_COLUMN && half_of[next] != half_of[column];
+        }
+    }
+    return parting / sides;
+}
+
+/* Fields that a search lays apart are either tied across the layout, or not by close partners at
+ * all. */
+static retino_status try_fields(retino_context *context, const inquiry *self,
+                                const rt_sheet *sheet) {
+    const rt_partner_graph *usable = self->problem->usable;
+    rt_pieces halves;
+    rt_patchwork fields;
+    if (!is_on_square_plane(self->problem) || self->result->fit < SHEET_FIT)
+        return RETINO_OK;
+    if (is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR) {
+        int32_t patch;
+        RT_CHECK(rt_largest_patch(context, self->arena, sheet, &patch));
+        if (patch > LARGEST_FIELD * sheet->columns)
+            return RETINO_OK;
+    }
+    RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
+    if (halves.count != 2 || !rt_are_overlaid(usable, &halves))
+        return RETINO_OK;
+    bool is_mingled = share_mingled(sheet, halves.piece_of) >= MINGLED;
+    if (is_mingled && is_trusted(self->result) && self->result->agreement >= SETTLED)
+        return RETINO_OK;
+    RT_CHECK(rt_search_pieces(context, self->arena, self->problem, &halves, &fields));
+    if (fields.grids < 2)
+        return RETINO_OK;
+    self->topology->kind = is_mingled ? RT_FLAT : RT_LAYERS;
+    return weave(context, self, &fields);
+}
+
+static retino_status try_wraps(retino_context *context, const inquiry *self,
+                               const rt_sheet *sheet) {
+    int wrapped = 0;
+    int32_t *twin = NULL;
+    for (int axis = 0; self->result->fit >= SHEET_FIT && axis < sheet->region.shape.axes; axis++) {
+        if (!rt_wraps_around(sheet, axis))
+            continue;
+        wrapped++;
+        if (!twin)
+            RT_CHECK(rt_pair_by_mirror(context, self->arena, sheet, axis, &twin));
+    }
+    if (wrapped > 0)
+        self->topology->kind = wrapped > 1                                      ? RT_TORUS
+                               : rt_without_flat_axes(&sheet->region).axes == 1 ? RT_RING
+                                                                                : RT_CYLINDER;
+    return try_ghost(context, self, twin);
+}
+
+static retino_status try_other_shapes(retino_context *context, const inquiry *self) {
+    rt_lattice_region better;
+    RT_CHECK(rt_find_better_region(context, self->problem, self->structure, self->result, &better));
+    if (better.lattice)
+        *self->topology =
+            (rt_topology){RT_OTHER_SHAPE, .given = self->result->region, .better = better};
+    return RETINO_OK;
+}
+
+static retino_status try_one_piece(retino_context *context, const inquiry *self) {
+    const rt_topology_kind *kind = &self->topology->kind;
+    int32_t *twin;
+    rt_sheet sheet;
+    RT_CHECK(rt_pair_closest(context, self->arena, self->problem->usable, &twin));
+    RT_CHECK(try_ghost(context, self, twin));
+    RT_CHECK(search_plainly(context, self));
+    if (*kind != RT_FLAT)
+        return RETINO_OK;
+    RT_CHECK(rt_infer_hexagons(context, self->arena, self->problem, self->structure, self->result));
+    RT_CHECK(rt_new_sheet(context, self->arena, self->problem->usable, self->result, &sheet));
+    RT_CHECK(try_fields(context, self, &sheet));
+    if (*kind == RT_FLAT)
+        RT_CHECK(try_wraps(context, self, &sheet));
+    if (*kind == RT_FLAT)
+        RT_CHECK(try_other_shapes(context, self));
+    if (*kind == RT_FLAT && self->result->is_grid && rt_share_far(&sheet) >= MANY_FAR)
+        self->topology->kind = RT_FOLDED;
+    return RETINO_OK;
+}
+
+/* The most that a column can be trusted. A layout is judged after its best turn and shift, which a
+ * main piece sets. */
+static double confidence_left(const rt_topology *topology, int32_t column, int32_t columns) {
+    const rt_pieces *pieces = &topology->pieces;
+    if (topology->kind == RT_PIECES) {
+        double share = (double)pieces->size[pieces->piece_of[column]] / columns;
+        return share >= MAIN_PIECE ? 1 : fmin(share, ARBITRARY);
+    }
+    return rt_is_recovered(topology) ? 1 : ARBITRARY;
+}
+
+retino_status rt_search_topology(retino_context *context, rt_arena *arena,
+                                 const rt_search_problem *problem, const rt_structure *structure,
+                                 rt_search_result *result, rt_topology *topology) {
+    inquiry self = {arena, problem, structure, result, topology};
+    int32_t columns = problem->usable->columns.count;
+    *result = (rt_search_result){0};
+    *topology = (rt_topology){RT_FLAT};
+    RT_CHECK(try_pieces(context, &self));
+    if (!result->site_of)
+        RT_CHECK(try_one_piece(context, &self));
+    for (int32_t column = 0; column < columns; column++)
+        result->confidence[column] =
+            fmin(result->confidence[column], confidence_left(topology, column, columns));
+    return RETINO_OK;
+}

@@ -1,0 +1,16 @@
+/* The lattice search takes a table for one flat sheet, and its runs can agree on a layout that
+ * rests on an arbitrary cut or placing. This looks for the other things that a table can be. */
+#ifndef RT_LAYOUT_TOPOLOGY_TOPOLOGY_SEARCH_H
+#define RT_LAYOUT_TOPOLOGY_TOPOLOGY_SEARCH_H
+
+#include "layout/columns/structure.h"
+#include "layout/topology/sheet.h"
+#include "layout/topology/topology.h"
+
+/* A flat sheet gets one search, and tests that cost a few steps for each column.
+ * `structure` is what the eigenvalues say. */
+retino_status rt_search_topology(retino_context *context, rt_arena *arena,
+                                 const rt_search_problem *problem, const rt_structure *structure,
+                                 rt_search_result *result, rt_topology *topology);
+
+#endif
