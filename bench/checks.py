@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import datasets
 import harness
@@ -62,6 +63,7 @@ def two_at_once(holds: Array, random: Generator) -> None:
 
 
 PLANTS: list[Plant] = [reverse, shift, exchange, odd_for_even, scramble, two_at_once, swap, swap]
+LATE_PLANTS: list[Plant] = [reverse, shift, exchange, swap, swap, swap]
 
 
 def recordings(folder: Path, names: list[str]) -> Iterator[tuple[str, Array, pd.DataFrame]]:
@@ -103,16 +105,18 @@ def share_right(sites: pd.DataFrame, holds: Array) -> float:
     return right / len(sites)
 
 
-def run_trial(sites: pd.DataFrame, holds: Array) -> Trial:
+def check(sites: pd.DataFrame, holds: Array) -> tuple[dict[str, Any], float]:
     sites.iloc[holds].assign(column=range(len(holds))).to_csv("map.csv", index=False)
     command = [str(harness.BUILD / "retino"), "check", "table.npy", "--map", "map.csv", "--json"]
     started = time.perf_counter()
     done = subprocess.run([*command, "--model", "model.retino"], capture_output=True, check=False)
-    seconds, found = time.perf_counter() - started, json.loads(done.stdout)
-    corrected, wrong = (
-        holds[harness.read_model()["site"]],
-        np.flatnonzero(np.diff([holds, range(len(holds))], axis=0)),
-    )
+    return json.loads(done.stdout), time.perf_counter() - started
+
+
+def run_trial(sites: pd.DataFrame, holds: Array) -> Trial:
+    found, seconds = check(sites, holds)
+    corrected = holds[harness.read_model()["site"]]
+    wrong = np.flatnonzero(holds != np.arange(len(holds)))
     swaps = [fault["columns"] for fault in found["faults"] if fault["kind"] == "swapped"]
     return Trial(
         share_right(sites, holds),
@@ -165,6 +169,29 @@ def measure_faults(folder: Path, names: list[str], count: int) -> None:
     summarise("All", every)
 
 
+def measure_late_faults(folder: Path, names: list[str]) -> None:
+    """The wiring changes somewhere in the middle three fifths of the recording."""
+    titles = ("Late faults", "Named and dated", "Passed as right", "Worst error of the date")
+    harness.print_header("Recording", *titles)
+    for name, table, sites in recordings(folder, names):
+        errors, passed = [], 0
+        for seed, plant in enumerate(LATE_PLANTS):
+            random, holds = np.random.default_rng([seed, len(sites)]), np.arange(len(sites))
+            plant(holds, random)
+            onset = int(random.uniform(0.2, 0.8) * len(table))
+            np.save("table.npy", np.vstack([table[:onset], table[onset:, holds]]))
+            found, _ = check(sites, np.arange(len(sites)))
+            passed += found["verdict"] == "right"
+            rows = [
+                fault["from_row"]
+                for fault in found["faults"]
+                if "from_row" in fault and (holds[fault["columns"]] != fault["columns"]).any()
+            ]
+            errors += [abs(row - onset) / len(table) for row in rows[:1]]
+        worst = f"{max(errors):.1%}" if errors else "-"
+        harness.print_row([name, len(LATE_PLANTS), len(errors), passed, worst])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
@@ -178,6 +205,7 @@ def main() -> None:
         )
         if given.faults:
             measure_faults(folder, given.names or [*SOLVED, "EEG", "CIFAR"], given.faults)
+        measure_late_faults(folder, given.names or [*SOLVED, "EEG", "CIFAR"])
 
 
 if __name__ == "__main__":

@@ -140,6 +140,10 @@ void print_faults(FILE *to, const retino_model *model) {
         }
         if (fault.count > COLUMNS_SHOWN)
             fprintf(to, " and %" PRId64 " more", fault.count - COLUMNS_SHOWN);
+        if (fault.from_row > 0)
+            fprintf(to, ", from about row %" PRId64, fault.from_row);
+        if (fault.until_row > 0)
+            fprintf(to, ", until about row %" PRId64, fault.until_row);
         fputs(": ", to);
         if (fault.description) {
             terminal_print_text(to, fault.description);

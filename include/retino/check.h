@@ -39,6 +39,8 @@ typedef struct retino_fault {
     /* Each may be NULL. */
     const char *pattern;     /* "reversed", "shifted", "exchanged" or "interleaved" */
     const char *description; /* as "channels 32-63 are reversed" */
+    /* About where it begins and ends, in the input's rows; 0 for the start and for the end. */
+    int64_t from_row, until_row;
 } retino_fault;
 
 /* False past the last fault, and for a model that is no check's. */

@@ -17,7 +17,8 @@ from .layout import GridLayout
 @dataclass(frozen=True)
 class Fault:
     """`kind` is "swapped", "misplaced", "dead" or "bridged". Columns count from 0. A whole
-    block has a `pattern`: "reversed", "shifted", "exchanged" or "interleaved"."""
+    block has a `pattern`: "reversed", "shifted", "exchanged" or "interleaved". A fault that
+    holds for only a part of the recording has `from_row` or `until_row`, which are rough."""
 
     kind: str
     columns: list[int]
@@ -25,6 +26,8 @@ class Fault:
     names: list[str] | None = None
     pattern: str | None = None
     description: str | None = None
+    from_row: int | None = None
+    until_row: int | None = None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ typedef struct rt_check {
     rt_sites sites;
     int32_t *site_of; /* per column of the table, or RT_NO_SITE; corrected in the end */
     rt_faults faults;
+    const char *view; /* that showed the array best; NULL if the places were not compared */
 } rt_check;
 
 /* The faults that a channel's signal shows wherever it lies. Where too few channels correlate to

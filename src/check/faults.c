@@ -14,22 +14,28 @@ static const char *const kind_names[] = {"swapped", "misplaced", "dead", "bridge
 static const char *const pattern_names[] = {NULL, "reversed", "shifted", "exchanged",
                                             "interleaved"};
 
+retino_status rt_clear_faults(retino_context *context, rt_arena *arena, int64_t columns,
+                              rt_faults *faults) {
+    faults->count = 0;
+    faults->kinds = RT_NEW(context, arena, uint8_t, 2 * columns);
+    faults->starts = RT_NEW(context, arena, int64_t, 2 * columns + 1);
+    faults->columns = RT_NEW(context, arena, int32_t, 2 * columns);
+    faults->evidence = RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE);
+    faults->patterns = RT_NEW(context, arena, uint8_t, 2 * columns);
+    faults->descriptions = RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE);
+    faults->rows = rt_allocate(context, arena, 2 * columns, 2, sizeof(int64_t));
+    return arena->status;
+}
+
 retino_status rt_new_faults(retino_context *context, rt_arena *arena, int64_t columns,
                             rt_faults *faults) {
-    *faults = (rt_faults){0,
-                          RT_NEW(context, arena, uint8_t, 2 * columns),
-                          RT_NEW(context, arena, int64_t, 2 * columns + 1),
-                          RT_NEW(context, arena, int32_t, 2 * columns),
-                          RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE),
-                          RT_NEW(context, arena, uint8_t, 2 * columns),
-                          RT_NEW_2D(context, arena, char, 2 * columns, RT_EVIDENCE_SIZE),
-                          .given_match = NAN,
+    *faults = (rt_faults){.given_match = NAN,
                           .corrected_match = NAN,
                           .is_tested = RT_NEW(context, arena, bool, columns),
                           .given_agreement = RT_NEW(context, arena, double, columns),
                           .agreement = RT_NEW(context, arena, double, columns),
                           .given_site = RT_NEW(context, arena, int32_t, columns)};
-    RT_CHECK(arena->status);
+    RT_CHECK(rt_clear_faults(context, arena, columns, faults));
     for (int64_t column = 0; column < columns; column++) {
         faults->given_agreement[column] = faults->agreement[column] = NAN;
         faults->given_site[column] = -1;
@@ -62,6 +68,19 @@ void rt_describe_fault(rt_faults *faults, rt_pattern pattern, const char *format
     va_start(arguments, format);
     vsnprintf(faults->descriptions + index * RT_EVIDENCE_SIZE, RT_EVIDENCE_SIZE, format, arguments);
     va_end(arguments);
+}
+
+void rt_copy_fault(const rt_faults *from, int64_t index, rt_faults *to) {
+    rt_add_fault(to, from->kinds[index], from->columns + from->starts[index],
+                 (int32_t)(from->starts[index + 1] - from->starts[index]), "%s",
+                 from->evidence + index * RT_EVIDENCE_SIZE);
+    rt_describe_fault(to, from->patterns[index], "%s",
+                      from->descriptions + index * RT_EVIDENCE_SIZE);
+}
+
+void rt_date_fault(rt_faults *faults, int64_t from_row, int64_t until_row) {
+    faults->rows[faults->count - 1][0] = from_row;
+    faults->rows[faults->count - 1][1] = until_row;
 }
 
 void rt_leave_undecided(rt_faults *faults, const char *format, ...) {
@@ -106,6 +125,8 @@ void rt_store_faults(retino_context *context, const rt_faults *faults, int64_t c
                       rt_shape_1d(count), faults->patterns);
     rt_model_add_copy(context, model, "fault_descriptions", RT_ENTRY_ARRAY, RETINO_UINT8,
                       rt_shape_2d(count, RT_EVIDENCE_SIZE), faults->descriptions);
+    rt_model_add_copy(context, model, "fault_rows", RT_ENTRY_ARRAY, RETINO_INT64,
+                      rt_shape_2d(count, 2), faults->rows);
     rt_model_add_integer(context, model, "fault_count", count);
     rt_model_add_copy(context, model, "fault_kinds", RT_ENTRY_ARRAY, RETINO_UINT8,
                       rt_shape_1d(count), faults->kinds);
@@ -117,13 +138,16 @@ void rt_store_faults(retino_context *context, const rt_faults *faults, int64_t c
                       rt_shape_2d(count, RT_EVIDENCE_SIZE), faults->evidence);
 }
 
-/* The first release had no patterns. */
-static void read_pattern(const retino_model *model, int64_t count, int64_t index,
+/* The first release had neither patterns nor rows. */
+static void read_details(const retino_model *model, int64_t count, int64_t index,
                          retino_fault *fault) {
     const uint8_t *patterns =
         rt_model_find(model, "fault_patterns", RETINO_UINT8, rt_shape_1d(count));
     const char *texts = rt_model_find(model, "fault_descriptions", RETINO_UINT8,
                                       rt_shape_2d(count, RT_EVIDENCE_SIZE));
+    const int64_t *rows = rt_model_find(model, "fault_rows", RETINO_INT64, rt_shape_2d(count, 2));
+    fault->from_row = rows ? rows[2 * index] : 0;
+    fault->until_row = rows ? rows[2 * index + 1] : 0;
     if (patterns && patterns[index] < RT_COUNT_OF(pattern_names))
         fault->pattern = pattern_names[patterns[index]];
     if (texts && texts[index * RT_EVIDENCE_SIZE] && !texts[(index + 1) * RT_EVIDENCE_SIZE - 1])
@@ -153,7 +177,7 @@ bool retino_fault_at(const retino_model *model, int64_t index, retino_fault *out
         return false;
     retino_fault fault = {kind_names[kinds[index]], evidence, starts[index + 1] - starts[index],
                           columns + starts[index]};
-    read_pattern(model, count, index, &fault);
+    read_details(model, count, index, &fault);
     double width = retino_model_number(model, "columns");
     for (int64_t i = 0; i < fault.count; i++)
         if (!(fault.columns[i] >= 0 && fault.columns[i] < width))

@@ -31,6 +31,7 @@ typedef struct rt_faults {
     char *evidence; /* RT_EVIDENCE_SIZE each */
     uint8_t *patterns;
     char *descriptions; /* likewise; empty without a pattern */
+    int64_t (*rows)[2]; /* about where each begins and ends; 0 for the start or the end */
 
     char doubt[2 * RT_EVIDENCE_SIZE];    /* why the verdict is undecided; empty when it is not */
     double given_match, corrected_match; /* NaN when the map was not compared */
@@ -46,11 +47,20 @@ typedef struct rt_faults {
 retino_status rt_new_faults(retino_context *context, rt_arena *arena, int64_t columns,
                             rt_faults *faults);
 
+/* Makes a new and empty list, with that room for so many columns. */
+retino_status rt_clear_faults(retino_context *context, rt_arena *arena, int64_t columns,
+                              rt_faults *faults);
+
 void rt_add_fault(rt_faults *faults, rt_fault_kind kind, const int32_t *columns, int32_t count,
                   const char *format, ...) RT_PRINTF(5);
 
 /* Says of the latest fault what an engineer would. */
 void rt_describe_fault(rt_faults *faults, rt_pattern pattern, const char *format, ...) RT_PRINTF(3);
+
+void rt_copy_fault(const rt_faults *from, int64_t index, rt_faults *to);
+
+/* Says that the latest fault holds for only a part of the recording. */
+void rt_date_fault(rt_faults *faults, int64_t from_row, int64_t until_row);
 
 /* The first reason stands. */
 void rt_leave_undecided(rt_faults *faults, const char *format, ...) RT_PRINTF(2);

@@ -48,6 +48,21 @@ enum {
 #define FAR_TIES 0.4        /* of a column's squared ties, that lead to columns out of its reach */
 #define HOLDING_SUPPORT 0.3 /* against a swap; where the recording cannot tell, it is about 0 */
 
+/* Changes partway through. */
+enum {
+    ONSET_PARTNERS = 6,
+    TIME_BLOCKS = 64,  /* between which a change is looked for */
+    LEAST_BLOCKS = 4,  /* on either side of it */
+    LEAST_PERIOD = 60, /* rows, likewise */
+    STEP_ROWS = 4,     /* over fewer, the differences of a slow signal are mostly noise */
+    MOST_STEPS = 2048,
+    MOST_STEP_VALUES = 1 << 21
+};
+#define ONSET_RIDGE 1e-3
+#define UNUSUAL_GAIN 4        /* times the median column's */
+#define LEAST_ONSET_GAIN 0.08 /* a swap of neighbours on a shank has little more */
+#define MARKED_CHANGE 3       /* times those bars; the real arrays reach 1.7 by themselves */
+
 /* Patterns. */
 #define PATTERN_SHARE 0.85 /* of a block follow its pattern; the rest may be slips */
 

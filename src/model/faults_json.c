@@ -14,6 +14,10 @@ static json_t *describe(const retino_model *model, const retino_fault *fault, in
         *failed |= json_object_set_new(object, "pattern", json_string(fault->pattern));
     if (fault->description)
         *failed |= json_object_set_new(object, "description", json_string(fault->description));
+    if (fault->from_row > 0)
+        *failed |= json_object_set_new(object, "from_row", json_integer(fault->from_row));
+    if (fault->until_row > 0)
+        *failed |= json_object_set_new(object, "until_row", json_integer(fault->until_row));
     if (retino_model_column_name(model, 0))
         *failed |= json_object_set_new(object, "names", json_array());
     for (int64_t i = 0; i < fault->count; i++) {

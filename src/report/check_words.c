@@ -18,6 +18,10 @@ static void say_fault(rt_report *report, const retino_fault *fault) {
         rt_say_column(report, i ? ", " : " ", fault->columns[i]);
     if (fault->count > shown)
         rt_say(report, " and %" PRId64 " more", fault->count - shown);
+    if (fault->from_row > 0)
+        rt_say(report, ", from about row %" PRId64, fault->from_row);
+    if (fault->until_row > 0)
+        rt_say(report, ", until about row %" PRId64, fault->until_row);
     rt_say(report, ": ");
     rt_say_text(report, fault->evidence);
     rt_say(report, ".\n");
