@@ -17,10 +17,12 @@ static int64_t tried, live_count;
 static uintptr_t live[MOST_LIVE]; /* inverted, or LeakSanitizer would take them for references */
 static void *frames[MOST_FRAMES];
 static int frame_count;
+static uintptr_t paths[MOST_LIVE];
+static int64_t path_count;
 
 void watch_allocations(bool (*should_fail)(int64_t number)) {
     judge = should_fail;
-    tried = live_count = frame_count = 0;
+    tried = live_count = path_count = frame_count = 0;
 }
 
 int64_t allocations_tried(void) {
@@ -29,6 +31,19 @@ int64_t allocations_tried(void) {
 
 int64_t allocations_not_freed(void) {
     return live_count;
+}
+
+bool is_new_call_path(void) {
+    void *callers[2 * MOST_FRAMES];
+    uintptr_t path = 0;
+    for (int i = 0, count = backtrace(callers, 2 * MOST_FRAMES); i < count; i++)
+        path = 1000003 * path + (uintptr_t)callers[i];
+    for (int64_t i = 0; i < path_count; i++)
+        if (paths[i] == path)
+            return false;
+    if (path_count < MOST_LIVE)
+        paths[path_count++] = path;
+    return true;
 }
 
 void print_failed_allocation(void) {

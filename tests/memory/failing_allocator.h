@@ -13,6 +13,9 @@ void watch_allocations(bool (*should_fail)(int64_t number));
 int64_t allocations_tried(void);
 int64_t allocations_not_freed(void);
 
+/* Whether the calls that lead here have not led to an allocation since the last watch. */
+bool is_new_call_path(void);
+
 /* Prints the calls that led to the failed allocation, in a form that addr2line takes. */
 void print_failed_allocation(void);
 

@@ -277,6 +277,11 @@ static bool fail_from_the_doomed_on(int64_t number) {
 static bool fail_in_a_child(int64_t number) {
     if (doomed)
         return false;
+#ifdef __SANITIZE_ADDRESS__
+    /* A fork takes ten times as long here, so only the plain build fails the repeats. */
+    if (!is_new_call_path())
+        return false;
+#endif
     pid_t child = fork();
     if (child == 0) {
         signal(SIGSEGV, SIG_DFL); /* cmocka's handler would go on to the next test */
