@@ -1,7 +1,6 @@
 /* A check's faults on the array, and the evidence for its verdict. */
 #include "check/faults.h"
 #include "core/shape.h"
-#include "manifold/space.h"
 #include "report/layout_view.h"
 
 #include <retino/check.h>
@@ -12,7 +11,6 @@
 #define PAGE_WIDTH 1120
 #define TITLE_HEIGHT 24
 #define STRIP_HEIGHT 170
-#define DOME_DEPTH 0.6     /* of its radius, by which a site may lie off a dome */
 #define SLENDER 4          /* times as long as wide, from which an array is drawn wider */
 #define LEAST_DISTANCE 0.5 /* spacings, at which channels that share a place are drawn */
 
@@ -30,36 +28,12 @@ static const rt_mark fault_marks[] = {
     {.size = 1.5F, .color = 0x0072b2}, {.size = 1.5F, .color = 0xcc79a7},
     {.size = 0.8F, .color = 0xb4b4b4}, {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
 
-/* Seen from above, a helmet's rim hides itself. So sites go by their angle from a dome's top. */
-static void unfold_dome(const rt_layout *layout, rt_chart *chart) {
-    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (int64_t i = 0; i < 3 * layout->columns; i++) {
-        low[i % 3] = fmin(low[i % 3], layout->positions[i]);
-        high[i % 3] = fmax(high[i % 3], layout->positions[i]);
-    }
-    double radius = (high[1] - low[1] + high[2] - low[2]) / 4;
-    double centre[] = {high[0] - radius, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2};
-    for (const double *at = layout->positions; at < layout->positions + 3 * layout->columns;
-         at += 3)
-        if (fabs(sqrt(rt_squared_gap(at, centre, 3)) - radius) > DOME_DEPTH * radius)
-            return;
-    for (int64_t column = 0; column < layout->columns; column++) {
-        const double *at = layout->positions + 3 * column;
-        double x = at[2] - centre[2], y = at[1] - centre[1];
-        double angle = atan2(hypot(x, y), at[0] - centre[0]), turn = atan2(y, x);
-        chart->marks[column] = (rt_mark){angle * cos(turn), angle * sin(turn)};
-    }
-    chart->x_title = chart->y_title = NULL;
-}
-
 /* A probe is a hundred times as long as it is wide, so it is laid down and drawn wider. */
 static retino_status chart_array(const rt_layout_view *view, rt_chart *chart) {
     *chart = view->chart;
     chart->marks = RT_NEW(view->report->context, &view->report->arena, rt_mark, chart->count);
     RT_CHECK(view->report->arena.status);
     memcpy(chart->marks, view->chart.marks, sizeof *chart->marks * (size_t)chart->count);
-    if (chart->kind == RT_DOTS && view->layout.axes == 3)
-        unfold_dome(&view->layout, chart);
     double aspect = rt_chart_aspect(chart);
     chart->is_strip = chart->kind != RT_HEXAGONS && fmax(aspect, 1 / aspect) >= SLENDER;
     chart->keeps_aspect = !chart->is_strip;

@@ -1,11 +1,14 @@
 /* Where a layout puts its columns, and how sure it is. */
 #include "io/places/truth.h"
+#include "manifold/space.h"
 #include "report/figures.h"
 #include "report/layout_view.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+
+#define DOME_DEPTH 0.6 /* of its radius, by which a site may lie off a dome */
 
 static void describe_column(const void *self, int64_t column, rt_item *item) {
     const rt_layout_view *view = self;
@@ -57,6 +60,28 @@ static rt_mark mark_cell(const rt_layout *layout, const int32_t *cell) {
     return mark;
 }
 
+/* Seen from above, a helmet's rim hides itself. So sites go by their angle from a dome's top. */
+static void unfold_dome(const rt_layout *layout, rt_chart *chart) {
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (int64_t i = 0; i < 3 * layout->columns; i++) {
+        low[i % 3] = fmin(low[i % 3], layout->positions[i]);
+        high[i % 3] = fmax(high[i % 3], layout->positions[i]);
+    }
+    double radius = (high[1] - low[1] + high[2] - low[2]) / 4;
+    double centre[] = {high[0] - radius, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2};
+    for (const double *at = layout->positions; at < layout->positions + 3 * layout->columns;
+         at += 3)
+        if (fabs(sqrt(rt_squared_gap(at, centre, 3)) - radius) > DOME_DEPTH * radius)
+            return;
+    for (int64_t column = 0; column < layout->columns; column++) {
+        const double *at = layout->positions + 3 * column;
+        double x = at[2] - centre[2], y = at[1] - centre[1];
+        double angle = atan2(hypot(x, y), at[0] - centre[0]), turn = atan2(y, x);
+        chart->marks[column] = (rt_mark){angle * cos(turn), angle * sin(turn)};
+    }
+    chart->x_title = chart->y_title = NULL;
+}
+
 static void place_marks(rt_layout_view *view) {
     const rt_layout *layout = &view->layout;
     rt_chart *chart = &view->chart;
@@ -84,6 +109,8 @@ static void place_marks(rt_layout_view *view) {
             chart->marks[column].y += (slot.quot + 0.5) * view->mark_size - 0.45;
         }
     }
+    if (!has_cells && layout->site && axes == 3)
+        unfold_dome(layout, chart);
 }
 
 static void draw_positions(rt_layout_view *view, double *values) {
@@ -115,8 +142,10 @@ static void draw_positions(rt_layout_view *view, double *values) {
     rt_canvas *canvas = rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
     if (!view->truth)
         rt_name_marks(canvas, &chart, view->report->model->column_names, 1);
-    rt_end_figure(view->report, chart.x_title ? "Positions" : "Positions, layer by layer", caption,
-                  &chart);
+    rt_end_figure(view->report,
+                  chart.x_title || chart.kind == RT_DOTS ? "Positions"
+                                                         : "Positions, layer by layer",
+                  caption, &chart);
     for (int64_t column = 0; column < chart.count; column++)
         chart.marks[column].size = view->mark_size;
 }
