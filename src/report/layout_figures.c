@@ -77,7 +77,7 @@ static void unfold_dome(const rt_layout *layout, rt_chart *chart) {
         const double *at = layout->positions + 3 * column;
         double x = at[2] - centre[2], y = at[1] - centre[1];
         double angle = atan2(hypot(x, y), at[0] - centre[0]), turn = atan2(y, x);
-        chart->marks[column] = (rt_mark){angle * cos(turn), angle * sin(turn)};
+        chart->marks[column] = (rt_mark){angle * cos(turn), angle * sin(turn), 1};
     }
     chart->x_title = chart->y_title = NULL;
 }

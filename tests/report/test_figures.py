@@ -6,14 +6,27 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import FIXTURES, ODD_NAMES, refused, retino, save_named
+from helpers import FIXTURES, ODD_NAMES, fit, refused, retino, save_named, save_places, seen_at
 from PIL import Image
+from scipy.ndimage import binary_erosion, label
 
 
 def texts_of(path):
     root = ElementTree.parse(path).getroot()
     assert not [element for element in root.iter() if element.tag.endswith(("script", "}b"))]
     return {element.text for element in root.iter("{http://www.w3.org/2000/svg}text")}
+
+
+@pytest.mark.parametrize("figure", ["positions", "confidence"])
+def test_no_sensor_of_a_helmet_hides_another(figure):
+    height, turn = np.linspace(-0.6, 0.98, 40), 2.4 * np.arange(40)
+    radius = np.sqrt(1 - height**2)
+    sites = 2.5 * np.column_stack([height, radius * np.sin(turn), radius * np.cos(turn)])
+    save_places("sites.csv", sites)
+    fit(seen_at(sites), "--sites", "sites.csv", "--effort", "quick")
+    retino("report", "model.retino", "--figure", figure, "-o", "a.png")
+    is_coloured = np.ptp(np.asarray(Image.open("a.png").convert("RGB")), axis=2) > 30
+    assert label(binary_erosion(is_coloured, iterations=3))[1] == 40 + 1  # with the colour bar
 
 
 def test_column_names_stay_text():
