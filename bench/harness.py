@@ -37,9 +37,9 @@ def start() -> tempfile.TemporaryDirectory[str]:
     return scratch
 
 
-def retino(*arguments: object, repeats: int = 1) -> Measured:
+def retino(*arguments: object, repeats: int = 1, build: Path = BUILD) -> Measured:
     """The whole command, start-up and files included; the best of some runs."""
-    command = ["/usr/bin/time", "-f", "%M", str(BUILD / "retino"), *map(str, arguments), "--quiet"]
+    command = ["/usr/bin/time", "-f", "%M", str(build / "retino"), *map(str, arguments), "--quiet"]
     runs = []
     for _ in range(repeats):
         started = time.perf_counter()

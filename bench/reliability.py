@@ -1,6 +1,6 @@
 """How often a column on a lattice is right, by its confidence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,8 +19,7 @@ class Case:
     images: Array
     options: tuple[str, ...] = ()
     counted: Array | None = None  # the pixels that are scored; by default those that vary
-    # Which columns are right, from their cells and their true cells.
-    judge: Callable[[Array, Array], Array] = accuracy.exact_columns
+    later_options: tuple[str, ...] = ()  # for each seed but the first
     seeds: int = 2
 
 
@@ -54,7 +53,49 @@ def dead_pixels(folder: Path) -> Iterator[Case]:
         yield Case(f"CIFAR, {name}", np.where(is_dead, fill, images), counted=~is_dead)
 
 
-CASES = [data_sets, dead_pixels]
+def wrong_shapes(folder: Path) -> Iterator[Case]:
+    for shape in ("16x64", "30x35"):
+        yield Case(f"CIFAR, `--shape {shape}`", cifar(folder), ("--shape", shape))
+
+
+def rolled(images: Array, *axes: int) -> Array:
+    random = np.random.default_rng(0)
+    return np.array([np.roll(each, random.integers(32, size=len(axes)), axes) for each in images])
+
+
+def moved(images: Array, pixels: int) -> Array:
+    """Each image a moment later, up to so many pixels away in any direction."""
+    random = np.random.default_rng(0)
+    wide = np.pad(images, [(0, 0), (pixels, pixels), (pixels, pixels)], "reflect")
+    corners = random.integers(2 * pixels + 1, size=(len(images), 2))
+    return np.array(
+        [each[y : y + 32, x : x + 32] for each, (y, x) in zip(wide, corners, strict=True)]
+    )
+
+
+def interlaced(even: Array, odd: Array) -> Array:
+    return np.where(np.arange(32)[:, None] % 2, odd, even)
+
+
+def topologies(folder: Path) -> Iterator[Case]:
+    first, second = np.split(datasets.grey_cifar(folder)[:2000], 2)
+    tables = {
+        "a cylinder": rolled(first, 1),
+        "a torus": rolled(first, 0, 1),
+        "two images interlaced": interlaced(first, second),
+        "interlaced, moved by up to 1": interlaced(first, moved(first, 1)),
+        "interlaced, moved by up to 6": interlaced(first, moved(first, 6)),
+        "a mirror ghost of 30%": first + 0.3 * first[:, :, ::-1],
+        "a mirror ghost of 50%": first + 0.5 * first[:, :, ::-1],
+        "a mirror ghost of 100%": first + first[:, :, ::-1],
+        "two sensors of 32x16": np.dstack([first[:, :, :16], second[:, :, :16]]),
+        "sensors of 32x24 and 32x8": np.dstack([first[:, :, :24], second[:, :, :8]]),
+    }
+    for name, images in tables.items():
+        yield Case(f"CIFAR, {name}", images, later_options=own_shape(images))
+
+
+CASES = [data_sets, dead_pixels, wrong_shapes, topologies]
 
 
 def measure(case: Case) -> tuple[Array, Array]:
@@ -63,11 +104,11 @@ def measure(case: Case) -> tuple[Array, Array]:
     confidences, rights, verdicts = [], [], set()
     for seed in range(case.seeds):
         order, truth = harness.save_shuffled(case.images, seed)
-        retino(*accuracy.FIT, "--seed", seed, *case.options)
+        retino(*accuracy.FIT, "--seed", seed, *case.options, *(case.later_options if seed else ()))
         model, kept = harness.read_model(), counted.ravel()[order]
         confidences.append(model["confidence"][kept])
-        rights.append(case.judge(model["cells"][kept], truth[kept]))
-        verdicts.add(model["structure"])
+        rights.append(accuracy.exact_columns(model["cells"][kept], truth[kept]))
+        verdicts.add(model.get("topology", model["structure"]))
     confidence, is_right = np.concatenate(confidences), np.concatenate(rights)
     is_sure = confidence >= SURE
     harness.print_row(
@@ -85,7 +126,7 @@ def measure(case: Case) -> tuple[Array, Array]:
 def main() -> None:
     folder = datasets.folder_argument(__doc__)
     with harness.start():
-        harness.print_header("Data", "Verdict", "Exact", "Sure", "Right of those")
+        harness.print_header("Data", "Verdict or topology", "Exact", "Sure", "Right of those")
         measured = [measure(case) for cases in CASES for case in cases(folder)]
         harness.print_reliability(*map(np.concatenate, zip(*measured, strict=True)))
 

@@ -1,5 +1,5 @@
 /* The constants of the tests for a table that is not one flat sheet. They are judged by
- * bench/topologies.py, and by bench/accuracy.py for false alarms. Only this folder includes them.
+ * bench/reliability.py. Only this folder includes them.
  */
 #ifndef RT_LAYOUT_TOPOLOGY_TUNING_H
 #define RT_LAYOUT_TOPOLOGY_TUNING_H
