@@ -94,7 +94,8 @@ static double find_bar(const onset_job *job, int block, rt_ranked *gains) {
 
 static void choose_onset(const onset_job *job, int64_t rows, rt_ranked *gains, rt_onset *onset) {
     const rt_correlations *columns = &job->varying->columns;
-    int least = (int)RT_MAX(rt_ceil_div(LEAST_PERIOD * TIME_BLOCKS, rows) + 1, LEAST_BLOCKS);
+    int least =
+        (int)RT_MAX(rt_ceil_div((int64_t)LEAST_PERIOD * TIME_BLOCKS, rows) + 1, LEAST_BLOCKS);
     rt_ranked best = {0, 0};
     for (int block = least; block <= TIME_BLOCKS - least; block++) {
         double bar = find_bar(job, block, gains), excess = 0;
@@ -121,7 +122,7 @@ retino_status rt_find_onset(retino_context *context, rt_arena *arena, const rt_t
                             const rt_partner_graph *varying, rt_onset *onset) {
     int64_t columns = varying->columns.count;
     *onset = (rt_onset){0};
-    if (timeline->rows < 2 * LEAST_PERIOD || varying->partners.length < ONSET_PARTNERS)
+    if (timeline->rows / 2 < LEAST_PERIOD || varying->partners.length < ONSET_PARTNERS)
         return RETINO_OK;
     retino_status status;
     rt_arena scratch = {0};

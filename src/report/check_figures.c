@@ -93,8 +93,9 @@ static void draw_faults(const rt_layout_view *view, const rt_chart *array) {
 
 /* One panel for the map as given and, if it was repaired, one more. */
 static int count_panels(const retino_model *model) {
-    return 1 + (retino_model_number(model, "map_agreement") !=
-                retino_model_number(model, "corrected_agreement"));
+    bool is_repaired = retino_model_number(model, "map_agreement") !=
+                       retino_model_number(model, "corrected_agreement");
+    return is_repaired ? 2 : 1;
 }
 
 static void draw_panel(rt_canvas *canvas, rt_chart *chart, int panel, rt_box box) {

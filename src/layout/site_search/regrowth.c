@@ -56,7 +56,7 @@ static void clear_priorities(const rt_regrowth *self) {
 static int32_t first_site(const rt_regrowth *self) {
     int32_t node = 1;
     while (node < self->leaves)
-        node = 2 * node + (self->priority[2 * node + 1] > self->priority[2 * node]);
+        node = 2 * node + (self->priority[2L * node + 1] > self->priority[2L * node]);
     return self->priority[node] > -INFINITY ? node - self->leaves : RT_NO_SITE;
 }
 
