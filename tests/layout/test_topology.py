@@ -117,3 +117,12 @@ def test_related_sparse_columns_are_laid_out():
     fields = smooth_fields(4000, 8, 9, sigma=1.5)
     model, right, _ = fit_images((fields > 2 * fields.std()).reshape(-1, 8, 9).astype("u1"))
     assert (model["status"] == 0).all() and right.mean() > 0.9
+
+
+def test_a_column_that_follows_lively_ones_is_no_coincidence():
+    """One patch of a short table rests but for an event, which fades towards its neighbours."""
+    table = smooth_fields(40, 8, 9, sigma=1.5).reshape(-1, 8, 9)
+    row, col = np.mgrid[:8, :9]
+    table[7] += 6 * table.std() * np.exp(-((row - 4) ** 2 + (col - 4) ** 2) / 9)
+    table[10:, 3:6, 3:6] *= 0.4
+    assert (fit(table.reshape(40, -1))["status"] == 0).all()

@@ -6,6 +6,7 @@
 
 #define RARE 0.07          /* of the rows; a normal column reaches that only in thousands of rows */
 #define AT_REST 0.4        /* deviations from the mean, within which 31% of normal values lie */
+#define FOLLOWED 0.8       /* a correlation with a lively column that no one shared event gives */
 #define RESTING_SAMPLE 200 /* rows */
 
 /* The share of the rows that events as large as the column's largest would fill. */
@@ -31,8 +32,11 @@ static bool is_rare(const rt_partner_graph *varying, int32_t a) {
 
 static bool is_coincidence(const rt_partner_graph *varying, int32_t a) {
     const rt_correlations *columns = &varying->columns;
-    return surprise(columns, a, *rt_partners_of(&varying->partners, a)) <=
-           rt_chance_deviations(columns);
+    const rt_ranked *partners = rt_partners_of(&varying->partners, a);
+    for (int i = 0; i < varying->partners.length && -partners[i].cost >= FOLLOWED; i++)
+        if (!is_rare(varying, partners[i].index))
+            return false;
+    return surprise(columns, a, *partners) <= rt_chance_deviations(columns);
 }
 
 /* Counts each column's sampled values that lie near its mean. */
