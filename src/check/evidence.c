@@ -14,7 +14,6 @@ typedef struct hearing {
     const rt_check *check;
     const rt_recording *recording;
     const int32_t *given;
-    bool *is_usable; /* per column of the table */
     int count;
     witness witnesses[VIEWS_HEARD + 1];
 } hearing;
@@ -31,10 +30,11 @@ static retino_status see(retino_context *context, const hearing *self, rt_view v
         return RETINO_OK;
     RT_CHECK(rt_see_view(context, self->recording, view, &evidence->seen));
     evidence->rows = evidence->seen.columns.shared_rows;
-    RT_CHECK(rt_graph_view(context, &usable->varying, &evidence->seen,
-                           usable->varying.partners.length, &evidence->graph));
-    return rt_narrow_partner_graph(context, &evidence->seen.arena, evidence->graph, self->is_usable,
-                                   &evidence->graph);
+    RT_CHECK(rt_find_view_partners(context, &evidence->seen, usable->graph.partners.length,
+                                   &evidence->graph));
+    /* The few rows of a band make no working channel noise. */
+    evidence->graph.columns.shared_rows = fmax(evidence->rows, usable->graph.columns.shared_rows);
+    return RETINO_OK;
 }
 
 static retino_status raise_match(retino_context *context, const int32_t *site_of, witness *own) {
@@ -79,14 +79,26 @@ static retino_status fit_in(retino_context *context, hearing *self, const witnes
 
 static retino_status hear_views(retino_context *context, hearing *self, rt_evidence *evidence) {
     rt_shortlist shortlist;
-    RT_CHECK(
-        rt_shortlist_views(context, self->recording, &self->check->usable.varying, &shortlist));
+    RT_CHECK(rt_shortlist_views(context, self->recording, &self->check->usable.graph, &shortlist));
     for (int i = 0; i < RT_MIN(shortlist.count, VIEWS_HEARD); i++)
         RT_CHECK(hear(context, self, shortlist.views[i], evidence));
     /* The plain view comes last, as the others are in order of promise. */
     for (int i = 1; i <= self->count && clearest(self)->match < GUIDING_MATCH; i++)
         RT_CHECK(fit_in(context, self, &self->witnesses[i % self->count], RETINO_EFFORT_QUICK,
                         evidence));
+    return RETINO_OK;
+}
+
+/* A map that fits everywhere has no seam, so a quick search that starts from it will do. */
+static retino_status choose_effort(retino_context *context, const hearing *self,
+                                   const witness *lead, retino_effort *effort) {
+    rt_site_assignment state;
+    RT_CHECK(
+        rt_new_site_assignment(context, self->check->arena, &lead->costs, self->given, &state));
+    *effort = RETINO_EFFORT_QUICK;
+    for (int32_t column = 0; column < state.placed.columns; column++)
+        if (rt_column_match(&state, column) < LEAST_MATCH)
+            *effort = RETINO_EFFORT_AUTO;
     return RETINO_OK;
 }
 
@@ -117,17 +129,16 @@ retino_status rt_gather_evidence(retino_context *context, const rt_check *check,
                                  const rt_recording *recording, const rt_view *forced,
                                  const int32_t *given, rt_evidence *evidence) {
     const rt_correlations *usable = &check->usable.graph.columns;
-    hearing self = {check, recording, given,
-                    RT_NEW(context, check->arena, bool, check->moments->columns)};
+    hearing self = {check, recording, given};
     evidence->fitted = RT_NEW(context, check->arena, int32_t, usable->count);
     RT_CHECK(check->arena->status);
-    for (int32_t a = 0; a < usable->count; a++)
-        self.is_usable[usable->column[a]] = true;
     RT_CHECK(hear(context, &self, forced ? *forced : (rt_view){0}, evidence));
     if (!forced && self.witnesses[0].match < CLEAN_MATCH)
         RT_CHECK(hear_views(context, &self, evidence));
     const witness *lead = clearest(&self);
-    RT_CHECK(fit_in(context, &self, lead, RETINO_EFFORT_AUTO, evidence));
+    retino_effort effort;
+    RT_CHECK(choose_effort(context, &self, lead, &effort));
+    RT_CHECK(fit_in(context, &self, lead, effort, evidence));
     witness all = {.costs = lead->costs};
     RT_CHECK(pool_ties(context, &self, &all.costs));
     RT_CHECK(raise_match(context, given, &all));

@@ -12,8 +12,24 @@ typedef struct repairer {
     int32_t *target;
 } repairer;
 
-static bool is_supported(rt_change_weight weight) {
-    return weight.support >= LEAST_SUPPORT && weight.deviations >= LEAST_DEVIATIONS &&
+/* Where even the best layout matches the ties loosely, some wrong one always gains a little. */
+static double slack(const repairer *self, rt_change_weight weight) {
+    double shortfall = fmax(TIGHT_MATCH - self->evidence->match, 0);
+    return weight.moved > 2 ? fmin(SLACK * shortfall, MOST_SLACK) : 0;
+}
+
+/* The neighbours of a vacant site are tied across it, which draws them in. */
+static bool stands_out(const repairer *self, rt_change_weight weight) {
+    const rt_change *change = &self->change;
+    int filled = 0;
+    for (int32_t i = 0; i < change->count; i++)
+        filled += change->before.placed.column_at[change->after.placed.site_of[change->moved[i]]] ==
+                  RT_NO_COLUMN;
+    return weight.deviations >= LEAST_DEVIATIONS + VACANCY_DEVIATIONS * sqrt(filled);
+}
+
+static bool is_supported(const repairer *self, rt_change_weight weight) {
+    return weight.support >= LEAST_SUPPORT + slack(self, weight) && stands_out(self, weight) &&
            weight.fit >= 1 - FIT_MARGIN - FIT_SPREAD / sqrt(weight.moved);
 }
 
@@ -41,7 +57,8 @@ static void find_best_move(const repairer *self, int32_t column) {
 }
 
 /* The greatest gains come first, since a lesser one may only be their echo. */
-static retino_status make_single_moves(retino_context *context, repairer *self) {
+static retino_status make_single_moves(retino_context *context, repairer *self,
+                                       double least_support) {
     bool has_moved = true;
     for (int round = 0; has_moved && round < MOST_ROUNDS; round++) {
         RT_CHECK(rt_poll(context));
@@ -52,7 +69,8 @@ static retino_status make_single_moves(retino_context *context, repairer *self) 
         for (const rt_ranked *move = self->order;
              move < self->order + self->columns && move->cost < 0; move++) {
             rt_propose_move(&self->change, move->index, self->target[move->index]);
-            bool is_kept = is_supported(rt_weigh_change(&self->change));
+            rt_change_weight weight = rt_weigh_change(&self->change);
+            bool is_kept = is_supported(self, weight) && weight.support >= least_support;
             rt_end_change(&self->change, is_kept);
             has_moved |= is_kept;
         }
@@ -105,9 +123,10 @@ static retino_status follow(retino_context *context, repairer *self, const int32
         if (i + 1 < count && list[i + 1].key == list[i].key)
             continue;
         rt_change_weight weight = rt_weigh_change(&self->change);
-        bool is_kept = how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT : is_supported(weight);
-        if (!is_kept && weight.support >= RIVAL_SUPPORT && weight.deviations >= LEAST_DEVIATIONS &&
-            weight.fit >= RIVAL_FIT)
+        bool is_kept =
+            how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT : is_supported(self, weight);
+        if (!is_kept && weight.support >= RIVAL_SUPPORT + slack(self, weight) &&
+            stands_out(self, weight) && weight.fit >= RIVAL_FIT)
             *rivals = RT_MAX(*rivals, self->change.count);
         rt_end_change(&self->change, is_kept);
     }
@@ -134,13 +153,15 @@ retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_e
     RT_CHECK(rt_new_change(context, arena, &evidence->costs, evidence->match, given, &self.change));
     RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, given, &repair->given));
     RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, evidence->fitted, &fitted));
+    /* Blatant swaps come first, or their gain would carry whatever else the fit changed nearby. */
+    RT_CHECK(make_single_moves(context, &self, BLATANT_SUPPORT));
     /* The fit saw one view, and all of them together can mend its slips. */
     rt_anneal_swaps(context, 0, &fitted, POLISHING_SWEEPS, 0);
     RT_CHECK(follow(context, &self, fitted.placed.site_of, WHOLE_REGIONS, &ignored));
     RT_CHECK(follow(context, &self, fitted.placed.site_of, SINGLE_CYCLES, &ignored));
     RT_CHECK(follow(context, &self, given, BACK_TO_MAP, &ignored));
     take_back_moves(&self);
-    RT_CHECK(make_single_moves(context, &self));
+    RT_CHECK(make_single_moves(context, &self, 0));
     RT_CHECK(follow(context, &self, fitted.placed.site_of, WHOLE_REGIONS, &repair->rival_columns));
     repair->repaired = self.change.before;
     return RETINO_OK;

@@ -12,8 +12,15 @@ enum {
 
 /* Weighing a change. Planted faults have a support of 0.7 to 1.1 and a fit near 1. */
 #define LEAST_SUPPORT 0.5 /* nearer to a right change than to one between two wrong maps */
+#define BLATANT_SUPPORT 0.7
+/* For a looser match than TIGHT_MATCH, the bars rise by SLACK times the shortfall. The ozone
+ * stations of bench/geometry.py have 0.86, and wrong orders of them a support of up to 0.6. */
+#define TIGHT_MATCH 0.92
+#define SLACK 3
+#define MOST_SLACK 0.2
 /* Of the noise, by which a change differs from what a right map gives. */
 #define LEAST_DEVIATIONS 4
+#define VACANCY_DEVIATIONS 2.5 /* more, by the root of the vacant sites that a change fills */
 /* How far the moved columns may fit worse than the others: a margin, and a spread over the root of
  * their number. */
 #define FIT_MARGIN 0.05

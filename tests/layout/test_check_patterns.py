@@ -115,3 +115,16 @@ def test_a_spike_and_a_corrupt_row_make_no_fault():
     table = seen_at(GRID, 2000)
     table[100, 7], table[200, [30, 50]], table[300] = 1e5, 1e4, 3e4
     assert check(table, GRID, 0)["verdict"] == "right"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_dead_and_bridged_channels_move_no_others(seed):
+    """The map is only roughly where the sensors are, as on a cap, so wrong orders gain a little."""
+    random = np.random.default_rng(seed)
+    places = GRID + random.normal(0, 0.06, GRID.shape)
+    table = seen_at((GRID + random.uniform(-0.3, 0.3, GRID.shape)) / 2, 300, seed)
+    a, b, dead, c, d = random.permutation(64)[:5].tolist()
+    table[:, [a, b]], table[:, dead] = table[:, [b, a]], 0
+    table[:, [c, d]] = table[:, [c, d]].mean(1, keepdims=True)
+    named = {(fault["kind"], *fault["columns"]) for fault in check(table, places, 3)["faults"]}
+    assert named == {("swapped", *sorted([a, b])), ("dead", dead), ("bridged", *sorted([c, d]))}

@@ -139,6 +139,7 @@ static retino_status run_heats(retino_context *context, tournament *self) {
             break;
         idle = best_run(self)->standing.quality > best + HELPFUL ? 0 : idle + 1;
         best = best_run(self)->standing.quality;
+        patience = best >= CLEAN_QUALITY ? LEAST_PATIENCE : patience;
     }
     return RETINO_OK;
 }

@@ -86,6 +86,7 @@ enum {
 };
 #define HELPFUL 0.002 /* a gain in quality that earns another round or heat */
 #define LOCKED 0.2    /* of what a wrong layout leaves unexplained; one that leaves less is right */
+#define CLEAN_QUALITY 0.95 /* leaves a heat little to find, so it earns the least patience */
 #define VOTE_SHARPNESS 2
 
 /* The lattice's search. */

@@ -33,8 +33,8 @@ static double measure_reciprocity(const rt_partner_graph *graph) {
 
 /* A view takes out the common signal, which leaves far columns running against each other. Those
  * are no partners, unless many channels are wired the other way round. */
-static retino_status find_partners(retino_context *context, rt_seen *seen, int32_t partners,
-                                   rt_partner_graph *graph) {
+retino_status rt_find_view_partners(retino_context *context, rt_seen *seen, int32_t partners,
+                                    rt_partner_graph *graph) {
     RT_CHECK(rt_build_partner_graph(context, &seen->arena, &seen->columns, partners, graph));
     int32_t opposed = 0;
     for (int32_t a = 0; graph->partners.length > 0 && a < graph->columns.count; a++)
@@ -55,7 +55,7 @@ static bool is_beyond_chance(const rt_partner_graph *graph, int32_t a) {
 retino_status rt_graph_view(retino_context *context, const rt_partner_graph *plain, rt_seen *seen,
                             int32_t partners, rt_partner_graph *graph) {
     bool *is_kept = RT_NEW(context, &seen->arena, bool, plain->columns.moments->columns);
-    RT_CHECK(find_partners(context, seen, partners, graph));
+    RT_CHECK(rt_find_view_partners(context, seen, partners, graph));
     int32_t kept = 0;
     for (int32_t a = 0; a < plain->columns.count; a++)
         kept += is_kept[plain->columns.column[a]] =
@@ -71,7 +71,7 @@ retino_status rt_graph_view(retino_context *context, const rt_partner_graph *pla
 static retino_status offer(retino_context *context, rt_view view, rt_seen *seen,
                            rt_shortlist *list) {
     rt_partner_graph graph;
-    RT_CHECK(find_partners(context, seen, MUTUAL, &graph));
+    RT_CHECK(rt_find_view_partners(context, seen, MUTUAL, &graph));
     double reciprocity = measure_reciprocity(&graph);
     int place = list->count++;
     for (; place > 0 && list->reciprocity[place - 1] < reciprocity; place--) {

@@ -24,4 +24,8 @@ retino_status rt_shortlist_views(retino_context *context, const rt_recording *re
 retino_status rt_graph_view(retino_context *context, const rt_partner_graph *plain, rt_seen *seen,
                             int32_t partners, rt_partner_graph *graph);
 
+/* The same for all the view's columns. */
+retino_status rt_find_view_partners(retino_context *context, rt_seen *seen, int32_t partners,
+                                    rt_partner_graph *graph);
+
 #endif
