@@ -13,6 +13,7 @@ typedef struct rt_check {
     rt_column_choice choice;
     uint64_t seed;
     rt_usable usable; /* in the end, the columns on the map that are neither dead nor bridged */
+    rt_partner_graph viewed; /* those, and the bridged ones that still sound like one place */
     rt_sites sites;
     int32_t *site_of; /* per column of the table, or RT_NO_SITE; corrected in the end */
     rt_faults faults;

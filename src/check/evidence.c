@@ -14,6 +14,7 @@ typedef struct hearing {
     const rt_check *check;
     const rt_recording *recording;
     const int32_t *given;
+    bool *is_usable; /* per column of the table */
     int count;
     witness witnesses[VIEWS_HEARD + 1];
 } hearing;
@@ -32,6 +33,8 @@ static retino_status see(retino_context *context, const hearing *self, rt_view v
     evidence->rows = evidence->seen.columns.shared_rows;
     RT_CHECK(rt_find_view_partners(context, &evidence->seen, usable->graph.partners.length,
                                    &evidence->graph));
+    RT_CHECK(rt_narrow_partner_graph(context, &evidence->seen.arena, evidence->graph,
+                                     self->is_usable, &evidence->graph));
     /* The few rows of a band make no working channel noise. */
     evidence->graph.columns.shared_rows = fmax(evidence->rows, usable->graph.columns.shared_rows);
     return RETINO_OK;
@@ -79,7 +82,7 @@ static retino_status fit_in(retino_context *context, hearing *self, const witnes
 
 static retino_status hear_views(retino_context *context, hearing *self, rt_evidence *evidence) {
     rt_shortlist shortlist;
-    RT_CHECK(rt_shortlist_views(context, self->recording, &self->check->usable.graph, &shortlist));
+    RT_CHECK(rt_shortlist_views(context, self->recording, &self->check->viewed, &shortlist));
     for (int i = 0; i < RT_MIN(shortlist.count, VIEWS_HEARD); i++)
         RT_CHECK(hear(context, self, shortlist.views[i], evidence));
     /* The plain view comes last, as the others are in order of promise. */
@@ -129,9 +132,12 @@ retino_status rt_gather_evidence(retino_context *context, const rt_check *check,
                                  const rt_recording *recording, const rt_view *forced,
                                  const int32_t *given, rt_evidence *evidence) {
     const rt_correlations *usable = &check->usable.graph.columns;
-    hearing self = {check, recording, given};
+    hearing self = {check, recording, given,
+                    RT_NEW(context, check->arena, bool, check->moments->columns)};
     evidence->fitted = RT_NEW(context, check->arena, int32_t, usable->count);
     RT_CHECK(check->arena->status);
+    for (int32_t a = 0; a < usable->count; a++)
+        self.is_usable[usable->column[a]] = true;
     RT_CHECK(hear(context, &self, forced ? *forced : (rt_view){0}, evidence));
     if (!forced && self.witnesses[0].match < CLEAN_MATCH)
         RT_CHECK(hear_views(context, &self, evidence));

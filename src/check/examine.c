@@ -44,8 +44,9 @@ static retino_status check_places(retino_context *context, rt_check *self,
     retino_status status;
     const rt_correlations *usable = &self->usable.graph.columns;
     double rate = options->rate > 0 ? options->rate : table->rate;
-    /* Whitening would carry a bridge between far channels over to their neighbours. */
-    rt_recording recording = {usable, &table->stretches};
+    /* Whitening would carry a bridge between far channels over to their neighbours. Without
+     * a bridge between near ones, it ties their neighbours across the gap. */
+    rt_recording recording = {&self->viewed.columns, &table->stretches};
     rt_view forced;
     rt_evidence evidence = {0};
     rt_map_repair repair;

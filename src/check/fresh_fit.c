@@ -88,6 +88,38 @@ static int32_t most_tied_part(const rt_site_costs *costs, const int32_t *part_of
     return best;
 }
 
+/* A large block on the wrong shank is tied mostly to itself, so only the groups that the recording
+ * forms can show it. Each takes the free part in which the map has most of it. */
+static retino_status follow_groups(retino_context *context, rt_arena *arena,
+                                   const rt_array_parts *array, int32_t columns, int32_t *part_of) {
+    const int32_t *group_of = array->groups.piece_of;
+    int32_t parts = array->parts.count, count = 0;
+    rt_keyed *pairs = RT_NEW(context, arena, rt_keyed, columns);
+    rt_ranked *claims = RT_NEW(context, arena, rt_ranked, columns);
+    int32_t *choice = RT_NEW(context, arena, int32_t, array->groups.count); /* its part + 1 */
+    bool *is_taken = RT_NEW(context, arena, bool, parts);
+    RT_CHECK(arena->status);
+    for (int32_t a = 0; a < columns; a++)
+        pairs[a] = (rt_keyed){(uint64_t)group_of[a] * (uint64_t)parts + (uint64_t)part_of[a], a};
+    rt_sort_keyed(pairs, columns);
+    for (int32_t i = 0; i < columns; i++) {
+        if (i == 0 || pairs[i].key != pairs[i - 1].key)
+            claims[count++].index = (int32_t)pairs[i].index;
+        claims[count - 1].cost--;
+    }
+    rt_rank(claims, count);
+    for (const rt_ranked *claim = claims; claim < claims + count; claim++) {
+        int32_t group = group_of[claim->index], part = part_of[claim->index];
+        if (group < parts && !choice[group] && !is_taken[part]) {
+            choice[group] = part + 1;
+            is_taken[part] = true;
+        }
+    }
+    for (int32_t a = 0; a < columns; a++)
+        part_of[a] = choice[group_of[a]] ? choice[group_of[a]] - 1 : part_of[a];
+    return RETINO_OK;
+}
+
 /* Columns join the part that they are most tied to, on the sites that others have left. */
 static retino_status regroup(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
                              rt_assignment *placed) {
@@ -96,6 +128,8 @@ static retino_status regroup(retino_context *context, rt_arena *arena, const rt_
     RT_CHECK(arena->status);
     for (int32_t a = 0; a < placed->columns; a++)
         part_of[a] = part_at[placed->site_of[a]];
+    if (costs->array.parts.count)
+        RT_CHECK(follow_groups(context, arena, &costs->array, placed->columns, part_of));
     for (int64_t step = 0; step < (int64_t)REGROUPINGS * placed->columns; step++)
         part_of[step % placed->columns] =
             most_tied_part(costs, part_of, (int32_t)(step % placed->columns));

@@ -7,6 +7,7 @@
 #define FAINT 0.2      /* of the typical strongest correlation */
 #define FAR_CLOSER 0.1 /* than the next partner, in 1 - correlation */
 #define UNUSUAL 0.15   /* of the typical 1 - strongest correlation */
+#define ONE_PLACE 2    /* times that; a mix of two far channels is less like any other */
 #define LEAST_USABLE 4 /* fewer columns have no typical correlation */
 
 enum {
@@ -99,10 +100,11 @@ static bool is_explained(const rt_check *self, int32_t column, int twins) {
 retino_status rt_find_bridged(retino_context *context, rt_check *self) {
     rt_partner_graph *usable = &self->usable.graph;
     bool *is_kept = RT_NEW(context, self->arena, bool, self->moments->columns);
+    bool *is_viewed = RT_NEW(context, self->arena, bool, self->moments->columns);
     double typical;
     RT_CHECK(median_strongest(context, self, &typical));
     for (int32_t i = 0; i < usable->columns.count; i++)
-        is_kept[usable->columns.column[i]] = true;
+        is_kept[usable->columns.column[i]] = is_viewed[usable->columns.column[i]] = true;
     for (int32_t i = 0; i < usable->columns.count; i++) {
         const rt_ranked *partners = rt_partners_of(&usable->partners, i);
         int twins = count_twins(self, i, typical);
@@ -118,9 +120,12 @@ retino_status rt_find_bridged(retino_context *context, rt_check *self) {
         rt_add_fault(&self->faults, RT_BRIDGED, members, twins + 1,
                      "they correlate at %.4f with each other, and at %.4f with the next closest",
                      -partners[twins - 1].cost, -partners[twins].cost);
-        for (int rank = 0; rank <= twins; rank++)
+        for (int rank = 0; rank <= twins; rank++) {
             is_kept[members[rank]] = false;
+            is_viewed[members[rank]] = 1 + partners[twins].cost < ONE_PLACE * (1 - typical);
+        }
     }
+    RT_CHECK(rt_narrow_partner_graph(context, self->arena, *usable, is_viewed, &self->viewed));
     return rt_narrow_partner_graph(context, self->arena, self->usable.graph, is_kept,
                                    &self->usable.graph);
 }
