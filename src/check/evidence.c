@@ -145,6 +145,11 @@ retino_status rt_gather_evidence(retino_context *context, const rt_check *check,
     retino_effort effort;
     RT_CHECK(choose_effort(context, &self, lead, &effort));
     RT_CHECK(fit_in(context, &self, lead, effort, evidence));
+    /* A badly wrong map is a poor guide to the clearest view. */
+    if (effort != RETINO_EFFORT_QUICK && clearest(&self) != lead) {
+        lead = clearest(&self);
+        RT_CHECK(fit_in(context, &self, lead, effort, evidence));
+    }
     witness all = {.costs = lead->costs};
     RT_CHECK(pool_ties(context, &self, &all.costs));
     RT_CHECK(raise_match(context, given, &all));
@@ -152,4 +157,30 @@ retino_status rt_gather_evidence(retino_context *context, const rt_check *check,
     evidence->costs = all.costs;
     evidence->match = all.match;
     return RETINO_OK;
+}
+
+/* A channel outside the tissue correlates with all its partners alike, so which are its strongest
+ * is chance. Fisher's z has a standard error of 1 / sqrt(rows - 3). */
+static bool has_clear_partners(const rt_evidence *evidence, int32_t column) {
+    const rt_partners *partners = &evidence->graph.partners;
+    const rt_ranked *list = rt_partners_of(partners, column);
+    int weakest = RT_MIN(partners->length, RT_NEAR_SITES) - 1;
+    double contrast =
+        atanh(fmin(-list[0].cost, 1 - 1e-9)) - atanh(fmin(-list[weakest].cost, 1 - 1e-9));
+    return contrast * sqrt(fmax(evidence->rows - 3, 1)) >= CLEAR_CONTRAST;
+}
+
+static double share_far(const rt_site_assignment *state, int32_t column) {
+    const int32_t *site_of = state->placed.site_of;
+    double far = 0, all = 1e-30;
+    RT_EACH_LINK (tie, &state->costs->ties, column) {
+        all += tie->weight * tie->weight;
+        if (rt_graph_weight(&state->costs->closeness, site_of[column], site_of[tie->to]) == 0)
+            far += tie->weight * tie->weight;
+    }
+    return far / all;
+}
+
+bool rt_is_on_seam(const rt_evidence *evidence, const rt_site_assignment *state, int32_t column) {
+    return has_clear_partners(evidence, column) && share_far(state, column) > FAR_TIES;
 }

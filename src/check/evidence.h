@@ -23,4 +23,7 @@ retino_status rt_gather_evidence(retino_context *context, const rt_check *check,
                                  const rt_recording *recording, const rt_view *forced,
                                  const int32_t *given, rt_evidence *evidence);
 
+/* Whether the column has clear partners that the assignment puts out of its reach. */
+bool rt_is_on_seam(const rt_evidence *evidence, const rt_site_assignment *state, int32_t column);
+
 #endif

@@ -28,9 +28,22 @@ static bool stands_out(const repairer *self, rt_change_weight weight) {
     return weight.deviations >= LEAST_DEVIATIONS + VACANCY_DEVIATIONS * sqrt(filled);
 }
 
+static bool closes_seams(const repairer *self) {
+    const rt_change *change = &self->change;
+    int32_t before = 0, after = 0;
+    for (int32_t i = 0; i < change->count; i++) {
+        before += rt_is_on_seam(self->evidence, &change->before, change->moved[i]);
+        after += rt_is_on_seam(self->evidence, &change->after, change->moved[i]);
+    }
+    return before >= LONG_SEAM && after < SEAM_COLUMNS;
+}
+
+/* A map with a long seam is wrong for certain, so it has lost the benefit of the doubt. */
 static bool is_supported(const repairer *self, rt_change_weight weight) {
-    return weight.support >= LEAST_SUPPORT + slack(self, weight) && stands_out(self, weight) &&
-           weight.fit >= 1 - FIT_MARGIN - FIT_SPREAD / sqrt(weight.moved);
+    return stands_out(self, weight) &&
+           weight.fit >= 1 - FIT_MARGIN - FIT_SPREAD / sqrt(weight.moved) &&
+           (weight.support >= LEAST_SUPPORT + slack(self, weight) ||
+            (weight.support >= RIVAL_SUPPORT && closes_seams(self)));
 }
 
 static const rt_assignment *current(const repairer *self) {

@@ -45,7 +45,8 @@ enum {
 enum {
     NEIGHBOURS_HEARD = 4, /* the sides of a square */
     DOUBTFUL_COLUMNS = 4, /* that a rival layout must move to leave the map in doubt */
-    SEAM_COLUMNS = 2      /* one on each side; a single one is only a poor channel */
+    SEAM_COLUMNS = 2,     /* one on each side; a single one is only a poor channel */
+    LONG_SEAM = 6         /* columns; a fault across a shank or a helmet leaves more */
 };
 #define LEAST_MATCH 0.7     /* of a column that the recording bears out */
 #define LEAST_BORNE_OUT 0.6 /* of the columns, for a map to be called right */

@@ -2,29 +2,6 @@
 
 #include "check/tuning.h"
 
-/* A channel outside the tissue correlates with all its partners alike, so which are its strongest
- * is chance. Fisher's z has a standard error of 1 / sqrt(rows - 3). */
-static bool has_clear_partners(const rt_evidence *evidence, int32_t column) {
-    const rt_partners *partners = &evidence->graph.partners;
-    const rt_ranked *list = rt_partners_of(partners, column);
-    int weakest = RT_MIN(partners->length, RT_NEAR_SITES) - 1;
-    double contrast =
-        atanh(fmin(-list[0].cost, 1 - 1e-9)) - atanh(fmin(-list[weakest].cost, 1 - 1e-9));
-    return contrast * sqrt(fmax(evidence->rows - 3, 1)) >= CLEAR_CONTRAST;
-}
-
-/* The sign of a seam: partners that the map puts out of reach. */
-static double share_far(const rt_site_assignment *state, int32_t column) {
-    const int32_t *site_of = state->placed.site_of;
-    double far = 0, all = 1e-30;
-    RT_EACH_LINK (tie, &state->costs->ties, column) {
-        all += tie->weight * tie->weight;
-        if (rt_graph_weight(&state->costs->closeness, site_of[column], site_of[tie->to]) == 0)
-            far += tie->weight * tie->weight;
-    }
-    return far / all;
-}
-
 /* Whether the recording would have shown a swap with any of the column's nearest. */
 static bool is_held_in_place(rt_change *change, int32_t column) {
     const rt_sites *sites = change->before.costs->sites;
@@ -50,8 +27,7 @@ retino_status rt_reach_verdict(retino_context *context, const rt_evidence *evide
     for (int32_t a = 0; a < columns->count; a++) {
         bool is_borne_out = rt_column_match(&repair->repaired, a) >= LEAST_MATCH;
         borne_out += is_borne_out;
-        contradicted +=
-            has_clear_partners(evidence, a) && share_far(&repair->repaired, a) > FAR_TIES;
+        contradicted += rt_is_on_seam(evidence, &repair->repaired, a);
         faults->is_tested[columns->column[a]] = is_borne_out && is_held_in_place(&change, a);
     }
     if (borne_out < LEAST_BORNE_OUT * columns->count)
