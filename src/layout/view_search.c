@@ -14,6 +14,8 @@ enum {
     MANY_SITES = 1000 /* so many that searches do not agree by chance, and more are dear */
 };
 #define SURE_AGREEMENT 0.9
+#define FOUND_AGAIN                                                                                \
+    0.75 /* of a layout; the arrays that are solved have over 0.9, and the rest 0.6 */
 #define SAME_MERIT 1e-6  /* but for rounding */
 #define CLEAN_MATCH 0.95 /* of a layout with its sites; real instruments stay under it */
 /* Without sites, most tables that do not settle have no geometry at all. So a view must promise
@@ -133,6 +135,29 @@ cleanup:
     return status;
 }
 
+/* A layout that no second search arrives at may have slipped anywhere, however well its parts fit.
+ * Only the columns that every view leaves in place, such as anchors, are exempt. */
+static retino_status doubt_unless_found_twice(retino_context *context, const view_search *self,
+                                              const attempt *chosen, const int32_t *site_of,
+                                              double *confidence) {
+    int32_t count = chosen->costs.ties.vertices, agreeing;
+    bool *agrees = RT_NEW(context, self->arena, bool, count);
+    bool *has_moved = RT_NEW(context, self->arena, bool, count);
+    double found_again = chosen->layout.agreement;
+    for (const attempt *other = self->attempts; other < self->attempts + self->count; other++) {
+        const int32_t *rival = list_sites(context, self->arena, self, &other->layout, chosen);
+        RT_CHECK(self->arena->status);
+        RT_CHECK(
+            rt_compare_layouts(context, &self->sites, site_of, rival, count, agrees, &agreeing));
+        found_again = other == chosen ? found_again : fmax(found_again, (double)agreeing / count);
+        for (int32_t a = 0; a < count; a++)
+            has_moved[a] |= rival[a] != site_of[a];
+    }
+    for (int32_t a = 0; found_again < FOUND_AGAIN && a < count; a++)
+        confidence[a] *= has_moved[a] ? found_again : 1;
+    return RETINO_OK;
+}
+
 /* The layouts of the other views are rivals that the chosen one's own search may not have met. */
 static retino_status judge_by_other_views(retino_context *context, const view_search *self,
                                           const attempt *chosen) {
@@ -150,6 +175,7 @@ static retino_status judge_by_other_views(retino_context *context, const view_se
         RT_CHECK(self->arena->status);
         RT_CHECK(rt_judge_rival(context, &layout, rival, confidence));
     }
+    RT_CHECK(doubt_unless_found_twice(context, self, chosen, site_of, confidence));
     for (int32_t a = 0; a < count; a++)
         chosen->layout.confidence[chosen->column[a]] = confidence[a];
     return RETINO_OK;

@@ -95,6 +95,15 @@ def test_wires_exchanged_between_tetrodes_are_named_and_nothing_else_moves():
     assert "between shanks 0 and 4" in found["faults"][0]["description"]
 
 
+def test_a_large_block_on_the_wrong_shank_is_repaired():
+    shank = ALL // 32
+    places = np.argwhere(np.ones((2, 16, 2)))[:, 1:] + np.outer(shank, [0, 20])
+    holds = np.r_[:20, 52:64, 32:52, 20:32]
+    found = check(seen_at(places, 2000), places[holds], 3, shank=shank[holds])
+    assert found["verdict"] == "faults"
+    np.testing.assert_array_equal(holds[read_model("model.retino")["site"]], ALL)
+
+
 def test_channels_outside_the_tissue_are_not_tested_and_stay():
     random, table = np.random.default_rng(1), seen_at(PROBE, 2000)
     table[:, 46:] = random.normal(size=(2000, 1)) + 0.6 * random.normal(size=(2000, 18))

@@ -57,6 +57,14 @@ def test_a_line_that_the_table_leaves_out_stays_open_in_a_given_shape():
     assert exact_columns(model["cells"], truth[kept]).all()
 
 
+@pytest.mark.parametrize("noise", [0.3, 0.35, 0.4, 0.45])
+def test_a_fading_rim_opens_no_line(noise):
+    table = field().reshape(-1, *SHAPE)
+    table[:, :, 14] += noise * np.random.default_rng(2).normal(size=table.shape[:2])
+    _, right, _ = fit_with_dead(table.reshape(len(table), -1), [], [15], "--shape", "14x16")
+    assert right.all()
+
+
 def test_spare_cells_open_no_line():
     _, right, sure = fit_with_dead(field(), [], [], "--shape", "17x19")
     assert right.all() and sure.mean() >= 0.95

@@ -15,13 +15,19 @@ typedef struct gaps {
     double gain;
 } gaps;
 
+static bool is_at_rim(const rt_seams *seams, int32_t line) {
+    return line < rt_rim_seam(seams, 0, RIM_DEPTH) || line > rt_rim_seam(seams, 1, RIM_DEPTH);
+}
+
+static bool is_clear_gap(const rt_seams *seams, int32_t line) {
+    return seams->after[line].excess > CLEAR_GAP * seams->excess_of_gap[1];
+}
+
 /* Half the fall in a seam's squared error as its gap grows from `width` by a line. Over the
  * variance of the seams, that is the logarithm of the odds. */
 static double gain_from(const gaps *self, int32_t line, int32_t width) {
     const rt_seams *seams = self->seams;
-    bool is_at_rim =
-        line < rt_rim_seam(seams, 0, RIM_DEPTH) || line > rt_rim_seam(seams, 1, RIM_DEPTH);
-    if (isnan(seams->after[line].excess) || (is_at_rim && !self->are_expected))
+    if (isnan(seams->after[line].excess) || (is_at_rim(seams, line) && !self->are_expected))
         return -INFINITY;
     if (width == RT_WIDEST_GAP || !(seams->excess_of_gap[width + 1] > seams->excess_of_gap[width]))
         return 0;
@@ -29,11 +35,13 @@ static double gain_from(const gaps *self, int32_t line, int32_t width) {
     return (next - now) * (seams->after[line].excess - (now + next) / 2);
 }
 
+/* A picture that fades towards its rim has weak seams there anyway. */
 static rt_ranked best_to_widen(const gaps *self) {
     rt_ranked best;
     rt_shortlist_clear(&best, 1);
     for (int32_t line = self->seams->first; line < self->seams->last; line++)
-        if (self->seams->after[line].is_whole)
+        if (self->seams->after[line].is_whole &&
+            (!is_at_rim(self->seams, line) || is_clear_gap(self->seams, line)))
             rt_shortlist_offer(&best, 1,
                                (rt_ranked){-gain_from(self, line, self->width[line]), line});
     return best;
@@ -92,7 +100,7 @@ static bool is_in_doubt(const gaps *self, const odds *bars, int32_t line) {
     int32_t width = self->width[line];
     double wider = gain_from(self, line, width);
     if (!seam->is_whole)
-        return seam->excess > CLEAR_GAP * self->seams->excess_of_gap[1] && wider > bars->sure;
+        return is_clear_gap(self->seams, line) && wider > bars->sure;
     if (wider > bars->weakest - bars->sure || (width == 0 && wider > bars->sure))
         return true;
     return width > 0 && gain_from(self, line, width - 1) < bars->rival + bars->sure;
