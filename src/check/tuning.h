@@ -50,6 +50,9 @@ enum {
 };
 #define LEAST_MATCH 0.7     /* of a column that the recording bears out */
 #define LEAST_BORNE_OUT 0.6 /* of the columns, for a map to be called right */
+/* For a repair that moves most columns. The best order of unrelated sensors reaches 0.75, and the
+ * real arrays have 0.86 or more. */
+#define NEW_MAP_MATCH 0.82
 #define RIVAL_SUPPORT 0.25  /* too little to repair by, and too much to pass over */
 #define RIVAL_FIT 0.75      /* under this, a rival is no better a map */
 #define CLEAR_CONTRAST 5    /* standard errors between a column's strongest and weakest partner */

@@ -20,13 +20,16 @@ retino_status rt_reach_verdict(retino_context *context, const rt_evidence *evide
                                rt_map_repair *repair, rt_check *check) {
     const rt_correlations *columns = &evidence->graph.columns;
     rt_faults *faults = &check->faults;
-    int32_t borne_out = 0, contradicted = 0;
+    int32_t borne_out = 0, contradicted = 0, moved = 0;
+    double match = 0;
     rt_change change;
     RT_CHECK(rt_new_change(context, check->arena, &evidence->costs, evidence->match,
                            repair->repaired.placed.site_of, &change));
     for (int32_t a = 0; a < columns->count; a++) {
         bool is_borne_out = rt_column_match(&repair->repaired, a) >= LEAST_MATCH;
         borne_out += is_borne_out;
+        match += rt_column_match(&repair->repaired, a) / columns->count;
+        moved += repair->repaired.placed.site_of[a] != repair->given.placed.site_of[a];
         contradicted += rt_is_on_seam(evidence, &repair->repaired, a);
         faults->is_tested[columns->column[a]] = is_borne_out && is_held_in_place(&change, a);
     }
@@ -35,6 +38,10 @@ retino_status rt_reach_verdict(retino_context *context, const rt_evidence *evide
                            "the recording bears out the places of only %d of the %d working "
                            "channels, on this map or any other that was found",
                            borne_out, columns->count);
+    if (2 * moved > columns->count && match < NEW_MAP_MATCH)
+        rt_leave_undecided(faults,
+                           "the recording suits neither this map nor any other order of its "
+                           "places that was found; it may be of another array");
     if (contradicted >= SEAM_COLUMNS)
         rt_leave_undecided(faults,
                            "%d channels correlate most with others that the map puts far from "

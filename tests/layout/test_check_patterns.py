@@ -112,8 +112,9 @@ def test_channels_outside_the_tissue_are_not_tested_and_stay():
     assert set(range(48, 64)) <= set(found["untested"]) <= set(range(44, 64))
 
 
-def test_a_recording_of_another_array_is_undecided_and_no_map_is_written():
-    cloud = np.random.default_rng(0).random((64, 6)) * 3
+@pytest.mark.parametrize("seed", range(6))
+def test_a_recording_of_another_array_is_undecided_and_no_map_is_written(seed):
+    cloud = np.random.default_rng(seed).random((64, 6)) * 3
     found = check(seen_at(cloud, 2000), GRID, 4)
     assert (found["verdict"], found["faults"]) == ("undecided", [])
     assert not Path("corrected.csv").exists()
