@@ -61,9 +61,10 @@ def test_the_fields_of_a_moving_scene_are_woven_together():
     assert model["topology"] == "interlaced" and right.all()
 
 
+@pytest.mark.parametrize("seed", [0, 6, 12, 16])
 @pytest.mark.parametrize("shared", [0, 1])
-def test_fields_that_cannot_be_woven_are_named_and_not_sure(shared):
-    scene, own = images((16, 16)), images((16, 16), seed=1)
+def test_fields_that_cannot_be_woven_are_named_and_not_sure(shared, seed):
+    scene, own = images((16, 16), seed), images((16, 16), seed + 1)
     model, _, sure = fit_images(interlaced(scene, shared * scene + own))
     assert "interlaced frames" in model["stderr"] and not sure.any()
 

@@ -131,9 +131,11 @@ static retino_status try_wraps(retino_context *context, const inquiry *self,
     int wrapped = 0;
     int32_t *twin = NULL;
     for (int axis = 0; self->result->fit >= SHEET_FIT && axis < sheet->region.shape.axes; axis++) {
-        if (!rt_wraps_around(sheet, axis))
+        rt_ends ends = rt_compare_ends(sheet, axis);
+        if (ends == RT_ENDS_APART)
             continue;
-        wrapped++;
+        wrapped += ends == RT_ENDS_WRAPPED;
+        self->topology->kind = RT_FOLDED;
         if (!twin)
             RT_CHECK(rt_pair_by_mirror(context, self->arena, sheet, axis, &twin));
     }
