@@ -1,5 +1,6 @@
 #include "layout/topology/topology_search.h"
 
+#include "layout/topology/crease.h"
 #include "layout/topology/fields.h"
 #include "layout/topology/ghost.h"
 #include "layout/topology/rivals.h"
@@ -113,7 +114,9 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
         if (patch > LARGEST_FIELD * sheet->columns)
             return RETINO_OK;
     }
-    RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
+    RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
+    if (halves.count == 0)
+        RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
     if (halves.count != 2 || !rt_are_overlaid(usable, &halves))
         return RETINO_OK;
     bool is_mingled = share_mingled(sheet, halves.piece_of) >= MINGLED;
@@ -131,11 +134,9 @@ static retino_status try_wraps(retino_context *context, const inquiry *self,
     int wrapped = 0;
     int32_t *twin = NULL;
     for (int axis = 0; self->result->fit >= SHEET_FIT && axis < sheet->region.shape.axes; axis++) {
-        rt_ends ends = rt_compare_ends(sheet, axis);
-        if (ends == RT_ENDS_APART)
+        if (!rt_wraps_around(sheet, axis))
             continue;
-        wrapped += ends == RT_ENDS_WRAPPED;
-        self->topology->kind = RT_FOLDED;
+        wrapped++;
         if (!twin)
             RT_CHECK(rt_pair_by_mirror(context, self->arena, sheet, axis, &twin));
     }

@@ -11,23 +11,20 @@ static int32_t column_inward(const rt_sheet *sheet, int32_t end, int axis, int32
     return column;
 }
 
-/* The two sides of a symmetric object are alike too, but no less so further in. Round a cylinder
- * the next columns in are WRAP_REACH cells apart, and along a fold they still touch. */
-static rt_ends compare_ends(const rt_sheet *sheet, int axis, int32_t first, int32_t last) {
+/* The two sides of a symmetric object are alike too, but no less so further in. */
+static bool do_ends_meet(const rt_sheet *sheet, int axis, int32_t first, int32_t last) {
     const rt_partner_graph *usable = sheet->usable;
     double across = rt_likeness(usable, first, last);
     double within = rt_likeness(usable, first, column_inward(sheet, first, axis, WRAP_REACH)) +
                     rt_likeness(usable, last, column_inward(sheet, last, axis, -WRAP_REACH));
     double further_in = rt_likeness(usable, column_inward(sheet, first, axis, 1),
                                     column_inward(sheet, last, axis, -1));
-    if (across <= fmax(rt_chance_level(&usable->columns), fmax(within / 2, further_in)))
-        return RT_ENDS_APART;
-    return across - further_in > further_in - within / 2 ? RT_ENDS_WRAPPED : RT_ENDS_FOLDED;
+    return across > rt_chance_level(&usable->columns) && across > within / 2 && across > further_in;
 }
 
-rt_ends rt_compare_ends(const rt_sheet *sheet, int axis) {
+bool rt_wraps_around(const rt_sheet *sheet, int axis) {
     const retino_shape *shape = &sheet->region.shape;
-    int64_t length = shape->extent[axis], stride = 1, lines = 0, closed = 0, folded = 0;
+    int64_t length = shape->extent[axis], stride = 1, lines = 0, closed = 0;
     for (int inner = axis + 1; inner < shape->axes; inner++)
         stride *= shape->extent[inner];
     for (int64_t line = 0; line < rt_shape_size(shape) / length; line++) {
@@ -40,11 +37,7 @@ rt_ends rt_compare_ends(const rt_sheet *sheet, int axis) {
         if (last + 1 - first < LEAST_GIRTH)
             continue;
         lines++;
-        rt_ends ends = compare_ends(sheet, axis, cells[first * stride], cells[last * stride]);
-        closed += ends != RT_ENDS_APART;
-        folded += ends == RT_ENDS_FOLDED;
+        closed += do_ends_meet(sheet, axis, cells[first * stride], cells[last * stride]);
     }
-    if (closed == 0 || (double)closed < WRAPPED * (double)lines)
-        return RT_ENDS_APART;
-    return 2 * folded > closed ? RT_ENDS_FOLDED : RT_ENDS_WRAPPED;
+    return closed > 0 && (double)closed >= WRAPPED * (double)lines;
 }
