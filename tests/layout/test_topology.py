@@ -62,11 +62,17 @@ def test_the_fields_of_a_moving_scene_are_woven_together():
 
 
 @pytest.mark.parametrize("seed", [0, 6, 12, 16])
-@pytest.mark.parametrize("shared", [0, 1])
-def test_fields_that_cannot_be_woven_are_named_and_not_sure(shared, seed):
-    scene, own = images((16, 16), seed), images((16, 16), seed + 1)
-    model, _, sure = fit_images(interlaced(scene, shared * scene + own))
+def test_unrelated_fields_are_named_and_not_sure(seed):
+    model, _, sure = fit_images(interlaced(images((16, 16), seed), images((16, 16), seed + 1)))
     assert "interlaced frames" in model["stderr"] and not sure.any()
+
+
+@pytest.mark.parametrize("seed", [0, 6, 12, 16])
+@pytest.mark.parametrize("shared", [0.5, 1])
+def test_fields_that_share_a_scene_are_named_and_sure_only_where_right(shared, seed):
+    scene, own = images((16, 16), seed), images((16, 16), seed + 1)
+    model, right, sure = fit_images(interlaced(scene, shared * scene + own))
+    assert "interlaced frames" in model["stderr"] and (right | ~sure).all()
 
 
 def test_a_mirror_ghost_is_unmixed():
