@@ -4,19 +4,19 @@
 #ifndef RT_LAYOUT_TOPOLOGY_TUNING_H
 #define RT_LAYOUT_TOPOLOGY_TUNING_H
 
-#define TRUSTED 0.9   /* the agreement from which a search can bear out a suspicion */
-#define SETTLED 0.995 /* the agreement that no other layout could better */
+#define TRUSTED 0.9    /* the agreement from which a search can bear out a suspicion */
+#define SETTLED 0.995  /* the agreement that no other layout could better */
 #define SHEET_FIT 0.45 /* of the bonds; a layout with fewer side by side is no sheet */
-#define ARBITRARY 0.5 /* the confidence left to a column whose cell rests on a choice */
+#define ARBITRARY 0.5  /* the confidence left to a column whose cell rests on a choice */
 
 /* Rivals. Packing is 0 for squares and 1 for hexagons, and noise moves it towards the other
  * lattice than the layout's. */
 #define PACKING_SAMPLE 200     /* cells */
 #define LEAST_PACKING_SAMPLE 6 /* as in 4 x 5 hexagons */
-#define MAY_BE_HEXAGONS 0.5 /* on squares, the packing from which hexagons are tried */
-#define HEXAGONS 0.4     /* that of a layout on hexagons, from which it is believed */
-#define SQUARES 0.15     /* and under which squares are tried; photographs have about 0.12 */
-#define RIVAL_FIT 0.6    /* of the bonds; a rival with less after the quick stages gives up */
+#define MAY_BE_HEXAGONS 0.5    /* on squares, the packing from which hexagons are tried */
+#define HEXAGONS 0.4           /* that of a layout on hexagons, from which it is believed */
+#define SQUARES 0.15           /* and under which squares are tried; photographs have about 0.12 */
+#define RIVAL_FIT 0.6          /* of the bonds; a rival with less after the quick stages gives up */
 #define BETTER_FIT 0.003 /* more than searches differ by, and less than one line cut off loses */
 #define OVERHANG 0.7     /* of a line, that must grow beyond a shape to put it in doubt */
 #define ROOMY_VOLUME 2.5 /* times the side of a full cube */
@@ -28,7 +28,7 @@
 
 /* Fields. */
 #define LARGEST_FIELD 0.56 /* of the columns, which allows five lines out of nine */
-#define CREASE 1.15 /* the unlikeness across a gap, over that beside it */
+#define CREASE 1.15        /* the unlikeness across a gap, over that beside it */
 #define LINK_POWER 3       /* so that many faint links across fields lose to a few within one */
 #define FIELD_RIDGE 0.003  /* as for the bonds */
 #define OVERLAY_SAMPLE 32  /* columns */
@@ -38,9 +38,9 @@
 #define MINGLED 0.25       /* of the sides; interlaced fields have 0.5, and folded ones 0.03 */
 
 /* Folds. */
-#define CLOSEST 4 /* partners, which on a sheet are never far */
-#define FAR 4     /* cells */
-#define FEW_FAR 0.2 /* of the columns, with a close partner far away; Fashion-MNIST has 0.14 */
+#define CLOSEST 4        /* partners, which on a sheet are never far */
+#define FAR 4            /* cells */
+#define FEW_FAR 0.2      /* of the columns, with a close partner far away; Fashion-MNIST has 0.14 */
 #define PATCH_PARTNERS 3 /* one more than a line gives */
 #define MANY_FAR 0.25    /* that make a layout a folded one */
 
