@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import exact_columns, fit, hexagons, seen_at, shuffled, smooth_fields
+from helpers import exact_columns, fashion, fit, hexagons, seen_at, shuffled, smooth_fields
 from scipy.ndimage import gaussian_filter
 from scipy.spatial.distance import pdist
 
@@ -72,7 +72,13 @@ def test_unrelated_fields_are_named_and_not_sure(seed):
 def test_fields_that_share_a_scene_are_named_and_sure_only_where_right(shared, seed):
     scene, own = images((16, 16), seed), images((16, 16), seed + 1)
     model, right, sure = fit_images(interlaced(scene, shared * scene + own))
-    assert "interlaced frames" in model["stderr"] and (right | ~sure).all()
+    assert model["topology"] == "interlaced" and (right | ~sure).all()
+    assert sure.any() or "interlaced frames" in model["stderr"]
+
+
+def test_a_symmetric_subject_is_not_taken_for_two_grids():
+    model, right, sure = fit_images(fashion(400).reshape(-1, 28, 28), "--shape", "28x28")
+    assert model.get("topology") in (None, "folded") and right[sure].all()
 
 
 def test_a_mirror_ghost_is_unmixed():

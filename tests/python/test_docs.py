@@ -23,10 +23,10 @@ def examples(page):
 
 
 def make_files():
-    table, truth = shuffled(fashion(400), (28, 28))
+    table, truth = shuffled(fashion(1000), (28, 28))
     for name in ("shuffled", "table", "new-rows"):
         np.save(name, table)
-    np.save("labels", np.arange(400) % 2)
+    np.save("labels", np.arange(1000) % 2)
     save_places("truth.csv", truth, column=range(784))
     pd.DataFrame(smooth_fields(100, 4, 4)).add_prefix("c").to_csv("table.csv", index=False)
     np.savetxt("roads.csv", squareform(pdist(hexagons(3, 3))), delimiter=",")

@@ -21,6 +21,8 @@ def cells(_=None):
 
 
 def interrupt_endless_fit(seconds):
+    # A shell's background jobs inherit a SIGINT that is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only fire if the fit has released the GIL.
     threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):

@@ -108,12 +108,11 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     rt_patchwork fields;
     if (!is_on_square_plane(self->problem) || self->result->fit < SHEET_FIT)
         return RETINO_OK;
-    if (is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR) {
-        int32_t patch;
-        RT_CHECK(rt_largest_patch(context, self->arena, sheet, &patch));
-        if (patch > LARGEST_FIELD * sheet->columns)
-            return RETINO_OK;
-    }
+    int32_t patch;
+    RT_CHECK(rt_largest_patch(context, self->arena, sheet, &patch));
+    bool is_whole = patch > LARGEST_FIELD * sheet->columns;
+    if (is_whole && is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR)
+        return RETINO_OK;
     RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
     if (halves.count == 0)
         RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
@@ -125,7 +124,8 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     RT_CHECK(rt_search_pieces(context, self->arena, self->problem, &halves, &fields));
     if (fields.grids < 2)
         return RETINO_OK;
-    self->topology->kind = is_mingled ? RT_FLAT : RT_LAYERS;
+    /* The halves of a whole sheet may only show a symmetric subject. */
+    self->topology->kind = is_mingled ? RT_FLAT : is_whole ? RT_FOLDED : RT_LAYERS;
     return weave(context, self, &fields);
 }
 
