@@ -33,7 +33,7 @@ need_python() {
     [ ! -f "$stamp" ] || return 0
     echo "Installing Python packages into .venv: $(xargs <"$1")" >&2
     [ -x "$root/.venv/bin/pip" ] || python3 -m venv "$root/.venv"
-    "$root/.venv/bin/pip" install --quiet -r "$1"
+    "$root/.venv/bin/pip" install --quiet --no-compile -r "$1"
     touch "$stamp"
 }
 

@@ -116,6 +116,7 @@ def test_a_dead_channel_does_not_push_a_long_shank_along(dead):
     np.testing.assert_array_equal(fit_shuffled(table, sites, [0, 1, 138])["site"], np.arange(140))
 
 
+@pytest.mark.heavy
 def test_channels_that_see_nothing_local_make_no_wrong_column_sure():
     sites = np.argwhere(np.ones((40, 2))) * [0.5, 1]
     table, random = seen_at(sites, 1500), np.random.default_rng(0)

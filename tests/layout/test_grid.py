@@ -41,6 +41,7 @@ def test_fashion_mnist_is_recovered():
 
 
 @pytest.mark.parametrize("method", ["grid", "isomap"])
+@pytest.mark.heavy
 def test_the_order_of_the_columns_steers_nothing(method):
     table = fashion(150)[:, 200:560]
     order = np.random.default_rng(0).permutation(table.shape[1])

@@ -72,6 +72,7 @@ def test_a_wrong_anchor_is_named_and_spoils_little():
 
 
 @pytest.mark.parametrize(("ratio", "dead"), [(3, []), (2, [20])])
+@pytest.mark.heavy
 def test_a_signal_that_spreads_far_along_one_axis_does_not_bend_a_lattice(ratio, dead):
     sites = np.argwhere(np.ones((13, 5)))
     table = seen_at(sites * [0.6 / ratio, 0.6], 3000)
@@ -81,6 +82,7 @@ def test_a_signal_that_spreads_far_along_one_axis_does_not_bend_a_lattice(ratio,
     np.testing.assert_allclose(pdist(sites[found[varies]]), pdist(sites[varies]))
 
 
+@pytest.mark.heavy
 def test_confidence_on_scattered_sites_tells_a_match_from_a_guess():
     random = np.random.default_rng(0)
     sites = random_disc(random)

@@ -76,6 +76,7 @@ def test_fields_that_share_a_scene_are_named_and_sure_only_where_right(shared, s
     assert sure.any() or "interlaced frames" in model["stderr"]
 
 
+@pytest.mark.heavy
 def test_a_symmetric_subject_is_not_taken_for_two_grids():
     model, right, sure = fit_images(fashion(400).reshape(-1, 28, 28), "--shape", "28x28")
     assert model.get("topology") in (None, "folded") and right[sure].all()
