@@ -27,7 +27,7 @@ typedef struct invocation {
 
     /* The command's own flags, as typed. NULL when absent. */
     const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared, *codebook,
-        *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort;
+        *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;

@@ -16,7 +16,7 @@ from pathlib import Path
 
 # The folders of src/, from low to high. Each includes and calls only itself and those before it.
 ORDER = """
-    core core/sources kernels numeric stats stats/spoilt
+    core core/sources kernels numeric stats stats/partners stats/spoilt
     manifold manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/views layout/model

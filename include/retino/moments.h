@@ -44,7 +44,13 @@ RETINO_API void retino_moments_pack(const retino_moments *moments, void *bytes);
 RETINO_API retino_status retino_moments_unpack(retino_context *context, const void *bytes,
                                                size_t size, retino_moments **moments);
 
-/* Most of a wide table's fit is the search for each column's strongest partners, which machines
+/* False where the table is tall, or where a trial shows that a fit will find each column's
+ * strongest partners without comparing all pairs. */
+RETINO_API retino_status retino_partners_worth_sharing(retino_context *context,
+                                                       const retino_moments *moments,
+                                                       bool *is_worth);
+
+/* Where it is true, most of the fit is the comparison of all pairs, which machines
  * with the same moments can share. Each fills lists of retino_partners_size() bytes, aligned as
  * malloc() does, from its part of the tiles. Merge all the parts once, and give the lists to the
  * moments before the fit. The size is 0 for a table that needs no such search. */

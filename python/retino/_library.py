@@ -89,6 +89,7 @@ _SIGNATURES = {
     "moments_pack": "-pp",
     "moments_unpack": "eppzp",
     "moments_set_partners": "epppz",
+    "partners_worth_sharing": "eppp",
     "partners_size": "zp",
     "partners_search": "eppiip",
     "partners_merge": "-ppz",

@@ -159,14 +159,18 @@ def transform(estimator: Any, X: Any) -> Any:
 
 
 class GridLayout(layout.GridLayout):
-    """Workers read the rows and search a wide table's partners; the caller's machine lays out."""
+    """Workers read the rows and share any comparison of all pairs; the caller lays out."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
         rows, options = _Rows.of(X), self._options()
         packed = _Gathering("layout", options, rows.names, self.memory).graph(rows).persist()
         data = packed.compute()
         moments = run(lambda context: Moments.unpack(context, data), memory=self.memory)
-        if size := lib.retino_partners_size(moments.handle):
+        is_worth = c.c_bool()
+        trial = ("partners_worth_sharing", moments.handle, c.byref(is_worth))
+        run(lambda context: context.call(*trial), self.n_jobs, self.memory)
+        if is_worth:
+            size = lib.retino_partners_size(moments.handle)
             columns = int(np.prod(rows.array.shape[1:]))
             parts = min(columns // _COLUMNS_PER_SEARCH + 1, _MOST_SEARCHES)
             searches = [delayed(_search_partners)(packed, part, parts) for part in range(parts)]

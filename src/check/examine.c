@@ -5,7 +5,7 @@
 #include "check/verdict.h"
 #include "layout/geometry/chosen_places.h"
 #include "layout/views/forced.h"
-#include "stats/affinity.h"
+#include "stats/partners/affinity.h"
 
 #include <string.h>
 

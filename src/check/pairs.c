@@ -53,10 +53,11 @@ retino_status rt_sample_pairs(retino_context *context, const rt_evidence *eviden
     check->faults.pairs = RT_NEW_2D(context, check->arena, float,
                                     RT_MIN(columns, 2 * COLUMNS_DRAWN) * each, RT_PAIR_VALUES);
     RT_CHECK(check->arena->status);
-    /* The columns are in the order of a hash, so the first are a fair sample. */
-    for (int32_t a = 0; a < columns; a++)
+    for (int32_t draw = 0; draw < columns; draw++) {
+        int32_t a = rt_drawn_column(&evidence->graph.columns, draw);
         if (drawn[repair->given.placed.site_of[a] != repair->repaired.placed.site_of[a]]++ <
             COLUMNS_DRAWN)
             add_column(evidence, repair, a, &check->faults);
+    }
     return RETINO_OK;
 }

@@ -11,6 +11,8 @@
 
 /* Batches often follow each other sooner than a sleeping thread wakes. */
 #define SPIN_SECONDS 500e-6
+#define MOST_TURNS 2048 /* at the counter; neighbouring tasks then share a thread and its cache */
+#define TASKS_PER_POLL 8
 #define POLL_NANOSECONDS 20000000
 
 typedef struct batch {
@@ -41,13 +43,16 @@ typedef struct rt_pool {
 } rt_pool;
 
 static void take_tasks(batch *work, int worker) {
-    while (!rt_task_cancelled(work->context, worker)) {
-        int64_t index = atomic_fetch_add(&work->next, 1);
-        if (index >= work->count)
-            break;
+    int64_t grain = rt_ceil_div(RT_MAX(work->count, 1), MOST_TURNS);
+    for (int64_t first; (first = atomic_fetch_add(&work->next, grain)) < work->count;) {
         if (worker == 0 && work->reports_progress)
-            work->context->fraction = (double)index / (double)work->count;
-        work->task(work->job, index, worker);
+            work->context->fraction = (double)first / (double)work->count;
+        for (int64_t index = first; index < RT_MIN(first + grain, work->count); index++) {
+            /* Tasks so many are short, and asking the clock would be a good part of each. */
+            if ((index - first) % TASKS_PER_POLL == 0 && rt_task_cancelled(work->context, worker))
+                return;
+            work->task(work->job, index, worker);
+        }
     }
 }
 

@@ -79,10 +79,30 @@ static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
     }
 }
 
+static __m256i widen(const int8_t *bytes) {
+    return _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)bytes));
+}
+
+static void byte_products(const int8_t *one, const int8_t *all, int64_t length,
+                          const int32_t *others, int count, int32_t *products) {
+    for (int i = 0; i < count; i++) {
+        const int8_t *other = all + others[i] * length;
+        __m256i sums = _mm256_setzero_si256();
+        for (int64_t j = 0; j < length; j += RT_VECTOR_BYTES)
+            for (int64_t k = j; k < j + RT_VECTOR_BYTES; k += STRIP)
+                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(widen(one + k), widen(other + k)));
+        __m128i half =
+            _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+        half = _mm_add_epi32(half, _mm_unpackhi_epi64(half, half));
+        products[i] = _mm_cvtsi128_si32(_mm_add_epi32(half, _mm_srli_epi64(half, 32)));
+    }
+}
+
 const rt_kernels rt_avx2_kernels = {
     .name = "avx2",
     .panel_value_bytes = 2,
     .pack = pack,
     .multiply = multiply,
+    .byte_products = byte_products,
     RT_GENERIC_KERNELS,
 };

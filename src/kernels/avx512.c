@@ -72,10 +72,29 @@ static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
                        tile + i * RT_PANEL_COLUMNS);
 }
 
+/* The others are made unsigned by adding 128, and what that adds is taken off again. */
+static void byte_products(const int8_t *one, const int8_t *all, int64_t length,
+                          const int32_t *others, int count, int32_t *products) {
+    const __m512i offset = _mm512_set1_epi8(INT8_MIN), zero = _mm512_setzero_si512();
+    __m512i surplus = zero;
+    for (int64_t j = 0; j < length; j += RT_VECTOR_BYTES)
+        surplus = _mm512_dpbusd_epi32(surplus, offset, _mm512_loadu_si512(one + j));
+    for (int i = 0; i < count; i++) {
+        const int8_t *other = all + others[i] * length;
+        __m512i sums = zero;
+        for (int64_t j = 0; j < length; j += RT_VECTOR_BYTES)
+            sums =
+                _mm512_dpbusd_epi32(sums, _mm512_xor_si512(_mm512_loadu_si512(other + j), offset),
+                                    _mm512_loadu_si512(one + j));
+        products[i] = _mm512_reduce_add_epi32(_mm512_sub_epi32(sums, surplus));
+    }
+}
+
 const rt_kernels rt_avx512_kernels = {
     .name = "avx512",
     .panel_value_bytes = 1,
     .pack = pack,
     .multiply = multiply,
+    .byte_products = byte_products,
     RT_GENERIC_KERNELS,
 };

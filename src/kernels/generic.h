@@ -8,6 +8,42 @@
 #include <math.h>
 #include <string.h>
 
+static int64_t short_product(const int16_t *a, const int16_t *b, int64_t length) {
+    int64_t sum = 0;
+    for (int64_t i = 0; i < length; i++)
+        sum += (int32_t)(a[i] * b[i]);
+    return sum;
+}
+
+static double float_product(const float *a, const float *b, int64_t length) {
+    enum {
+        LANES = RT_VECTOR_BYTES / sizeof(float)
+    };
+    double lanes[LANES] = {0};
+    for (int64_t i = 0; i < length; i += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += (double)a[i + lane] * b[i + lane];
+    for (int half = LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            lanes[lane] += lanes[lane + half];
+    return lanes[0];
+}
+
+/* Counting has no branch to mispredict, as a search for the place would. */
+static void keep_greatest(uint64_t *list, int length, const uint64_t *entries, int count) {
+    for (int i = 0; i < count; i++) {
+        int64_t entry = (int64_t)entries[i], above = 0;
+        if (entry <= (int64_t)list[length - 1])
+            continue;
+        for (int j = 0; j < length; j++)
+            above += (int64_t)list[j] > entry;
+        if (list[above] == entries[i])
+            continue;
+        memmove(list + above + 1, list + above, sizeof *list * (size_t)(length - 1 - above));
+        list[above] = entries[i];
+    }
+}
+
 static void relax(const float *lanes, const rt_link *links, int64_t count, float *out) {
     float best[RT_PATH_LANES];
     memcpy(best, out, sizeof best);
@@ -96,6 +132,8 @@ static void move_row(float *row, int64_t width, const float *target, const float
 }
 
 #define RT_GENERIC_KERNELS                                                                         \
-    .relax = relax, .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row
+    .short_product = short_product, .float_product = float_product,                                \
+    .keep_greatest = keep_greatest, .relax = relax, .majorise = majorise,                          \
+    .nearest_row = nearest_row, .move_row = move_row
 
 #endif

@@ -16,6 +16,9 @@ typedef struct rt_panel {
     void *values; /* rt_panel_bytes(), aligned to 64 */
 } rt_panel;
 
+#define RT_VECTOR_BYTES 64
+#define RT_LONGEST_BYTES 131008 /* products of 128 * 128 that fit an int32, in whole vectors */
+
 #define RT_PATH_LANES 32
 #define RT_ROW_LANES 16
 
@@ -34,6 +37,17 @@ typedef struct rt_kernels {
     /* tile[i * RT_PANEL_COLUMNS + j] = the sum over rows of a's column i times b's column j.
      * Entries outside the panels' columns are unspecified. */
     void (*multiply)(const rt_panel *a, const rt_panel *b, int32_t *tile);
+
+    /* These three take vectors whose length is a multiple of RT_VECTOR_BYTES in bytes. The first
+     * multiplies `one` with each of the `others` among `all`, up to RT_LONGEST_BYTES long. */
+    void (*byte_products)(const int8_t *one, const int8_t *all, int64_t length,
+                          const int32_t *others, int count, int32_t *products);
+    int64_t (*short_product)(const int16_t *a, const int16_t *b, int64_t length);
+    double (*float_product)(const float *a, const float *b, int64_t length);
+
+    /* Puts the entries into a falling list of at most 64, whose least drop out. One that is there
+     * already is passed over. All are under 2^63. */
+    void (*keep_greatest)(uint64_t *list, int length, const uint64_t *entries, int count);
 
     /* Lowers each of RT_PATH_LANES values in `out` to that of a linked row of `lanes` plus the
      * link's weight, where that is less. */

@@ -44,10 +44,22 @@ static void multiply(const rt_panel *a, const rt_panel *b, int32_t *tile) {
     }
 }
 
+static void byte_products(const int8_t *one, const int8_t *all, int64_t length,
+                          const int32_t *others, int count, int32_t *products) {
+    for (int i = 0; i < count; i++) {
+        const int8_t *other = all + others[i] * length;
+        int32_t sum = 0;
+        for (int64_t j = 0; j < length; j++)
+            sum += one[j] * other[j];
+        products[i] = sum;
+    }
+}
+
 const rt_kernels rt_portable_kernels = {
     .name = "portable",
     .panel_value_bytes = 2,
     .pack = pack,
     .multiply = multiply,
+    .byte_products = byte_products,
     RT_GENERIC_KERNELS,
 };

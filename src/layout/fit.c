@@ -19,7 +19,8 @@ static rt_layout_method *choose_method(const retino_layout_options *options, int
     if (options->method == RETINO_LAYOUT_GRID && options->shape.axes &&
         rt_shape_size(&options->shape) < columns)
         return rt_lay_out_shared_cells;
-    *partners = RT_MAX(rt_partners_by_column(options), options->flip ? RT_GROUPING_PARTNERS : 0);
+    *partners =
+        RT_MAX(rt_partners_by_column(options, columns), options->flip ? RT_GROUPING_PARTNERS : 0);
     return rt_lay_out_by_column;
 }
 

@@ -55,6 +55,7 @@ static retino_status summarise_rows(retino_context *context, retino_source *sour
         RT_TRY(rt_sampling_source(context, rows, &table->stretches, &sampled));
     retino_moments *moments = table->own_moments;
     retino_moments_set_min_shared(moments, options->min_shared);
+    moments->may_be_sparse = true;
     RT_TRY(retino_moments_add(context, moments, sampled ? sampled : rows, source->position));
     if (screened) {
         bool needs_rows =

@@ -1,28 +1,93 @@
 #include "numeric/graph.h"
 
+#include "core/pool.h"
 #include "numeric/ranking.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define SIZES_SHOWN 8
+enum {
+    SIZES_SHOWN = 8,
+    EDGES_PER_TASK = 65536,
+    VERTICES_PER_TASK = 4096,
+    SHORT_LIST = 64 /* of links, which insertion sorts faster than qsort() */
+};
 
-static void merge_repeats(rt_graph *graph, rt_repeat_rule rule) {
-    int64_t kept = 0;
-    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
-        int64_t first = graph->start[vertex];
-        graph->start[vertex] = kept;
-        for (int64_t i = first; i < graph->start[vertex + 1]; i++) {
-            rt_link link = graph->links[i];
-            if (kept > graph->start[vertex] && graph->links[kept - 1].to == link.to) {
-                float *weight = &graph->links[kept - 1].weight;
-                *weight = rule == RT_ADD_UP ? *weight + link.weight : RT_MIN(*weight, link.weight);
-            } else if (link.to != vertex) {
-                graph->links[kept++] = link;
-            }
-        }
+typedef struct graph_job {
+    const rt_edge *edges;
+    int64_t count;
+    rt_repeat_rule rule;
+    rt_graph *graph;
+    /* Links arrive here in any order. Sorting by weight too makes the result independent of it. */
+    rt_link *links;
+    _Atomic int64_t *start; /* of each vertex's; its count, and then its end, until they are in */
+} graph_job;
+
+static void count_links(void *argument, int64_t task, int worker) {
+    (void)worker;
+    const graph_job *job = argument;
+    const rt_edge *end = job->edges + RT_MIN((task + 1) * EDGES_PER_TASK, job->count);
+    for (const rt_edge *edge = job->edges + task * EDGES_PER_TASK; edge < end; edge++) {
+        job->start[edge->from]++;
+        job->start[edge->to]++;
     }
-    graph->start[graph->vertices] = kept;
+}
+
+static void enter_links(void *argument, int64_t task, int worker) {
+    (void)worker;
+    const graph_job *job = argument;
+    const rt_edge *end = job->edges + RT_MIN((task + 1) * EDGES_PER_TASK, job->count);
+    for (const rt_edge *edge = job->edges + task * EDGES_PER_TASK; edge < end; edge++) {
+        job->links[--job->start[edge->from]] = (rt_link){edge->to, edge->weight};
+        job->links[--job->start[edge->to]] = (rt_link){edge->from, edge->weight};
+    }
+}
+
+static int compare_links(const void *left, const void *right) {
+    const rt_link *a = left, *b = right;
+    return a->to != b->to ? a->to - b->to : (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+static void sort_links(rt_link *links, int64_t count) {
+    if (count > SHORT_LIST)
+        qsort(links, (size_t)count, sizeof *links, compare_links);
+    for (int64_t i = 1; i < count; i++) {
+        rt_link link = links[i];
+        int64_t place = i;
+        for (; place > 0 && compare_links(&link, &links[place - 1]) < 0; place--)
+            links[place] = links[place - 1];
+        links[place] = link;
+    }
+}
+
+/* Leaves each vertex's count where the graph will have its end. */
+static void merge_repeats(void *argument, int64_t task, int worker) {
+    (void)worker;
+    const graph_job *job = argument;
+    int64_t end = RT_MIN((task + 1) * VERTICES_PER_TASK, job->graph->vertices);
+    for (int64_t vertex = task * VERTICES_PER_TASK; vertex < end; vertex++) {
+        rt_link *links = job->links + job->start[vertex];
+        int64_t count = job->start[vertex + 1] - job->start[vertex], kept = 0;
+        sort_links(links, count);
+        for (int64_t i = 0; i < count; i++) {
+            if (kept > 0 && links[kept - 1].to == links[i].to)
+                links[kept - 1].weight += job->rule == RT_ADD_UP ? links[i].weight : 0;
+            else if (links[i].to != vertex)
+                links[kept++] = links[i];
+        }
+        job->graph->start[vertex + 1] = kept;
+    }
+}
+
+static void close_ranks(void *argument, int64_t task, int worker) {
+    (void)worker;
+    const graph_job *job = argument;
+    const int64_t *start = job->graph->start;
+    int64_t end = RT_MIN((task + 1) * VERTICES_PER_TASK, job->graph->vertices);
+    for (int64_t vertex = task * VERTICES_PER_TASK; vertex < end; vertex++)
+        memcpy(job->graph->links + start[vertex], job->links + job->start[vertex],
+               sizeof(rt_link) * (size_t)(start[vertex + 1] - start[vertex]));
 }
 
 retino_status rt_graph_build(retino_context *context, rt_arena *arena, int32_t vertices,
@@ -30,30 +95,27 @@ retino_status rt_graph_build(retino_context *context, rt_arena *arena, int32_t v
                              rt_graph *graph) {
     retino_status status;
     rt_arena scratch = {0};
-    *graph = (rt_graph){vertices, RT_NEW(context, arena, int64_t, (int64_t)vertices + 1),
-                        RT_NEW_2D(context, arena, rt_link, count, 2)};
-    rt_link *unsorted = RT_NEW_2D(context, &scratch, rt_link, count, 2);
-    int64_t *next = RT_NEW(context, &scratch, int64_t, vertices), *start = graph->start;
+    int64_t batches = rt_ceil_div(count, EDGES_PER_TASK),
+            bands = rt_ceil_div(vertices, VERTICES_PER_TASK);
+    *graph = (rt_graph){vertices, RT_NEW(context, arena, int64_t, (int64_t)vertices + 1)};
+    graph_job job = {edges,
+                     count,
+                     rule,
+                     graph,
+                     RT_NEW_2D(context, &scratch, rt_link, count, 2),
+                     RT_NEW(context, &scratch, _Atomic int64_t, (int64_t)vertices + 1)};
     RT_TRY(arena->status);
     RT_TRY(scratch.status);
-
-    for (int64_t i = 0; i < count; i++) {
-        start[edges[i].from + 1]++;
-        start[edges[i].to + 1]++;
-    }
+    RT_TRY(rt_parallel(context, batches, count_links, &job));
     for (int32_t vertex = 0; vertex < vertices; vertex++)
-        start[vertex + 1] += start[vertex];
-    memcpy(next, start, (size_t)vertices * sizeof *next);
-    for (int64_t i = 0; i < count; i++) {
-        unsorted[next[edges[i].from]++] = (rt_link){edges[i].to, edges[i].weight};
-        unsorted[next[edges[i].to]++] = (rt_link){edges[i].from, edges[i].weight};
-    }
-    /* Transposing a symmetric matrix changes nothing but sorts its rows. */
-    memcpy(next, start, (size_t)vertices * sizeof *next);
+        job.start[vertex + 1] += job.start[vertex];
+    RT_TRY(rt_parallel(context, batches, enter_links, &job));
+    RT_TRY(rt_parallel(context, bands, merge_repeats, &job));
     for (int32_t vertex = 0; vertex < vertices; vertex++)
-        for (int64_t i = start[vertex]; i < start[vertex + 1]; i++)
-            graph->links[next[unsorted[i].to]++] = (rt_link){vertex, unsorted[i].weight};
-    merge_repeats(graph, rule);
+        graph->start[vertex + 1] += graph->start[vertex];
+    graph->links = RT_NEW(context, arena, rt_link, graph->start[vertices]);
+    RT_TRY(arena->status);
+    status = rt_parallel(context, bands, close_ranks, &job);
 cleanup:
     rt_arena_free(&scratch);
     return status;

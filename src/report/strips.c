@@ -11,7 +11,9 @@ enum {
     MARGIN = 16,
     GAP = 6,
     TEXT_WIDTH = 200,
-    IMAGE_SIDE = 84,
+    LEAST_SIDE = 84,
+    MOST_SIDE = 256,
+    PAGE_WIDTH = 1024,
     MOST_IMAGES = 200
 };
 
@@ -28,8 +30,16 @@ static void draw_words(rt_canvas *canvas, const retino_strip *strip, double top)
     }
 }
 
+/* Large images get more room, where they are few enough for a page. */
+static int64_t choose_side(const retino_strip *strips, int64_t images) {
+    rt_picture picture;
+    if (images * MOST_SIDE > PAGE_WIDTH || !rt_picture_form(&strips[0].images->row_shape, &picture))
+        return LEAST_SIDE;
+    return RT_MAX(RT_MIN(RT_MAX(picture.height, picture.width), MOST_SIDE), LEAST_SIDE);
+}
+
 static retino_status draw_images(retino_context *context, rt_canvas *canvas, retino_source *source,
-                                 int64_t count, double top) {
+                                 int64_t count, int64_t side, double top) {
     rt_picture picture;
     if (!rt_picture_form(&source->row_shape, &picture))
         return RT_FAIL(context, RETINO_BAD_INPUT, "the rows of %s are not images", source->name);
@@ -45,8 +55,8 @@ static retino_status draw_images(retino_context *context, rt_canvas *canvas, ret
             break;
         rt_to_doubles(source->type, block.data, source->columns, values);
         rt_draw_picture(canvas, &picture,
-                        (rt_box){(double)(MARGIN + TEXT_WIDTH + i * (IMAGE_SIDE + GAP)), top,
-                                 IMAGE_SIDE, IMAGE_SIDE});
+                        (rt_box){(double)(MARGIN + TEXT_WIDTH + i * (side + GAP)), top,
+                                 (double)side, (double)side});
     }
 cleanup:
     rt_arena_free(&arena);
@@ -63,13 +73,14 @@ retino_status retino_draw_strips(retino_context *context, const retino_strip *st
     if (status != RETINO_OK)
         return rt_output_close(context, &output, status);
     rt_canvas canvas;
+    int64_t side = choose_side(strips, images);
     rt_canvas_open(&canvas, rt_has_extension(path, ".svg") ? RT_AS_SVG : RT_AS_PNG,
-                   (double)(images * (IMAGE_SIDE + GAP) - GAP + TEXT_WIDTH + MARGIN + MARGIN),
-                   (double)(count * (IMAGE_SIDE + GAP) - GAP + MARGIN + MARGIN), 1);
+                   (double)(images * (side + GAP) - GAP + TEXT_WIDTH + MARGIN + MARGIN),
+                   (double)(count * (side + GAP) - GAP + MARGIN + MARGIN), 1);
     for (int i = 0; status == RETINO_OK && i < count; i++) {
-        double top = MARGIN + i * (IMAGE_SIDE + GAP);
+        double top = (double)(MARGIN + i * (side + GAP));
         draw_words(&canvas, &strips[i], top);
-        status = draw_images(context, &canvas, strips[i].images, images, top);
+        status = draw_images(context, &canvas, strips[i].images, images, side, top);
     }
     retino_status drawn = rt_canvas_close(context, &canvas, &output);
     return rt_output_close(context, &output, status == RETINO_OK ? drawn : status);

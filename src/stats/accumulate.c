@@ -26,13 +26,9 @@ typedef struct block_job {
     atomic_bool found_bad_value, found_gap;
 } block_job;
 
-static bool is_short(retino_type type) {
-    return type == RETINO_INT16 || type == RETINO_UINT16;
-}
-
 int64_t rt_accumulate_rows(const retino_moments *moments) {
     int64_t rows =
-        rt_is_bytes(moments->type) || is_short(moments->type) ? RT_PANEL_ROWS : REAL_BLOCK_ROWS;
+        rt_is_bytes(moments->type) || rt_is_shorts(moments->type) ? RT_PANEL_ROWS : REAL_BLOCK_ROWS;
     if (moments->products)
         return rows;
     return RT_MIN(rows, rt_block_rows(moments->sample.row_bytes));
@@ -231,7 +227,7 @@ retino_status rt_accumulate(retino_context *context, retino_moments *moments, co
     *bad_cell = -1;
     RT_CHECK(rt_choose_kernels(context, &job.kernels));
     /* Four byte products beat one of doubles only with VNNI; doubles are just as exact. */
-    if (is_short(moments->type) && job.kernels->panel_value_bytes == 1)
+    if (rt_is_shorts(moments->type) && job.kernels->panel_value_bytes == 1)
         return rt_accumulate_shorts(context, moments, job.kernels, data, rows, scratch);
     return rt_is_bytes(moments->type) ? add_bytes(context, &job, scratch)
                                       : add_reals(context, &job, scratch, bad_cell);

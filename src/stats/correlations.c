@@ -6,6 +6,7 @@
 #include "core/types.h"
 #include "numeric/ranking.h"
 #include "stats/pairwise.h"
+#include "stats/sparse_sums.h"
 
 #include <string.h>
 
@@ -14,15 +15,8 @@
 
 typedef struct correlation_job {
     rt_correlations *out;
-    double *offset; /* tall route: from the moments' shift to the centre */
-    const void **rows;
-    double *scratch; /* wide route: STRIP x rows per worker */
+    double *offset; /* from the moments' shift to the centre */
 } correlation_job;
-
-/* Whole numbers stay whole, and every route and shift arrives at the same centre. */
-static double whole_offset(double sum, int64_t rows) {
-    return floor(sum / (double)rows + 0.5);
-}
 
 static double from_product(const rt_correlations *out, int32_t a, int32_t b, double product) {
     double rho =
@@ -77,7 +71,7 @@ static retino_status correlate_tall(retino_context *context, rt_arena *arena,
     for (int32_t a = 0; a < out->count; a++) {
         int32_t column = out->column[a];
         out->counts[a] = rt_shared_sums(moments, column, column).rows;
-        job.offset[a] = moments->gap_sums ? 0 : whole_offset(moments->sum[column], out->rows);
+        job.offset[a] = moments->gap_sums ? 0 : rt_whole_mean(moments->sum[column], out->rows);
         out->sum[a] = moments->sum[column] - (double)out->rows * job.offset[a];
         out->mean[a] =
             (moments->shift[column] + job.offset[a]) + out->sum[a] / fmax(out->counts[a], 1);
@@ -91,29 +85,16 @@ static retino_status correlate_tall(retino_context *context, rt_arena *arena,
     return RETINO_OK;
 }
 
-static double signal_product(const rt_correlations *out, int32_t a, int32_t b) {
-    enum {
-        LANES = 8
-    };
-    const float *left = rt_signal(out, a), *right = rt_signal(out, b);
-    double lanes[LANES] = {0}, total = 0;
-    int64_t row = 0;
-    for (; row + LANES <= out->rows; row += LANES)
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] += (double)left[row + lane] * right[row + lane];
-    for (; row < out->rows; row++)
-        total += (double)left[row] * right[row];
-    for (int lane = 0; lane < LANES; lane++)
-        total += lanes[lane];
-    return total;
-}
-
 static double gapped_correlation(const rt_correlations *out, int32_t a, int32_t b) {
     rt_pair_sums sums = {0};
-    int64_t i = out->slot[a] * out->rows, j = out->slot[b] * out->rows;
-    for (int64_t end = i + out->rows; i < end; i++, j++) {
-        double both = !(out->is_gap[i] | out->is_gap[j]), x = both * out->signals[i],
-               y = both * out->signals[j];
+    const rt_signals *signals = &out->signals;
+    int64_t i = out->slot[a], j = out->slot[b];
+    const float *left = (const float *)signals->values + i * signals->length,
+                *right = (const float *)signals->values + j * signals->length;
+    for (int64_t row = 0; row < out->rows; row++) {
+        double both =
+            !(signals->is_gap[i * out->rows + row] | signals->is_gap[j * out->rows + row]);
+        double x = both * left[row], y = both * right[row];
         sums = (rt_pair_sums){sums.rows + both,
                               sums.product + x * y,
                               {sums.sum[0] + x, sums.sum[1] + y},
@@ -123,9 +104,16 @@ static double gapped_correlation(const rt_correlations *out, int32_t a, int32_t 
 }
 
 double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b) {
-    if (correlations->is_gap && a != b)
+    const rt_sparse_sums *sparse = correlations->moments->sparse;
+    if (sparse)
+        return a == b ? 1
+                      : rt_sparse_correlation(sparse, correlations->column[a],
+                                              correlations->column[b]);
+    if (correlations->signals.is_gap && a != b)
         return gapped_correlation(correlations, a, b);
-    return from_product(correlations, a, b, signal_product(correlations, a, b));
+    return from_product(
+        correlations, a, b,
+        rt_signal_product(&correlations->signals, correlations->slot[a], correlations->slot[b]));
 }
 
 double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b) {
@@ -133,78 +121,38 @@ double rt_shared_rows(const rt_correlations *correlations, int32_t a, int32_t b)
     int64_t rows = correlations->rows, lost = 0;
     if (moments->gap_sums)
         return rt_shared_sums(moments, correlations->column[a], correlations->column[b]).rows;
-    for (int64_t row = 0; correlations->is_gap && row < rows; row++)
-        lost += correlations->is_gap[correlations->slot[a] * rows + row] |
-                correlations->is_gap[correlations->slot[b] * rows + row];
+    for (int64_t row = 0; correlations->signals.is_gap && row < rows; row++)
+        lost += correlations->signals.is_gap[correlations->slot[a] * rows + row] |
+                correlations->signals.is_gap[correlations->slot[b] * rows + row];
     return (double)(rows - lost);
-}
-
-/* Gaps get the mean of the other values, and so hardly count in sums about it. */
-static void cover_gaps(rt_correlations *out, int32_t a, double *values) {
-    double mean = 0;
-    out->counts[a] = 0;
-    for (int64_t row = 0; row < out->rows; row++)
-        if (!isnan(values[row]))
-            mean += (values[row] - mean) / ++out->counts[a];
-    for (int64_t row = 0; row < out->rows; row++) {
-        out->is_gap[a * out->rows + row] = isnan(values[row]);
-        values[row] = isnan(values[row]) ? mean : values[row];
-    }
-}
-
-/* Scaling by a power of two is exact, and brings any column into the range of a float. */
-static void make_signal(rt_correlations *out, int32_t a, double *values) {
-    out->counts[a] = (double)out->rows;
-    if (out->is_gap)
-        cover_gaps(out, a, values);
-    double sum = 0, reach = 0;
-    bool whole = !out->is_gap;
-    for (int64_t row = 0; row < out->rows; row++) {
-        sum += values[row] - values[0];
-        reach = RT_MAX(reach, fabs(values[row] - values[0]));
-        whole = whole && fabs(values[row]) < 0x1p53 && values[row] == (double)(int64_t)values[row];
-    }
-    double centre = values[0] + (whole ? whole_offset(sum, out->rows) : sum / (double)out->rows);
-    double unit = reach > 1e-150 ? ldexp(1, ilogb(reach)) : 1, per_unit = 1 / unit;
-    float *signal = out->signals + a * out->rows;
-    for (int64_t row = 0; row < out->rows; row++) {
-        signal[row] = (float)((values[row] - centre) * per_unit);
-        out->sum[a] += signal[row];
-    }
-    out->mean[a] = centre + unit * (out->sum[a] / (double)out->rows);
-    set_spread(out, a, signal_product(out, a, a), unit);
-}
-
-static void make_signal_strip(void *argument, int64_t strip, int worker) {
-    const correlation_job *job = argument;
-    rt_correlations *out = job->out;
-    retino_type type = out->moments->type;
-    int32_t first = (int32_t)strip * STRIP, width = RT_MIN(STRIP, out->count - first);
-    double *values = job->scratch + (int64_t)worker * STRIP * out->rows;
-    for (int64_t row = 0; row < out->rows; row++) {
-        long double elements[STRIP];
-        double line[STRIP];
-        rt_gather(job->rows[row], out->column + first, width, retino_type_size(type), NULL,
-                  elements);
-        rt_to_doubles(type, elements, width, line);
-        for (int32_t i = 0; i < width; i++)
-            values[i * out->rows + row] = line[i];
-    }
-    for (int32_t i = 0; i < width; i++)
-        make_signal(out, first + i, values + i * out->rows);
 }
 
 static retino_status correlate_wide(retino_context *context, rt_arena *arena,
                                     rt_correlations *out) {
-    correlation_job job = {
-        .out = out,
-        .rows = rt_row_sample_rows(context, arena, &out->moments->sample),
-        .scratch = RT_NEW_2D(context, arena, double, (int64_t)context->threads *STRIP, out->rows)};
-    out->signals = RT_NEW_2D(context, arena, float, out->count, out->rows);
-    if (out->moments->has_gaps)
-        out->is_gap = RT_NEW_2D(context, arena, bool, out->count, out->rows);
-    RT_CHECK(arena->status);
-    return rt_parallel(context, rt_ceil_div(out->count, STRIP), make_signal_strip, &job);
+    retino_status status;
+    rt_arena scratch = {0};
+    const int32_t *slot_of = rt_index_columns(context, &scratch, out);
+    rt_signal_sums *sums = RT_NEW(context, &scratch, rt_signal_sums, out->count);
+    RT_TRY(scratch.status);
+    RT_TRY(rt_make_signals(context, arena, out->moments, slot_of, out->count, &out->signals, sums));
+    for (int32_t a = 0; a < out->count; a++) {
+        out->counts[a] = sums[a].count;
+        out->sum[a] = sums[a].sum;
+        out->mean[a] = sums[a].centre + sums[a].unit * (sums[a].sum / (double)out->rows);
+        set_spread(out, a, sums[a].squares, sums[a].unit);
+    }
+cleanup:
+    rt_arena_free(&scratch);
+    return status;
+}
+
+static void correlate_sparse(rt_correlations *out) {
+    for (int32_t a = 0; a < out->count; a++) {
+        const rt_sparse_column *own = &out->moments->sparse->each[out->column[a]];
+        out->counts[a] = (double)out->rows;
+        out->mean[a] = own->mean;
+        set_spread(out, a, own->spread, 1);
+    }
 }
 
 static void count_shared_rows(rt_correlations *out) {
@@ -224,7 +172,8 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
     for (int32_t column = 0; column < count; column++)
         in_turn[column] = column;
     *out = (rt_correlations){.moments = moments,
-                             .rows = moments->products ? moments->rows : moments->sample.count,
+                             .rows = moments->products || moments->sparse ? moments->rows
+                                                                          : moments->sample.count,
                              .count = count,
                              .column = columns ? columns : in_turn,
                              .slot = in_turn,
@@ -239,7 +188,10 @@ static retino_status correlate(retino_context *context, rt_arena *arena,
     out->min_shared = moments->min_shared > 0 ? moments->min_shared
                                               : RT_MAX(RT_MIN(MIN_SHARED, out->rows / 2), 2);
     out->matrix = moments->products ? matrix : NULL;
-    RT_CHECK((moments->products ? correlate_tall : correlate_wide)(context, arena, out));
+    if (moments->sparse)
+        correlate_sparse(out);
+    else
+        RT_CHECK((moments->products ? correlate_tall : correlate_wide)(context, arena, out));
     count_shared_rows(out);
     return RETINO_OK;
 }
@@ -260,12 +212,19 @@ retino_status rt_correlate_in_place(retino_context *context, rt_arena *arena,
 retino_status rt_narrow_correlations(retino_context *context, rt_arena *arena,
                                      const rt_correlations *whole, const bool *is_kept,
                                      rt_correlations *narrow) {
+    int32_t kept = 0;
+    while (kept < whole->count && is_kept[whole->column[kept]])
+        kept++;
+    *narrow = *whole;
+    if (kept == whole->count) {
+        count_shared_rows(narrow);
+        return RETINO_OK;
+    }
     int32_t *column = RT_NEW(context, arena, int32_t, whole->count);
     int32_t *slot = RT_NEW(context, arena, int32_t, whole->count);
     const double *from[] = {whole->mean, whole->deviation, whole->sum, whole->scale, whole->counts};
     double **to[] = {&narrow->mean, &narrow->deviation, &narrow->sum, &narrow->scale,
                      &narrow->counts};
-    *narrow = *whole;
     for (int i = 0; i < RT_COUNT_OF(to); i++)
         *to[i] = RT_NEW(context, arena, double, whole->count);
     RT_CHECK(arena->status);
@@ -318,7 +277,7 @@ retino_status rt_fill_matrix(retino_context *context, const retino_moments *mome
                 "the memory budget holds a sample of %" PRId64 " of the %" PRId64
                 " rows; raise --memory to use more",
                 correlations.rows, moments->rows);
-    if (correlations.signals) {
+    if (correlations.signals.values) {
         correlations.matrix = matrix;
         status = rt_parallel_stage(context, "correlating", count, fill_matrix_row, &correlations);
     }

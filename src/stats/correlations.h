@@ -3,7 +3,7 @@
 #ifndef RT_STATS_CORRELATIONS_H
 #define RT_STATS_CORRELATIONS_H
 
-#include "stats/moments.h"
+#include "stats/signals.h"
 
 #include <math.h>
 
@@ -11,19 +11,19 @@ typedef struct rt_correlations {
     const retino_moments *moments;
     int64_t rows; /* fewer than the table's when the wide route could not keep them all */
     int32_t count;
-    const int32_t *column; /* the table's index of each */
+    const int32_t *column;  /* the table's index of each */
+    bool is_in_local_order; /* like columns come together; otherwise the order is that of a hash */
     double *mean, *deviation;
 
     /* Values are centred near their mean; `sum` is what that leaves, and `scale` is 1 over the
      * root of the sum of squared deviations, or 0 for a column that does not vary. */
     double *sum, *scale, per_row;
-    double *matrix; /* tall route: slots x slots */
-    float *signals; /* wide route: slots x rows, centred */
+    double *matrix;     /* tall route: slots x slots */
+    rt_signals signals; /* wide route */
     /* Each column's place in those, which narrowed correlations share with the whole. */
     const int32_t *slot;
     int64_t slots;
     /* With gaps, each pair is correlated over the rows that it shares. */
-    bool *is_gap; /* wide route: like `signals`, which has the mean there */
     int64_t min_shared;
     double shared_rows;     /* of a typical pair; all the rows when there are no gaps */
     double *counts;         /* each column's values */
@@ -51,8 +51,10 @@ retino_status rt_narrow_correlations(retino_context *context, rt_arena *arena,
 /* For each of the table's columns, its index among these, or -1. NULL when the arena fails. */
 int32_t *rt_index_columns(retino_context *context, rt_arena *arena, const rt_correlations *some);
 
-static inline const float *rt_signal(const rt_correlations *correlations, int32_t a) {
-    return correlations->signals + correlations->slot[a] * correlations->rows;
+/* The first so many of these columns are a fair sample of all. */
+static inline int32_t rt_drawn_column(const rt_correlations *columns, int32_t draw) {
+    const int64_t prime = 2654435761;
+    return columns->is_in_local_order ? (int32_t)(draw * prime % columns->count) : draw;
 }
 
 double rt_signal_correlation(const rt_correlations *correlations, int32_t a, int32_t b);
@@ -95,7 +97,8 @@ static inline float rt_standardise(const rt_correlations *correlations, int32_t 
                : 0;
 }
 
-/* Fails unless there are at least two rows, and a column that varies. */
+/* Fails unless there are at least two rows, and a column that varies. Very many columns are put in
+ * a local order, so that those which are used together lie close in memory. */
 retino_status rt_correlate_varying(retino_context *context, rt_arena *arena,
                                    const retino_moments *moments, rt_correlations *correlations);
 

@@ -6,11 +6,10 @@
 #include "stats/accumulate.h"
 #include "stats/pairwise.h"
 #include "stats/route.h"
+#include "stats/sparse_sums.h"
 
 #include <math.h>
 #include <string.h>
-
-#define ALWAYS_TALL_COLUMNS 2048
 
 retino_status retino_moments_new(retino_context *context, int64_t seed, retino_moments **moments) {
     rt_arena arena = {0};
@@ -46,6 +45,8 @@ void retino_moments_free(retino_moments *moments) {
     if (!moments)
         return;
     rt_moments_drop_products(moments);
+    if (moments->sparse)
+        rt_arena_free(&moments->sparse->waiting_arena);
     rt_row_sample_free(&moments->sample);
     rt_arena_free(&moments->arena);
 }
@@ -148,8 +149,29 @@ static retino_status become_tall(retino_context *context, retino_moments *moment
     return rt_row_sample_trim(context, &moments->sample);
 }
 
+static retino_status try_sparse(retino_context *context, retino_moments *moments) {
+    const rt_row_sample *kept = &moments->sample;
+    int64_t bad_cell;
+    moments->may_be_sparse = false;
+    if (moments->has_gaps || !keeps_every_row(moments) ||
+        rt_sample_density(moments) > rt_most_density(moments))
+        return RETINO_OK;
+    RT_CHECK(rt_start_sparse_sums(context, moments));
+    RT_CHECK(rt_add_sparse_rows(context, moments, kept->rows.data, kept->count, &bad_cell));
+    moments->sample.capacity = rt_sparse_sample_rows(moments);
+    return rt_row_sample_trim(context, &moments->sample);
+}
+
 static retino_status choose_route(retino_context *context, retino_moments *moments, int64_t rows) {
-    bool cheaper = moments->columns <= ALWAYS_TALL_COLUMNS || 2 * rows > moments->columns;
+    if (moments->may_be_sparse && !moments->products &&
+        rt_sparse_route_suits(context, moments, rows)) {
+        if (moments->rows < RT_FEWEST_KEPT_ROWS)
+            return RETINO_OK; /* too few to judge by */
+        RT_CHECK(try_sparse(context, moments));
+    }
+    if (moments->sparse)
+        return RETINO_OK;
+    bool cheaper = moments->columns <= RT_ALWAYS_TALL_COLUMNS || 2 * rows > moments->columns;
     if (moments->lent_matrix && rows > rt_affordable_rows(context, moments)) {
         /* The matrix is the result, so a budget that the caller set must not make it a sample's. */
         if (context->is_budget_set)
@@ -168,7 +190,9 @@ static retino_status add_block(retino_context *context, retino_moments *moments,
                                int64_t first_row, rt_buffer *scratch) {
     const char *data = block->data;
     int64_t bad_cell;
-    RT_CHECK(rt_accumulate(context, moments, data, block->rows, scratch, &bad_cell));
+    RT_CHECK(moments->sparse
+                 ? rt_add_sparse_rows(context, moments, data, block->rows, &bad_cell)
+                 : rt_accumulate(context, moments, data, block->rows, scratch, &bad_cell));
     if (bad_cell >= 0) {
         double value;
         rt_to_doubles(source->type, data + (size_t)bad_cell * retino_type_size(source->type), 1,
@@ -202,6 +226,13 @@ retino_status retino_moments_add(retino_context *context, retino_moments *moment
         RT_TRY(add_block(context, moments, source, &block, first_row, &scratch));
         first_row += block.rows;
     }
+    if (moments->sparse)
+        RT_TRY(rt_flush_sparse_rows(context, moments));
+    if (moments->sparse && moments->sparse->gaps > 0)
+        rt_note(context, RETINO_WARNING,
+                "%s is mostly zeros, and its %" PRId64
+                " missing value%s count as 0 in the correlations",
+                moments->name, moments->sparse->gaps, moments->sparse->gaps == 1 ? " will" : "s");
     status = rt_row_sample_trim(context, &moments->sample);
 cleanup:
     rt_buffer_free(&scratch);

@@ -1,11 +1,14 @@
 /* Moments start on the wide route, which only keeps rows. They change to the tall route, sums of
- * products and a small sample, once that is the cheaper one and its matrix fits the budget. */
+ * products and a small sample, once that is the cheaper one and its matrix fits the budget.
+ * Those of a fit may take the sparse route instead. */
 #ifndef RT_STATS_MOMENTS_H
 #define RT_STATS_MOMENTS_H
 
 #include "stats/row_sample.h"
 
 #include <retino/moments.h>
+
+#include <math.h>
 
 #define RT_SAMPLE_ROWS 2000
 #define RT_SHARED_CANDIDATES 48
@@ -25,6 +28,8 @@ struct retino_moments {
     /* Once there are gaps, on the tall route: [j][i] is what column i has where j has a gap. */
     struct rt_gap_sums *gap_sums;
     bool has_gaps;
+    bool may_be_sparse; /* the moments will be neither merged nor packed; false once decided */
+    struct rt_sparse_sums *sparse; /* NULL off that route */
     bool is_only_sample; /* for a reader that needs no more than the sample and the ranges */
     int64_t min_shared;
     rt_arena products_arena;
@@ -52,6 +57,15 @@ void rt_moments_drop_products(retino_moments *moments);
 
 static inline bool rt_is_bytes(retino_type type) {
     return retino_type_size(type) == 1;
+}
+
+static inline bool rt_is_shorts(retino_type type) {
+    return type == RETINO_INT16 || type == RETINO_UINT16;
+}
+
+/* About this centre whole numbers stay whole, and every route and shift arrives at the same. */
+static inline double rt_whole_mean(double sum, int64_t rows) {
+    return floor(sum / (double)rows + 0.5);
 }
 
 /* What turns a byte into the kernels' signed value, by exclusive or. */

@@ -132,3 +132,13 @@ def test_the_demo_draws_and_reports():
     assert published < 20 and ours >= 96
     assert np.array(Image.open("retino-demo.png")).std() > 50
     assert "A grid was recovered" in Path(lines[-1].removeprefix("Report: ")).read_text()
+
+
+@pytest.mark.heavy
+def test_the_demo_rebuilds_a_large_sensor():
+    lines = retino("demo", "--sensor", 200, "-o", "sensor.png").stdout.splitlines()
+    assert "40000 pixels" in lines[0] and float(lines[1].split("%")[0].split()[-1]) >= 99.9
+    picture = np.array(Image.open("sensor.png").convert("L"), int)[:, 216:]
+    original, shuffled, rebuilt = (picture[16 + 206 * strip :][:200] for strip in range(3))
+    assert np.mean(original == rebuilt) > 0.99 and np.mean(original == shuffled) < 0.6
+    assert "from 64 to 2048" in refused("demo", "--sensor", 5000, status=2)

@@ -47,6 +47,12 @@ def test_a_model(command):
     assert_threads_change_nothing(command, "model.retino")
 
 
+def test_a_graph_whose_edges_are_entered_in_several_batches():
+    np.save("many.npy", np.random.default_rng(0).random((4500, 2)))
+    command = "embed many.npy --method isomap --neighbors 16 --landmarks 8"
+    assert_threads_change_nothing(command, "points.npy")
+
+
 @pytest.mark.parametrize(
     "command",
     [

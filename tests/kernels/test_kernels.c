@@ -242,6 +242,64 @@ CASE(move_row_matches_its_formula_and_the_twin) {
     }
 }
 
+/* The first trial has the most negative value throughout, whose products overflow soonest. */
+CASE(products_of_integers_are_exact) {
+    static const int64_t lengths[] = {RT_LONGEST_BYTES, 64, 128, 320, 4160};
+    for (int trial = 0; trial < RT_COUNT_OF(lengths); trial++) {
+        int64_t length = lengths[trial], short_sum = 0;
+        int8_t *bytes = NEW(int8_t, 4 * length);
+        int16_t *shorts = NEW(int16_t, 2 * length);
+        for (int64_t i = 0; i < 4 * length; i++) {
+            bytes[i] = (int8_t)(trial ? (int)(rt_random_bits(&dice) % 256) + INT8_MIN : INT8_MIN);
+            shorts[i / 2] =
+                (int16_t)(trial ? (int)(rt_random_bits(&dice) % 65536) + INT16_MIN : INT16_MIN);
+        }
+        const int32_t others[] = {3, 0, 2, 1, 3, 2, 1};
+        int32_t products[RT_COUNT_OF(others)];
+        kernels->byte_products(bytes + length, bytes, length, others, 7 - trial, products);
+        for (int other = 0; other < 7 - trial; other++) {
+            int64_t sum = 0;
+            for (int64_t i = 0; i < length; i++)
+                sum += (int64_t)bytes[length + i] * bytes[others[other] * length + i];
+            assert_int_equal(products[other], sum);
+        }
+        for (int64_t i = 0; i < length; i++)
+            short_sum += (int64_t)shorts[i] * shorts[length + i];
+        assert_int_equal(kernels->short_product(shorts, shorts + length, length), short_sum);
+    }
+}
+
+CASE(float_product_matches_its_formula_and_the_twin) {
+    for (int64_t length = 16; length < 3000; length *= 3) {
+        float *a = random_floats(length, -1, 1), *b = random_floats(length, -1, 1);
+        double sum = 0;
+        for (int64_t i = 0; i < length; i++)
+            sum += (double)a[i] * b[i];
+        assert_close(kernels->float_product(a, b, length), sum, 1e-10);
+        assert_close(kernels->float_product(a, b, length), twin->float_product(a, b, length), 0);
+    }
+}
+
+CASE(keep_greatest_keeps_each_of_the_greatest_once) {
+    enum {
+        VALUES = 150
+    };
+    for (int length = 1; length <= 64; length++) {
+        uint64_t *list = NEW(uint64_t, length), entries[VALUES];
+        bool is_offered[VALUES + 1] = {false};
+        for (int i = 0; i < VALUES; i++) {
+            entries[i] = 1 + rt_random_bits(&dice) % VALUES;
+            is_offered[entries[i]] = true;
+            entries[i] <<= 55;
+        }
+        kernels->keep_greatest(list, length, entries, 1);
+        kernels->keep_greatest(list, length, entries + 1, VALUES - 1);
+        for (int value = VALUES, place = 0; value > 0 && place < length; value--)
+            if (is_offered[value])
+                assert_int_equal(list[place++], (uint64_t)value << 55);
+    }
+}
+
 CASE(an_unknown_kernel_is_refused) {
     const char *name;
     setenv("RETINO_KERNEL", "mmx", 1);
@@ -272,6 +330,9 @@ int main(int count, char **arguments) {
                                        TEST(nearest_row_gives_the_first_of_the_nearest),
                                        TEST(nearest_row_rounds_as_the_twin_does),
                                        TEST(move_row_matches_its_formula_and_the_twin),
+                                       TEST(products_of_integers_are_exact),
+                                       TEST(float_product_matches_its_formula_and_the_twin),
+                                       TEST(keep_greatest_keeps_each_of_the_greatest_once),
                                        TEST(an_unknown_kernel_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,7 @@ def test_tables_without_a_grid_are_never_called_one(kind, columns, shape):
         assert "not a recovered geometry" in model["stdout"]
 
 
+@pytest.mark.heavy
 def test_scattered_sensors_are_a_manifold():
     random = np.random.default_rng(0)
     sites = random.uniform(size=(300, 2))
@@ -87,3 +88,21 @@ def test_a_wide_table_never_forms_the_full_matrix():
     np.save("table.npy", table.astype(np.float32))
     assert peak_kib("fit", "table.npy", "-o", "model.retino") < 300_000  # it would take 1 GiB
     assert exact_columns(np.load("model.retino")["cells"], truth).mean() > 0.99
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_tenth_of_the_sensors_dead_makes_no_wrong_column_sure(seed):
+    is_live = np.random.default_rng(seed).random(24 * 24) > 0.1
+    table = smooth_fields(1000, 24, 24, seed=seed) * is_live
+    model = fit(table, "--shape", "24x24", "--effort", "quick")
+    is_right = exact_columns(model["cells"][is_live], np.argwhere(np.ones((24, 24)))[is_live])
+    assert is_right[model["confidence"][is_live] >= 0.9].all()
+
+
+def test_modules_gather_though_all_their_columns_have_the_same_partners():
+    random = np.random.default_rng(0)
+    module, loading = np.arange(1600) % 4, np.where(np.arange(1600) < 140, 1, 0.5)
+    table = random.normal(size=(3000, 4))[:, module] * loading + random.normal(size=(3000, 1600))
+    grid = np.zeros((40, 40))
+    grid[tuple(fit(table, "--shape", "40x40")["cells"].T)] = module
+    assert np.mean([grid[1:] == grid[:-1], grid.T[1:] == grid.T[:-1]]) > 0.87

@@ -60,6 +60,14 @@ def test_workers_share_a_wide_tables_search(monkeypatch):
     assert_same_layout(layout, wide, (50, 60))
 
 
+def test_a_large_sensor_needs_no_shared_search(monkeypatch):
+    scenes = sum(size * smooth_fields(200, 110, 120, sigma=size) for size in (1, 4, 12))
+    wide = (shuffled(scenes, (110, 120))[0] * 100).astype(np.int16)
+    monkeypatch.delattr(retino.dask, "_search_partners")
+    layout = retino.dask.GridLayout((110, 120)).fit(da.from_array(wide, (70, -1)))
+    assert_same_layout(layout, wide, (110, 120))
+
+
 @pytest.mark.parametrize("scale", [None, "standard"])
 def test_a_map_equals_that_of_one_machine(scale):
     parameters = {"shape": (4, 5), "epochs": 3, "scale": scale}

@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "core/types.h"
-#include "stats/affinity.h"
+#include "stats/partners/affinity.h"
 
 enum {
     SIDE = 17,

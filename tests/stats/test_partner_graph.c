@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 enum {
     ROWS = 300,
@@ -75,7 +75,31 @@ CASE(narrowing_agrees_with_a_graph_from_all_pairs) {
     retino_moments_free(moments);
 }
 
+CASE(lists_that_must_be_filled_up_make_no_hubs) {
+    enum {
+        ALL = 2000,
+        KEPT = 100
+    };
+    int8_t *noise = NEW(int8_t, (int64_t)ROWS * ALL);
+    rt_random random = rt_random_stream(0, 0);
+    for (int i = 0; i < ROWS * ALL; i++)
+        noise[i] = (int8_t)rt_random_below(&random, INT8_MAX);
+    retino_moments *moments = moments_of(noise, RETINO_INT8, 0, ROWS, ALL);
+    rt_correlations varying;
+    rt_partner_graph whole, narrow;
+    bool is_kept[ALL] = {false};
+    int listed[KEPT] = {0};
+    memset(is_kept, true, KEPT);
+    assert_ok(rt_correlate_varying(context, &arena, moments, &varying));
+    assert_ok(rt_build_partner_graph(context, &arena, &varying, PARTNERS, &whole));
+    assert_ok(rt_narrow_partner_graph(context, &arena, whole, is_kept, &narrow));
+    for (int i = 0; i < KEPT * PARTNERS; i++)
+        assert_in_range(++listed[narrow.partners.lists[i].index], 1, 3 * PARTNERS);
+    retino_moments_free(moments);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(narrowing_agrees_with_a_graph_from_all_pairs)};
+    const struct CMUnitTest tests[] = {TEST(narrowing_agrees_with_a_graph_from_all_pairs),
+                                       TEST(lists_that_must_be_filled_up_make_no_hubs)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,14 @@
 #include "layout/columns/bonds.h"
 
-#include "stats/signs.h"
+#include "stats/partners/motion.h"
+#include "stats/partners/signs.h"
 
 /* Ridges keep the regressions steady where partners are nearly copies of each other. Signs are
  * noisier than values, and need more. */
 #define VALUE_RIDGE 0.003
 #define SIGN_RIDGE 0.01
 #define LEAST_AFFINITY 0.01 /* a weaker coefficient is noise, which the power would inflate */
+#define MOTION_WEIGHT 2     /* on the Frey faces, 1 and 3.5 place fewer */
 
 /* For rt_favour_closest(). */
 #define CLOSEST 4      /* two lie in the column's row, so four reach into the next rows */
@@ -45,12 +47,40 @@ cleanup:
     return status;
 }
 
+static double total_weight(const rt_affinity *affinity) {
+    double sum = 0;
+    for (int64_t i = 0; i < (int64_t)affinity->columns * affinity->per_column; i++)
+        sum += affinity->edges[i].weight;
+    return sum;
+}
+
+retino_status rt_motion_affinity(retino_context *context, rt_arena *arena,
+                                 const rt_correlations *columns, const rt_affinity *peer,
+                                 rt_affinity *affinity) {
+    bool is_found;
+    *affinity =
+        (rt_affinity){columns->count, RT_MOTION_PARTNERS,
+                      RT_NEW_2D(context, arena, rt_edge, columns->count, RT_MOTION_PARTNERS)};
+    RT_CHECK(arena->status);
+    RT_CHECK(rt_regress_on_motion(context, columns, affinity->edges, &is_found));
+    if (!is_found || !(total_weight(affinity) > 0))
+        affinity->per_column = 0;
+    float scale = (float)(MOTION_WEIGHT * total_weight(peer) / (total_weight(affinity) + 1e-30));
+    for (int64_t i = 0; i < (int64_t)affinity->columns * affinity->per_column; i++)
+        affinity->edges[i].weight *= scale;
+    return RETINO_OK;
+}
+
 static retino_status average(retino_context *context, rt_arena *arena,
                              const rt_affinity *affinities, int count, rt_graph *graph) {
     int32_t columns = affinities[0].columns;
-    rt_edge *edges = RT_NEW_2D(context, arena, rt_edge, columns, (int64_t)count * RT_MOST_PARTNERS);
-    RT_CHECK(arena->status);
     int64_t total = 0;
+    for (const rt_affinity *each = affinities; each < affinities + count; each++)
+        for (int64_t i = 0; i < (int64_t)columns * each->per_column; i++)
+            total += each->edges[i].weight > 0;
+    rt_edge *edges = RT_NEW(context, arena, rt_edge, total + 1);
+    RT_CHECK(arena->status);
+    total = 0;
     for (const rt_affinity *each = affinities; each < affinities + count; each++) {
         for (int64_t i = 0; i < (int64_t)columns * each->per_column; i++) {
             edges[total] = each->edges[i];

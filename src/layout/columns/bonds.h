@@ -2,8 +2,8 @@
 #ifndef RT_LAYOUT_COLUMNS_BONDS_H
 #define RT_LAYOUT_COLUMNS_BONDS_H
 
-#include "stats/affinity.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/affinity.h"
+#include "stats/partners/partner_graph.h"
 
 /* Regression coefficients: `per_column` edges from each column in turn. */
 typedef struct rt_affinity {
@@ -20,9 +20,15 @@ retino_status rt_value_affinity(retino_context *context, rt_arena *arena,
  * fewer neighbours, so a partner must also stand out from the first that no side is left for. */
 void rt_favour_closest(const rt_affinity *affinity, const rt_partners *partners, int sides);
 
-/* From the correlations of signs; see stats/signs.h. */
+/* From the correlations of signs; see stats/partners/signs.h. */
 retino_status rt_sign_affinity(retino_context *context, rt_arena *arena,
                                const rt_correlations *correlations, rt_affinity *affinity);
+
+/* From the motion between near rows; see stats/partners/motion.h. Its whole weight is set by that
+ * of `peer`. It has no edges where the rows show no motion. */
+retino_status rt_motion_affinity(retino_context *context, rt_arena *arena,
+                                 const rt_correlations *columns, const rt_affinity *peer,
+                                 rt_affinity *affinity);
 
 /* The affinity from the columns' own correlations, as the mean of both directions. */
 retino_status rt_affinity_graph(retino_context *context, rt_arena *arena,

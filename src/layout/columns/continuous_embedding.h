@@ -3,7 +3,7 @@
 #define RT_LAYOUT_COLUMNS_CONTINUOUS_EMBEDDING_H
 
 #include "manifold/scaling.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 /* There is at least one column. `affinity` is from rt_affinity_graph(). `*pieces` is how many
  * groups the columns fall into, which were bridged. */

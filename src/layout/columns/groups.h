@@ -2,7 +2,7 @@
 #ifndef RT_LAYOUT_COLUMNS_GROUPS_H
 #define RT_LAYOUT_COLUMNS_GROUPS_H
 
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 #define RT_GROUPING_PARTNERS 16 /* joins follow the strongest links, so a short list serves */
 

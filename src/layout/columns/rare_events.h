@@ -3,7 +3,7 @@
 #ifndef RT_LAYOUT_COLUMNS_RARE_EVENTS_H
 #define RT_LAYOUT_COLUMNS_RARE_EVENTS_H
 
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 /* Gives the status of noise to the columns of rare events that meet their strongest partner's no
  * more often than chance would have it. `status` is per column of the table. */

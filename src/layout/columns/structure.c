@@ -6,9 +6,11 @@
 
 #include <string.h>
 
-#define LANDMARKS 96      /* enough for ten eigenvalues, at a small share of a fit's time */
-#define MOST_DIMENSIONS 3 /* of an instrument; more is a cloud of features */
-#define LEAST_COLUMNS 12  /* any few points lie in a few dimensions */
+#define LANDMARKS 96        /* enough for ten eigenvalues, at a small share of a fit's time */
+#define FEWER_LANDMARKS 32  /* enough for three */
+#define MANY_COLUMNS 200000 /* from which each landmark's paths cost dear, so there are fewer */
+#define MOST_DIMENSIONS 3   /* of an instrument; more is a cloud of features */
+#define LEAST_COLUMNS 12    /* any few points lie in a few dimensions */
 
 static retino_status neighbour_graph(retino_context *context, rt_arena *arena, int32_t columns,
                                      const rt_partners *partners, rt_graph *graph) {
@@ -38,6 +40,7 @@ rt_structure rt_read_spectrum(const rt_embedding *isomap, int32_t varying) {
 retino_status rt_find_structure(retino_context *context, const rt_partner_graph *usable,
                                 int32_t varying, rt_structure *structure) {
     int32_t columns = usable->columns.count, count = 0, landmarks[LANDMARKS];
+    int32_t wanted = columns < MANY_COLUMNS ? LANDMARKS : FEWER_LANDMARKS;
     rt_embedding isomap;
     *structure = (rt_structure){0};
     if (columns == 0)
@@ -48,10 +51,9 @@ retino_status rt_find_structure(retino_context *context, const rt_partner_graph 
     rt_pieces pieces;
     RT_TRY(neighbour_graph(context, &scratch, columns, &usable->partners, &graph));
     RT_TRY(rt_graph_pieces(context, &scratch, &graph, &pieces));
-    /* The columns are in the order of a hash, so the first are a fair sample. */
-    for (int32_t column = 0; column < columns && count < LANDMARKS; column++)
-        if (pieces.piece_of[column] == 0)
-            landmarks[count++] = column;
+    for (int32_t draw = 0; draw < columns && count < wanted; draw++)
+        if (pieces.piece_of[rt_drawn_column(&usable->columns, draw)] == 0)
+            landmarks[count++] = rt_drawn_column(&usable->columns, draw);
     float *lengths = RT_NEW_2D(context, &scratch, float, count, columns);
     float *among = RT_NEW_2D(context, &scratch, float, count, count);
     RT_TRY(scratch.status);

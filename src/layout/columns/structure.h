@@ -3,7 +3,7 @@
 #define RT_LAYOUT_COLUMNS_STRUCTURE_H
 
 #include "manifold/scaling.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 #define RT_SPECTRUM_NEIGHBOURS 6 /* a volume's sides, and few enough to take no short cuts */
 

@@ -2,7 +2,7 @@
 #ifndef RT_LAYOUT_COLUMNS_USABLE_H
 #define RT_LAYOUT_COLUMNS_USABLE_H
 
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 #include <retino/layout.h>
 

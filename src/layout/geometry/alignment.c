@@ -62,6 +62,29 @@ cleanup:
     return status;
 }
 
+/* Boyer and Moore's majority vote. */
+int32_t rt_align_majority(const rt_lattice_region *region, const rt_lattice_point *points,
+                          const rt_lattice_point *target, int32_t count, rt_motion *motion) {
+    rt_motion turns[RT_MOST_TURNS];
+    int32_t most = -1;
+    for (int turn = 0, turn_count = rt_list_turns(region, turns); turn < turn_count && most < count;
+         turn++) {
+        rt_motion *leader = &turns[turn];
+        int32_t lead = 0, home = 0;
+        for (int32_t i = 0; i < count; i++) {
+            if (lead == 0)
+                rt_aim(leader, points[i], target[i]);
+            lead += rt_same_point(rt_move(leader, points[i]), target[i]) ? 1 : -1;
+        }
+        for (int32_t i = 0; i < count; i++)
+            home += rt_same_point(rt_move(leader, points[i]), target[i]);
+        if (home > most)
+            *motion = *leader;
+        most = RT_MAX(most, home);
+    }
+    return most;
+}
+
 /* Each fit after the first rests on the closer half of the points, so strays have no say. */
 static retino_status move_robustly(retino_context *context, rt_arena *arena, double *moved,
                                    const double *target, int32_t count, int64_t axes) {

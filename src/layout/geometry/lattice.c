@@ -119,6 +119,16 @@ static int32_t drift(const rt_lattice_region *region, int32_t row) {
     return region->lattice->stagger > 0 ? row >> 1 : 0;
 }
 
+rt_motion rt_compose(const rt_motion *second, const rt_motion *first) {
+    rt_motion both = {.shift = rt_move(second, first->shift)};
+    for (int to = 0; to < RT_LATTICE_AXES; to++)
+        for (int from = 0; from < RT_LATTICE_AXES; from++)
+            for (int via = 0; via < RT_LATTICE_AXES; via++)
+                both.turn[to][from] =
+                    (int8_t)(both.turn[to][from] + second->turn[to][via] * first->turn[via][from]);
+    return both;
+}
+
 void rt_aim(rt_motion *motion, rt_lattice_point from, rt_lattice_point to) {
     rt_lattice_point moved = rt_move(motion, from);
     for (int axis = 0; axis < RT_LATTICE_AXES; axis++)

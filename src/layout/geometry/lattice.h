@@ -5,6 +5,8 @@
 
 #include "core/context.h"
 
+#include <string.h>
+
 #define RT_NO_SITE (-1)
 #define RT_LATTICE_AXES 4 /* with more, the steps would not fit the 32 bits of `has_step` */
 #define RT_MOST_TURNS 384 /* axes! x 2^axes */
@@ -73,6 +75,17 @@ static inline rt_lattice_point rt_move(const rt_motion *motion, rt_lattice_point
             moved.at[to] += motion->turn[to][from] * point.at[from];
     return moved;
 }
+
+static inline bool rt_same_point(rt_lattice_point a, rt_lattice_point b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static inline bool rt_same_motion(const rt_motion *a, const rt_motion *b) {
+    return memcmp(a->turn, b->turn, sizeof a->turn) == 0 && rt_same_point(a->shift, b->shift);
+}
+
+/* The motion that does `first` and then `second`. */
+rt_motion rt_compose(const rt_motion *second, const rt_motion *first);
 
 /* Shifts the motion so that it takes `from` to `to`. */
 void rt_aim(rt_motion *motion, rt_lattice_point from, rt_lattice_point to);

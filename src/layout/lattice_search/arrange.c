@@ -11,7 +11,8 @@
 #define LEAST_SWEEPS 30
 #define MOST_TRIALS 2000000 /* in all, which bounds the time on a wide table */
 #define PARTNERS_TRIED 10   /* the strongest, beside one of which a column tries to move */
-#define HEAT 0.9            /* of the squared correlation with a fourth partner */
+#define CROWD 32 /* columns with the same strongest partner, far more than fit beside it */
+#define HEAT 0.9 /* of the squared correlation with a fourth partner */
 
 /* Counting diagonal cells favours clusters over chance pairs, which holds up better on new rows. */
 #define DIAGONAL 0.5
@@ -21,7 +22,8 @@ typedef struct arrangement {
     rt_geometry frame;
     rt_assignment placed;
     rt_random random;
-    double *worth; /* per site, of the column that is there */
+    double *worth;                       /* per site, of the column that is there */
+    int32_t *followers, *first_follower; /* the columns, by their strongest partner */
 } arrangement;
 
 static double worth_at(const arrangement *self, int32_t site) {
@@ -64,10 +66,34 @@ static void try_swap(arrangement *self, int32_t column, int32_t to, double allow
     }
 }
 
+static retino_status list_followers(retino_context *context, rt_arena *arena,
+                                    const rt_partners *partners, arrangement *self) {
+    int32_t columns = self->correlations->count;
+    int32_t *first = self->first_follower = RT_NEW(context, arena, int32_t, columns + 1);
+    self->followers = RT_NEW(context, arena, int32_t, columns);
+    RT_CHECK(arena->status);
+    for (int32_t column = 0; column < columns; column++)
+        first[rt_partners_of(partners, column)->index]++;
+    for (int32_t column = 0; column < columns; column++)
+        first[column + 1] += first[column];
+    for (int32_t column = 0; column < columns; column++)
+        self->followers[--first[rt_partners_of(partners, column)->index]] = column;
+    return RETINO_OK;
+}
+
+/* With many rows, all of a module have its few clearest columns for partners. There is little room
+ * beside those, so they seek each other too. */
+static int32_t draw_company(arrangement *self, int32_t column, const rt_partners *partners) {
+    const rt_ranked *list = rt_partners_of(partners, column);
+    const int32_t *first = self->first_follower + list->index;
+    if (first[1] - first[0] >= CROWD && rt_random_below(&self->random, 2))
+        return self->followers[first[0] + rt_random_below(&self->random, first[1] - first[0])];
+    return list[rt_random_below(&self->random, RT_MIN(PARTNERS_TRIED, partners->length))].index;
+}
+
 static void seek_partner(arrangement *self, int32_t column, const rt_partners *partners,
                          double temperature) {
-    int32_t rank = rt_random_below(&self->random, RT_MIN(PARTNERS_TRIED, partners->length));
-    int32_t partner = rt_partners_of(partners, column)[rank].index;
+    int32_t partner = draw_company(self, column, partners);
     int32_t site = rt_neighbour(&self->frame, self->placed.site_of[partner],
                                 rt_random_below(&self->random, self->frame.ring));
     if (site != RT_NO_SITE && site != self->placed.site_of[column])
@@ -85,6 +111,7 @@ retino_status rt_arrange(retino_context *context, const rt_partner_graph *graph,
     RT_TRY(rt_new_geometry(context, &arena, region, &self.frame));
     self.worth = RT_NEW(context, &arena, double, self.frame.sites);
     RT_TRY(rt_new_assignment(context, &arena, columns, self.frame.sites, site_of, &self.placed));
+    RT_TRY(list_followers(context, &arena, partners, &self));
     for (int32_t site = 0; site < self.frame.sites; site++)
         self.worth[site] = worth_at(&self, site);
     /* A very wide table gets fewer sweeps, and so less heat, as it has less time to settle. */

@@ -3,7 +3,7 @@
 #define RT_LAYOUT_LATTICE_SEARCH_ARRANGE_H
 
 #include "layout/geometry/lattice.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 /* Anneals, by swaps, the sum of squared correlations over neighbouring cells. */
 retino_status rt_arrange(retino_context *context, const rt_partner_graph *graph,

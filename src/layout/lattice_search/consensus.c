@@ -1,5 +1,6 @@
 #include "layout/lattice_search/consensus.h"
 
+#include "core/pool.h"
 #include "layout/columns/bonds.h"
 #include "layout/geometry/alignment.h"
 #include "layout/lattice_search/tuning.h"
@@ -32,9 +33,13 @@ static retino_status hear_witnesses(retino_context *context, rt_arena *arena, co
     return RETINO_OK;
 }
 
+static int32_t survey_step(const rt_lattice_assignment *state) {
+    return 1 + state->placed.columns / MOST_SURVEYED;
+}
+
 static double share_beside(const rt_lattice_assignment *state, const rt_graph *bonds) {
     double beside = 0, all = 1e-9;
-    for (int32_t column = 0; column < state->placed.columns; column++) {
+    for (int32_t column = 0; column < state->placed.columns; column += survey_step(state)) {
         RT_EACH_LINK (bond, bonds, column) {
             int32_t reach =
                 rt_reach(state, state->placed.site_of[column], state->placed.site_of[bond->to]);
@@ -69,7 +74,7 @@ static surroundings look_around(const rt_lattice_assignment *state, const rt_gra
 static double share_meshed(const rt_lattice_assignment *state,
                            const rt_correlations *correlations) {
     double chance = rt_chance_level(correlations), sides = 0, meshed = 0;
-    for (int32_t column = 0; column < state->placed.columns; column++) {
+    for (int32_t column = 0; column < state->placed.columns; column += survey_step(state)) {
         for (int side = 0; side < state->geometry->sides; side++) {
             if (rt_neighbour(state->geometry, state->placed.site_of[column], side) == RT_NO_SITE)
                 continue;
@@ -82,32 +87,64 @@ static double share_meshed(const rt_lattice_assignment *state,
     return sides > 0 ? meshed / sides : 0;
 }
 
+/* Runs tend to make the same slip past a hole, so among many holes they must agree on more. */
+static double needed_agreement(const rt_lattice_assignment *state) {
+    double sides = 0, empty = 0;
+    for (int32_t column = 0; column < state->placed.columns; column += survey_step(state)) {
+        int32_t site = state->placed.site_of[column];
+        /* Not the cells beyond an outline, which have nothing on their other side. */
+        for (int side = 0; side < state->geometry->sides; side++) {
+            int32_t next = rt_neighbour(state->geometry, site, side);
+            sides++;
+            empty += next != RT_NO_SITE && state->placed.column_at[next] == RT_NO_COLUMN &&
+                     rt_column_beside(state, next, side) != RT_NO_COLUMN;
+        }
+    }
+    return empty > MANY_HOLES * sides ? AMONG_HOLES : LOOSE;
+}
+
+typedef struct judging {
+    const rt_lattice_assignment *state;
+    const rt_graph *bonds;
+    const double *votes;
+    double needed_agreement;
+    rt_search_result *result;
+} judging;
+
+/* Runs can share a mistake, but seldom where every side is bonded, no neighbour is in doubt, and
+ * they agree on most of the rest. */
+static void judge_column(void *argument, int64_t column, int worker) {
+    (void)worker;
+    const judging *job = argument;
+    rt_search_result *result = job->result;
+    surroundings seen = look_around(job->state, job->bonds, job->votes, (int32_t)column);
+    bool is_pinned = seen.bonded == seen.filled && seen.bonded >= job->state->geometry->axes &&
+                     seen.least_vote > 0.5 && result->agreement >= job->needed_agreement;
+    result->confidence[column] = job->votes[column] * (is_pinned ? 1 : LOOSE) *
+                                 (result->is_grid ? 1 : fmin(result->agreement, RT_GRID_AGREEMENT));
+}
+
+retino_status rt_judge_layout(retino_context *context, const rt_correlations *correlations,
+                              const rt_lattice_assignment *state, const rt_graph *bonds,
+                              const double *votes, rt_search_result *result) {
+    int32_t columns = state->placed.columns;
+    result->fit = share_beside(state, bonds);
+    /* Any few columns fit a lattice fairly well, so a small table must fit it better. */
+    result->is_grid = result->agreement >= RT_GRID_AGREEMENT &&
+                      share_meshed(state, correlations) >= GRID_MESH &&
+                      result->fit >= GRID_FIT + 1 / sqrt(columns) && columns >= LEAST_GRID_COLUMNS;
+    return rt_parallel(context, columns, judge_column,
+                       &(judging){state, bonds, votes, needed_agreement(state), result});
+}
+
 retino_status rt_judge_runs(retino_context *context, const rt_correlations *correlations,
                             const rt_run *runs, int count, const rt_graph *bonds,
                             rt_search_result *result) {
     retino_status status;
     rt_arena arena = {0};
-    const rt_lattice_assignment *state = &runs[0].frame;
-    int32_t columns = state->placed.columns;
-    double *votes = RT_NEW(context, &arena, double, columns);
+    double *votes = RT_NEW(context, &arena, double, runs[0].frame.placed.columns);
     RT_TRY(hear_witnesses(context, &arena, runs, count, votes, &result->agreement));
-
-    result->fit = share_beside(state, bonds);
-
-    /* Runs can share a mistake, but seldom where every side is bonded, no neighbour is in doubt,
-     * and they agree on most of the rest. */
-    for (int32_t column = 0; column < columns; column++) {
-        surroundings seen = look_around(state, bonds, votes, column);
-        bool is_pinned = seen.bonded == seen.filled && seen.bonded >= state->geometry->axes &&
-                         seen.least_vote > 0.5 && result->agreement >= LOOSE;
-        result->confidence[column] = votes[column] * (is_pinned ? 1 : LOOSE);
-    }
-    /* Any few columns fit a lattice fairly well, so a small table must fit it better. */
-    result->is_grid = result->agreement >= RT_GRID_AGREEMENT &&
-                      share_meshed(state, correlations) >= GRID_MESH &&
-                      result->fit >= GRID_FIT + 1 / sqrt(columns) && columns >= LEAST_GRID_COLUMNS;
-    for (int32_t column = 0; !result->is_grid && column < columns; column++)
-        result->confidence[column] *= fmin(result->agreement, RT_GRID_AGREEMENT);
+    status = rt_judge_layout(context, correlations, &runs[0].frame, bonds, votes, result);
 cleanup:
     rt_arena_free(&arena);
     return status;

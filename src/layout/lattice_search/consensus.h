@@ -10,4 +10,9 @@ retino_status rt_judge_runs(retino_context *context, const rt_correlations *corr
                             const rt_run *runs, int count, const rt_graph *bonds,
                             rt_search_result *result);
 
+/* Its second half, for a result that has its agreement, and each column's share of the votes. */
+retino_status rt_judge_layout(retino_context *context, const rt_correlations *correlations,
+                              const rt_lattice_assignment *state, const rt_graph *bonds,
+                              const double *votes, rt_search_result *result);
+
 #endif

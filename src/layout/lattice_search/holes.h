@@ -3,7 +3,7 @@
 #define RT_LAYOUT_LATTICE_SEARCH_HOLES_H
 
 #include "layout/lattice_search/lattice_assignment.h"
-#include "stats/partners.h"
+#include "stats/partners/partners.h"
 
 /* Moves a column to an enclosed empty cell beside it, when its plain correlations, which a dead
  * sensor does not change, fall off clearly more steadily with the distance from there. */

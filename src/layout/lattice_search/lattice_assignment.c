@@ -32,10 +32,14 @@ static void note_lifted(rt_lattice_assignment *state, int32_t column) {
     state->lifted_from[state->lifted_count++] = state->placed.site_of[column];
 }
 
-void rt_load_columns(rt_lattice_assignment *state, const rt_graph *bonds, const int32_t *site_of) {
+static void take_all_off(rt_lattice_assignment *state) {
     for (int32_t column = 0; column < state->placed.columns; column++)
         if (state->placed.site_of[column] != RT_NO_SITE)
             take_off(state, column);
+}
+
+void rt_load_columns(rt_lattice_assignment *state, const rt_graph *bonds, const int32_t *site_of) {
+    take_all_off(state);
     state->bonds = bonds;
     state->score = 0;
     state->lifted_count = 0;
@@ -46,6 +50,35 @@ void rt_load_columns(rt_lattice_assignment *state, const rt_graph *bonds, const 
             note_lifted(state, column);
     }
     state->work = 0;
+}
+
+void rt_load_claims(rt_lattice_assignment *state, const rt_graph *bonds, const int32_t *site_of) {
+    rt_assignment *placed = &state->placed;
+    uint64_t contested = ++state->stamp;
+    state->bonds = bonds;
+    for (int32_t column = 0; column < placed->columns; column++) {
+        int32_t site = site_of[column];
+        if (site != RT_NO_SITE && placed->column_at[site] != RT_NO_COLUMN)
+            state->site_stamp[site] = contested;
+        if (site != RT_NO_SITE)
+            placed->column_at[site] = column;
+    }
+    for (int32_t column = 0; column < placed->columns; column++) {
+        int32_t site = site_of[column];
+        if (site != RT_NO_SITE && state->site_stamp[site] != contested) {
+            placed->site_of[column] = site;
+            continue;
+        }
+        if (site != RT_NO_SITE)
+            placed->column_at[site] = RT_NO_COLUMN;
+        note_lifted(state, column);
+    }
+}
+
+void rt_resize_assignment(rt_lattice_assignment *state, const rt_graph *bonds) {
+    take_all_off(state);
+    state->placed.columns = bonds->vertices;
+    rt_load_columns(state, bonds, NULL);
 }
 
 float rt_column_fit(const rt_lattice_assignment *state, int32_t column) {

@@ -47,6 +47,14 @@ retino_status rt_new_lattice_assignment(retino_context *context, rt_arena *arena
 /* Columns with RT_NO_SITE, or all when `site_of` is NULL, count as lifted. */
 void rt_load_columns(rt_lattice_assignment *state, const rt_graph *bonds, const int32_t *site_of);
 
+/* The same for an empty assignment, where all the columns that claim one site are lifted. The score
+ * starts from 0. */
+void rt_load_claims(rt_lattice_assignment *state, const rt_graph *bonds, const int32_t *site_of);
+
+/* Starts afresh with all of these columns lifted, of which there may be fewer than it was made for.
+ */
+void rt_resize_assignment(rt_lattice_assignment *state, const rt_graph *bonds);
+
 static inline int32_t rt_reach(const rt_lattice_assignment *state, int32_t a, int32_t b) {
     float squared = rt_squared_distance(state->geometry, a, b) + 0.5F;
     return (int32_t)RT_MIN(squared, (float)RT_KERNEL_REACH);

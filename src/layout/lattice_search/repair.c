@@ -127,19 +127,18 @@ static void slide_rows(rt_lattice_assignment *state) {
     }
 }
 
-void rt_repair(retino_context *context, int worker, rt_lattice_assignment *state, double passes,
-               double heat) {
+static void cut_and_regrow(retino_context *context, int worker, rt_lattice_assignment *state,
+                           double budget, double heat, bool cuts_flanks) {
     if (state->lifted_count > 0)
         rt_grow(state);
     rt_keep_move(state);
     state->work = 0;
-    double budget = passes * state->placed.columns;
     /* Flanks undo folds and slips, and boxes local faults. Each kind gets half the work. */
     int64_t flank_work = state->placed.columns / 2;
     while ((double)state->work < budget && !rt_task_cancelled(context, worker)) {
         double score_before = state->score;
         double temperature = heat * (1 - (double)state->work / budget);
-        bool is_flank = 2 * flank_work < state->work;
+        bool is_flank = cuts_flanks && 2 * flank_work < state->work;
         int32_t centre = ill_fitting_site(state);
         int32_t count = is_flank ? choose_flank(state, centre) : choose_box(state, centre);
         count = add_loose_partners(state, count);
@@ -154,4 +153,14 @@ void rt_repair(retino_context *context, int worker, rt_lattice_assignment *state
             rt_undo_move(state, score_before);
     }
     slide_rows(state);
+}
+
+void rt_repair(retino_context *context, int worker, rt_lattice_assignment *state, double passes,
+               double heat) {
+    cut_and_regrow(context, worker, state, passes * state->placed.columns, heat, true);
+}
+
+void rt_repair_locally(retino_context *context, rt_lattice_assignment *state, double placements,
+                       double heat) {
+    cut_and_regrow(context, 0, state, placements, heat, false);
 }

@@ -9,4 +9,8 @@
 void rt_repair(retino_context *context, int worker, rt_lattice_assignment *state, double passes,
                double heat);
 
+/* The same with small cuts alone, whose cost does not grow with the layout. */
+void rt_repair_locally(retino_context *context, rt_lattice_assignment *state, double placements,
+                       double heat);
+
 #endif

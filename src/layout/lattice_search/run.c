@@ -5,7 +5,7 @@
 #include "layout/lattice_search/repair.h"
 #include "layout/lattice_search/tuning.h"
 #include "layout/lattice_search/window.h"
-#include "stats/affinity.h"
+#include "stats/partners/affinity.h"
 
 #include <string.h>
 

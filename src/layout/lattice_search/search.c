@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/shape.h"
+#include "layout/lattice_search/by_patches.h"
 #include "layout/lattice_search/consensus.h"
 #include "layout/lattice_search/holes.h"
 #include "layout/lattice_search/run.h"
@@ -14,6 +15,7 @@ enum {
     VALUES,
     BOTH,
     SIGNS,
+    MOTION, /* with both others */
     BOND_KINDS
 };
 
@@ -23,7 +25,7 @@ typedef struct search {
     rt_arena arena;
     int32_t columns;
     rt_geometry canvas, frame;
-    rt_affinity affinities[2];
+    rt_affinity affinities[3];
     rt_graph bonds[BOND_KINDS];
     double quality_after[RT_COUNT_OF(stage_passes)];
     int stages, count, started;
@@ -119,16 +121,22 @@ static retino_status start_run(retino_context *context, search *self, int slot,
                         &self->runs[slot]);
 }
 
-static retino_status start_on_values(retino_context *context, search *self) {
+static retino_status bond_by_values(retino_context *context, search *self) {
     const rt_search_problem *problem = self->problem;
-    rt_lattice_region canvas = {.lattice = problem->region.lattice};
-    RT_CHECK(choose_canvas(context, self, &canvas.shape));
-    RT_CHECK(rt_new_geometry(context, &self->arena, &canvas, &self->canvas));
+    rt_lattice_point steps[RT_MOST_STEPS] = {{{0}}};
+    int axes = problem->region.shape.axes ? (int)rt_without_flat_axes(&problem->region).axes : 2;
+    int sides;
+    problem->region.lattice->list_steps(axes, steps, &sides);
     RT_CHECK(rt_value_affinity(context, &self->arena, problem->usable, &self->affinities[0]));
     if (problem->region.lattice->least_ring == 3)
-        rt_favour_closest(&self->affinities[0], &problem->usable->partners, self->canvas.sides);
-    RT_CHECK(rt_make_bonds(context, &self->arena, self->affinities, 1, self->canvas.sides,
-                           &self->bonds[VALUES]));
+        rt_favour_closest(&self->affinities[0], &problem->usable->partners, sides);
+    return rt_make_bonds(context, &self->arena, self->affinities, 1, sides, &self->bonds[VALUES]);
+}
+
+static retino_status start_on_values(retino_context *context, search *self) {
+    rt_lattice_region canvas = {.lattice = self->problem->region.lattice};
+    RT_CHECK(choose_canvas(context, self, &canvas.shape));
+    RT_CHECK(rt_new_geometry(context, &self->arena, &canvas, &self->canvas));
     for (int slot = 0; slot < RUNS; slot++)
         RT_CHECK(start_run(context, self, slot, &self->bonds[VALUES]));
     return RETINO_OK;
@@ -144,6 +152,29 @@ static retino_status start_on_signs(retino_context *context, search *self) {
                            &self->bonds[SIGNS]));
     for (int slot = RUNS; slot < MOST_RUNS; slot++)
         RT_CHECK(start_run(context, self, slot, &self->bonds[slot % 2 ? SIGNS : BOTH]));
+    return RETINO_OK;
+}
+
+/* Most tables that do not settle have no geometry, and their rows are too far apart for this. */
+static retino_status look_for_motion(retino_context *context, search *self) {
+    if (self->result->agreement >= RT_GRID_AGREEMENT || self->result->fit < HOPELESS_FIT ||
+        self->problem->effort == RETINO_EFFORT_QUICK ||
+        self->result->fit < self->problem->fit_to_beat)
+        return RETINO_OK;
+    return rt_motion_affinity(context, &self->arena, &self->problem->usable->columns,
+                              self->affinities, &self->affinities[2]);
+}
+
+static bool has_motion(const search *self) {
+    return self->affinities[2].per_column > 0;
+}
+
+/* The weakest runs make way for some on bonds from motion. */
+static retino_status start_on_motion(retino_context *context, search *self) {
+    RT_CHECK(rt_make_bonds(context, &self->arena, self->affinities, 3, self->canvas.sides,
+                           &self->bonds[MOTION]));
+    for (int slot = RUNS; slot < MOST_RUNS; slot++)
+        RT_CHECK(start_run(context, self, slot, &self->bonds[MOTION]));
     return RETINO_OK;
 }
 
@@ -173,10 +204,13 @@ static retino_status run_stage(retino_context *context, search *self, int stage)
         RT_CHECK(start_on_values(context, self));
     else if (stage == QUICK_STAGES)
         RT_CHECK(start_on_signs(context, self));
+    else if (stage == QUICK_STAGES + 1 && has_motion(self))
+        RT_CHECK(start_on_motion(context, self));
     else if (stage > QUICK_STAGES)
         RT_CHECK(replace_weakest(context, self));
     RT_CHECK(rt_runs_explore(context, self->runs, self->count, stage_passes[stage]));
-    return settle(context, self, self->problem->region.shape, stage_passes[stage]);
+    RT_CHECK(settle(context, self, self->problem->region.shape, stage_passes[stage]));
+    return stage == QUICK_STAGES ? look_for_motion(context, self) : RETINO_OK;
 }
 
 static bool should_go_on(const search *self) {
@@ -189,22 +223,35 @@ static bool should_go_on(const search *self) {
     if ((result->agreement >= SETTLED && self->stages > (self->columns < SMALL_TABLE)) ||
         result->fit < HOPELESS_FIT)
         return false;
-    if (self->problem->effort == RETINO_EFFORT_QUICK)
+    if (self->problem->effort == RETINO_EFFORT_QUICK || self->columns >= TOO_MANY_FOR_RUNS)
         return self->stages < QUICK_STAGES;
     if (self->stages <= QUICK_STAGES || self->stages == AUTO_STAGES)
         return self->stages < AUTO_STAGES;
+    if (result->agreement < RT_GRID_AGREEMENT && has_motion(self) &&
+        (self->stages == QUICK_STAGES + 1 || self->runs[0].bonds == &self->bonds[MOTION]))
+        return true;
     const double *latest = &self->quality_after[self->stages - 1];
     if (result->agreement < RT_GRID_AGREEMENT)
         return latest[0] - latest[-2] >= BREAKTHROUGH;
     return latest[0] - latest[-1] >= LEAST_GAIN || result->agreement < CLOSE_AGREEMENT;
 }
 
+/* Loosely bonded columns may lie outside on the canvas, and yet fit the frame at no cost. */
+static retino_status count_overflow(retino_context *context, const search *self) {
+    const rt_run *leader = self->runs;
+    rt_search_result *result = self->result;
+    RT_CHECK(rt_count_outside(context, &leader->canvas, &self->frame.region, &result->outside));
+    if (result->agreement >= SNUG_AGREEMENT &&
+        leader->canvas.score - leader->frame.score < SNUG_LOSS * result->outside)
+        result->outside = 0;
+    return RETINO_OK;
+}
+
 static retino_status finish(retino_context *context, search *self) {
     const rt_search_problem *problem = self->problem;
     rt_search_result *result = self->result;
     if (problem->region.shape.axes > 0)
-        return rt_count_outside(context, &self->runs[0].canvas, &self->frame.region,
-                                &result->outside);
+        return count_overflow(context, self);
     /* The box around hexagons is guessed from the canvas, where a stray can widen it. */
     if (result->is_grid)
         return rt_is_box(&result->region) ? RETINO_OK
@@ -224,7 +271,12 @@ retino_status rt_search(retino_context *context, rt_arena *arena, const rt_searc
                                  .site_of = RT_NEW(context, arena, int32_t, columns),
                                  .confidence = RT_NEW(context, arena, double, columns)};
     search self = {.problem = problem, .result = result, .columns = columns};
+    bool is_found;
     RT_TRY(arena->status);
+    RT_TRY(bond_by_values(context, &self));
+    RT_TRY(rt_search_by_patches(context, problem, &self.bonds[VALUES], result, &is_found));
+    if (is_found)
+        goto cleanup;
     do {
         RT_TRY(run_stage(context, &self, self.stages));
         self.quality_after[self.stages++] = self.runs[0].standing.quality;

@@ -52,6 +52,35 @@ enum {
 #define NEARLY_AS_FULL 0.9    /* for a window to be worth a try: a line or two short */
 #define ATTACHED 0.3 /* the least fit of a column that is part of the outline, and no stray */
 #define MOST_CELLS_PER_COLUMN 16 /* in the box around an outline */
+#define SNUG_AGREEMENT 0.97      /* from which a canvas is good enough to measure a frame by */
+#define SNUG_LOSS 0.03 /* of score per column outside; a line that is cut off loses about 0.2 */
+
+/* Patches, chosen on bench/wide.py. */
+enum {
+    LEAST_PATCHED = 30000, /* columns; on fewer, whole runs take well under a second */
+    PATCH_COLUMNS = 700,   /* larger patches go wrong more often, and smaller ones are mostly rim */
+    LARGEST_PATCH = 40 * PATCH_COLUMNS, /* with its rim; a plane has none so large */
+    RIM_LAYERS = 3,
+    LEAST_RIM = 256,   /* the room for it, beside as much as the patch itself takes */
+    TRIAL_PATCHES = 6, /* that tell whether there is a lattice at all */
+    QUICK_PATCH_STAGES = 3,
+    MOST_OVERLAPS = 24, /* of a patch; it has six on average */
+    MOST_SHARED = 256,  /* columns of one overlap that are looked at */
+    LEAST_SHARED = 12,
+    TOO_MANY_FOR_RUNS = 200000 /* noisy columns, which would take them a quarter of an hour */
+};
+/* Placements per column, unless the two runs already agree so far. */
+static const struct {
+    double passes, unless;
+} patch_stages[] = {{0, 1}, {1, 1}, {4, 1}, {12, 0.998}, {40, 0.98}};
+#define SOUND_PATCH 0.9     /* the agreement from which a patch is believed */
+#define USEFUL_PATCH 0.4    /* and that from which its agreed columns are stitched */
+#define SOUND_OVERLAP 0.8   /* of the shared columns, that one motion must bring home */
+#define FEW_CONFLICTS 0.4   /* times the root of the patches; a seam across the plane has over 2 */
+#define MOSTLY_SOUND 0.8    /* of the patches; conflicts among so many are not due to noise */
+#define LEAST_STITCHED 0.25 /* of the columns; growth from fewer loses its way */
+#define MENDING_PASSES 30   /* placements for each column that no patch was sure of */
+#define REGROWN 0.5         /* the vote for such a column */
 
 /* Holes. */
 #define HOLE_SWEEPS 3     /* a move can open a hole for the next */
@@ -74,12 +103,15 @@ enum {
 
 /* Consensus. */
 enum {
-    WITNESSES = 5 /* the next best runs, which vote */
+    WITNESSES = 5,        /* the next best runs, which vote */
+    MOST_SURVEYED = 32768 /* columns, which give any share to within 1% */
 };
 #define VOTE_SHARPNESS 8 /* a run that agrees on 90% has under half a vote */
 #define GRID_FIT 0.55    /* the least share of the bonds that a grid has between side neighbours */
 #define GRID_MESH 0.7    /* the least share of a grid's sides that correlate beyond chance */
 #define LEAST_GRID_COLUMNS 9 /* fewer fit some lattice whatever they are */
 #define LOOSE 0.85           /* the confidence left to a column that its bonds do not pin down */
+#define MANY_HOLES 0.025 /* of the sides; a tenth dead gives more, though a search closes half */
+#define AMONG_HOLES 0.98 /* the agreement needed there; with a tenth dead, slips reach 0.94 */
 
 #endif

@@ -5,7 +5,7 @@
 #include "layout/methods/methods.h"
 
 /* How many partners for each column the chosen method needs in its problem. */
-int32_t rt_partners_by_column(const retino_layout_options *options);
+int32_t rt_partners_by_column(const retino_layout_options *options, int64_t columns);
 
 rt_layout_method rt_lay_out_by_column;
 

@@ -96,8 +96,8 @@ retino_status rt_lay_out_by_group(retino_context *context, rt_arena *arena,
     RT_TRY(rt_correlate_varying(context, arena, moments, &correlations));
     /* Sums are no surer than the gapped columns in them. */
     correlations.shared_rows = fmin(correlations.shared_rows, varying->shared_rows);
-    RT_TRY(rt_build_partner_graph(context, arena, &correlations, rt_partners_by_column(&options),
-                                  &of_groups.varying));
+    RT_TRY(rt_build_partner_graph(context, arena, &correlations,
+                                  rt_partners_by_column(&options, groups), &of_groups.varying));
     RT_TRY(rt_lay_out_by_column(context, arena, &of_groups, layout));
     status = spread_layout(context, arena, group_of, varying->moments->columns, layout);
 cleanup:

@@ -2,7 +2,7 @@
 #ifndef RT_LAYOUT_METHODS_CHANNEL_ORDER_H
 #define RT_LAYOUT_METHODS_CHANNEL_ORDER_H
 
-#include "stats/partners.h"
+#include "stats/partners/partners.h"
 
 #include <retino/layout.h>
 

@@ -6,7 +6,7 @@
 #include "numeric/disjoint_sets.h"
 #include "numeric/graph.h"
 #include "numeric/kd_tree.h"
-#include "stats/signed_affinity.h"
+#include "stats/partners/signed_affinity.h"
 
 #include <string.h>
 

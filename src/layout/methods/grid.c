@@ -14,6 +14,10 @@
 #define SURE_AGREEMENT 0.95
 #define FEW_ROWS 500
 
+/* Runs on a table with no geometry agree on one cluster at most. */
+#define PART_AGREEMENT 0.25
+#define LEAST_PART 100 /* columns */
+
 #define MATCHED 0.5 /* the mean confidence from which columns count as matched with their sites */
 
 typedef struct grid_fit {
@@ -210,6 +214,14 @@ static bool is_matched(const grid_fit *self) {
     return sum > MATCHED * self->usable.graph.columns.count;
 }
 
+/* An arrangement would wreck a lattice that is too rough for the verdict. */
+static bool is_partly_found(const grid_fit *self) {
+    double agreement = self->found.agreement;
+    return agreement >= RT_GRID_AGREEMENT ||
+           (agreement >= PART_AGREEMENT &&
+            agreement * self->usable.graph.columns.count >= LEAST_PART);
+}
+
 static void judge_structure(grid_fit *self) {
     if (self->found.is_grid) {
         self->structure.kind = RT_GRID;
@@ -231,7 +243,7 @@ retino_status rt_lay_out_grid(retino_context *context, rt_arena *arena,
     judge_structure(&self);
     const rt_correlations *placed = &self.usable.graph.columns;
     int32_t *site_of = self.found.site_of;
-    if (!has_sites && placed->count > 0 && self.found.agreement < RT_GRID_AGREEMENT &&
+    if (!has_sites && placed->count > 0 && !is_partly_found(&self) &&
         self.structure.kind == RT_NO_STRUCTURE) {
         placed = &self.usable.varying.columns;
         RT_CHECK(arrange_all(context, &self, &site_of));

@@ -5,7 +5,7 @@
 
 #include "layout/geometry/sites.h"
 #include "numeric/graph.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 /* Both are numbered from the largest down. */
 typedef struct rt_array_parts {

@@ -5,7 +5,7 @@
 #include "layout/site_search/rounds.h"
 #include "layout/site_search/starts.h"
 #include "layout/site_search/tuning.h"
-#include "stats/affinity.h"
+#include "stats/partners/affinity.h"
 
 #include <string.h>
 

@@ -25,8 +25,8 @@ static bool is_near(const rt_partner_graph *usable, int32_t column, int32_t othe
 
 bool rt_are_overlaid(const rt_partner_graph *usable, const rt_pieces *halves) {
     int asked = 0, returned = 0;
-    /* The columns are in the order of a hash, so the first are a fair sample. */
-    for (int32_t column = 0; column < usable->columns.count && asked < OVERLAY_SAMPLE; column++) {
+    for (int32_t draw = 0; draw < usable->columns.count && asked < OVERLAY_SAMPLE; draw++) {
+        int32_t column = rt_drawn_column(&usable->columns, draw);
         if (halves->piece_of[column] != 0)
             continue;
         rt_ranked across = likest_in(usable, halves, 1, column);

@@ -69,12 +69,10 @@ retino_status rt_measure_packing(retino_context *context, const rt_correlations 
     RT_TRY(rt_new_assignment(context, &arena, correlations->count,
                              (int32_t)rt_shape_size(&layout->region.shape), layout->site_of,
                              &self.placed));
-    /* The columns are in the order of a hash, so the first are a fair sample. */
-    for (int32_t column = 0; column < correlations->count && count < PACKING_SAMPLE; column++)
-        count =
-            rt_keep_number(values, count,
-                           layout->region.lattice->least_ring == 3 ? measure_triangle(&self, column)
-                                                                   : measure_square(&self, column));
+    double (*measure)(const survey *, int32_t) =
+        layout->region.lattice->least_ring == 3 ? measure_triangle : measure_square;
+    for (int32_t draw = 0; draw < correlations->count && count < PACKING_SAMPLE; draw++)
+        count = rt_keep_number(values, count, measure(&self, rt_drawn_column(correlations, draw)));
     if (count >= LEAST_PACKING_SAMPLE)
         *packing = rt_median(values, count);
 cleanup:

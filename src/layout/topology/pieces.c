@@ -3,7 +3,7 @@
 #include "core/shape.h"
 #include "layout/topology/tuning.h"
 #include "numeric/disjoint_sets.h"
-#include "stats/signed_affinity.h"
+#include "stats/partners/signed_affinity.h"
 
 static retino_status number_sets(retino_context *context, rt_arena *arena,
                                  const rt_disjoint_sets *sets, rt_pieces *pieces) {
@@ -26,11 +26,13 @@ retino_status rt_find_pieces(retino_context *context, rt_arena *arena,
     double chance = rt_chance_level(&usable->columns);
     rt_disjoint_sets sets;
     RT_CHECK(rt_new_disjoint_sets(context, arena, columns, &sets));
-    for (int rank = 0; rank < usable->partners.length && sets.count > 1; rank++) {
-        for (int32_t column = 0; column < columns; column++) {
-            rt_ranked partner = rt_partners_of(&usable->partners, column)[rank];
-            if (-partner.cost > chance)
-                rt_join_sets(&sets, column, partner.index, false, columns);
+    /* The first few partners of all mostly leave nothing for the rest to join. */
+    for (int ranks = RT_MIN(CLOSEST, usable->partners.length), pass = 0; pass < 2;
+         pass++, ranks = usable->partners.length) {
+        for (int32_t column = 0; column < columns && sets.count > 1; column++) {
+            const rt_ranked *list = rt_partners_of(&usable->partners, column);
+            for (int rank = 0; rank < ranks && -list[rank].cost > chance; rank++)
+                rt_join_sets(&sets, column, list[rank].index, false, columns);
         }
     }
     return number_sets(context, arena, &sets, pieces);

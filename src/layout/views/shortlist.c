@@ -120,6 +120,9 @@ static retino_status allows_bands(retino_context *context, const rt_recording *r
 retino_status rt_shortlist_views(retino_context *context, const rt_recording *recording,
                                  const rt_partner_graph *plain, rt_shortlist *shortlist) {
     *shortlist = (rt_shortlist){.plain_reciprocity = measure_reciprocity(plain)};
+    /* A view of the few rows that were kept could not match the correlations from all. */
+    if (plain->columns.moments->sparse)
+        return RETINO_OK;
     double columns = (double)plain->columns.moments->columns;
     double rows =
         (double)RT_MAX(plain->columns.moments->sample.count, recording->stretches->row_count);

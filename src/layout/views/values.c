@@ -120,6 +120,7 @@ retino_status rt_correlate_seen(retino_context *context, const rt_correlations *
     memcpy(columns, plain->column, sizeof *columns * (size_t)plain->count);
     RT_CHECK(
         rt_correlate(context, &seen->arena, seen->moments, columns, plain->count, &seen->columns));
+    seen->columns.is_in_local_order = plain->is_in_local_order;
     rt_moments_drop_products(seen->moments);
     return RETINO_OK;
 }

@@ -4,7 +4,7 @@
 #define RT_LAYOUT_VIEWS_VIEW_H
 
 #include "layout/views/time_sample.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 /* All zero is the plain values. The steps come in this order. */
 typedef struct rt_view {

@@ -1,10 +1,10 @@
 /* Direct affinity. Regressing a column on its partners keeps its true neighbours and drops those
  * that only share a neighbour with it. */
-#ifndef RT_STATS_AFFINITY_H
-#define RT_STATS_AFFINITY_H
+#ifndef RT_STATS_PARTNERS_AFFINITY_H
+#define RT_STATS_PARTNERS_AFFINITY_H
 
 #include "numeric/graph.h"
-#include "stats/partners.h"
+#include "stats/partners/partners.h"
 
 #define RT_MOST_PARTNERS 32
 

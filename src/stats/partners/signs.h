@@ -1,7 +1,7 @@
 /* The signs of the differences between near rows. What similar examples share cancels, and what
  * is left is local, so on smooth or symmetric data these tell neighbours better than values do. */
-#ifndef RT_STATS_SIGNS_H
-#define RT_STATS_SIGNS_H
+#ifndef RT_STATS_PARTNERS_SIGNS_H
+#define RT_STATS_PARTNERS_SIGNS_H
 
 #include "stats/correlations.h"
 

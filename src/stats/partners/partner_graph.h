@@ -1,9 +1,9 @@
-/* Columns with their strongest partners. Finding those takes all pairs, so it is done once, and
+/* Columns with their strongest partners. Finding those is most of the work, so it is done once, and
  * the graph of fewer columns is filtered from it. */
-#ifndef RT_STATS_PARTNER_GRAPH_H
-#define RT_STATS_PARTNER_GRAPH_H
+#ifndef RT_STATS_PARTNERS_PARTNER_GRAPH_H
+#define RT_STATS_PARTNERS_PARTNER_GRAPH_H
 
-#include "stats/partners.h"
+#include "stats/partners/partners.h"
 
 typedef struct rt_partner_graph {
     rt_correlations columns;

@@ -1,4 +1,4 @@
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 #include "core/pool.h"
 
@@ -54,8 +54,10 @@ static void filter_list(void *argument, int64_t in_whole, int worker) {
         for (int32_t j = 0; j < old->length; j++)
             offer(job, column, kept,
                   narrow_index(job, rt_partners_of(old, before[i].index)[j].index));
-    for (int32_t any = 0; kept < length && list[length - 1].index == INT32_MAX; any++)
-        offer(job, column, kept, any);
+    /* Each list is filled up with other columns. The same ones in all would be hubs, which slow a
+     * search tenfold. */
+    for (int32_t any = column + 1; kept < length && list[length - 1].index == INT32_MAX; any++)
+        offer(job, column, kept, any % job->narrow->columns.count);
 }
 
 retino_status rt_narrow_partner_graph(retino_context *context, rt_arena *arena,

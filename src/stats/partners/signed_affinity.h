@@ -1,10 +1,10 @@
 /* Direct affinity from a regression whose coefficients may be negative. It heeds the finest detail,
  * so it favours the partners that share most of that. */
-#ifndef RT_STATS_SIGNED_AFFINITY_H
-#define RT_STATS_SIGNED_AFFINITY_H
+#ifndef RT_STATS_PARTNERS_SIGNED_AFFINITY_H
+#define RT_STATS_PARTNERS_SIGNED_AFFINITY_H
 
 #include "numeric/graph.h"
-#include "stats/partner_graph.h"
+#include "stats/partners/partner_graph.h"
 
 #define RT_MOST_SIGNED_PARTNERS 48
 

@@ -2,7 +2,10 @@
  * them. */
 #include <string.h>
 
-#include "stats/partners.h"
+#include "stats/partners/affinity.h"
+#include "stats/partners/all_pairs.h"
+#include "stats/partners/partners.h"
+#include "stats/sketch.h"
 
 size_t retino_partners_size(const retino_moments *moments) {
     return moments->products ? 0
@@ -23,8 +26,7 @@ retino_status retino_partners_search(retino_context *context, const retino_momen
     RT_TRY(rt_varying_columns(context, moments, columns, &count));
     rt_shortlist_clear(lists, moments->columns * RT_SHARED_CANDIDATES);
     RT_TRY(rt_correlate(context, &arena, moments, columns, count, &correlations));
-    status = rt_screen_partners(context, &correlations, part, parts,
-                                (rt_partners){RT_SHARED_CANDIDATES, lists});
+    status = rt_screen_all_pairs(context, &correlations, part, parts, RT_SHARED_CANDIDATES, lists);
 cleanup:
     rt_arena_free(&arena);
     return status;
@@ -56,4 +58,24 @@ retino_status retino_moments_set_partners(retino_context *context, retino_moment
     moments->candidates = candidates;
     moments->candidate_rows = moments->rows;
     return RETINO_OK;
+}
+
+retino_status retino_partners_worth_sharing(retino_context *context, const retino_moments *moments,
+                                            bool *is_worth) {
+    *is_worth = retino_partners_size(moments) > 0;
+    if (!rt_is_worth_sketching(moments, (int32_t)moments->columns))
+        return RETINO_OK;
+    retino_status status;
+    rt_arena arena = {0};
+    rt_correlations varying;
+    bool is_found;
+    int32_t *found = RT_NEW_2D(context, &arena, int32_t, moments->columns, RT_SHARED_CANDIDATES);
+    RT_TRY(arena.status);
+    RT_TRY(rt_correlate_varying(context, &arena, moments, &varying));
+    RT_TRY(rt_search_partners_quickly(context, &varying, RT_MOST_PARTNERS, RT_SHARED_CANDIDATES,
+                                      found, &is_found));
+    *is_worth = !is_found;
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }

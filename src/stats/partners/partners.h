@@ -1,6 +1,6 @@
 /* Each column's strongest partners by absolute correlation. */
-#ifndef RT_STATS_PARTNERS_H
-#define RT_STATS_PARTNERS_H
+#ifndef RT_STATS_PARTNERS_PARTNERS_H
+#define RT_STATS_PARTNERS_PARTNERS_H
 
 #include "numeric/ranking.h"
 #include "stats/correlations.h"
@@ -10,14 +10,16 @@ typedef struct rt_partners {
     rt_ranked *lists; /* strongest first; the cost is -|correlation| */
 } rt_partners;
 
-/* On the wide route, tiles of products feed the lists and no full matrix is formed. */
+/* Of very many columns, a few of the weaker ones may be missed. */
 retino_status rt_find_partners(retino_context *context, rt_arena *arena,
                                const rt_correlations *correlations, int32_t wanted,
                                rt_partners *partners);
 
-/* The wide route's first step: offers the products in every `parts`th tile to short lists. */
-retino_status rt_screen_partners(retino_context *context, const rt_correlations *correlations,
-                                 int64_t part, int64_t parts, rt_partners candidates);
+/* Fills count x length `candidates` without all pairs, unless that is not worth trying or misses
+ * too many of the first `wanted`. */
+retino_status rt_search_partners_quickly(retino_context *context,
+                                         const rt_correlations *correlations, int32_t wanted,
+                                         int32_t length, int32_t *candidates, bool *is_found);
 
 static inline rt_ranked *rt_partners_of(const rt_partners *partners, int64_t column) {
     return partners->lists + column * partners->length;

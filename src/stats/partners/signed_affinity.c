@@ -1,4 +1,4 @@
-#include "stats/signed_affinity.h"
+#include "stats/partners/signed_affinity.h"
 
 #include "core/pool.h"
 

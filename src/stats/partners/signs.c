@@ -1,9 +1,9 @@
-#include "stats/signs.h"
+#include "stats/partners/signs.h"
 
 #include "core/shape.h"
 #include "core/source.h"
 #include "core/types.h"
-#include "numeric/nearest.h"
+#include "stats/partners/near_rows.h"
 
 #define NEAR_ROWS 10
 #define MOST_SIGNS (INT64_C(1) << 27) /* which bounds the work on very wide tables */
@@ -46,21 +46,10 @@ static retino_status read_signs(retino_context *context, retino_source *source, 
 static const rt_source_kind sign_kind = {.read = read_signs};
 
 static retino_status find_near_rows(retino_context *context, sign_source *self, int32_t count) {
-    retino_status status;
     rt_arena arena = {0};
-    const rt_correlations *correlations = self->correlations;
-    const retino_moments *moments = correlations->moments;
-    int64_t columns = correlations->count;
-    float *values = RT_NEW_2D(context, &arena, float, count, columns);
-    RT_TRY(arena.status);
-    for (int64_t row = 0; row < count; row++) {
-        rt_to_doubles(moments->type, self->sample[row], moments->columns, self->row);
-        for (int32_t i = 0; i < columns; i++)
-            values[row * columns + i] = rt_standardise(correlations, i, self->row);
-    }
-    status = rt_nearest_by_products(context, &(rt_float_rows){values, count, columns}, NULL,
-                                    self->k, self->near);
-cleanup:
+    rt_float_rows rows;
+    retino_status status =
+        rt_find_near_rows(context, &arena, self->correlations, count, self->k, self->near, &rows);
     rt_arena_free(&arena);
     return status;
 }

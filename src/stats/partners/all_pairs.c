@@ -1,4 +1,4 @@
-#include "stats/partners.h"
+#include "stats/partners/all_pairs.h"
 
 #include "core/blas.h"
 #include "core/pool.h"
@@ -6,26 +6,23 @@
 #include "kernels/kernels.h"
 
 #include <pthread.h>
-#include <string.h>
 
 enum {
     PANELS_PER_STRIP = 8,
     STRIP = PANELS_PER_STRIP * RT_PANEL_COLUMNS,
-    MARGIN = 8, /* extra candidates, which cover the rounding of floats */
     CHUNK = 16
 };
 
-typedef struct partner_job {
+typedef struct screen_job {
     const rt_correlations *correlations;
-    rt_partners *partners;
-
-    /* The wide route screens with float products, then ranks the candidates exactly. */
-    rt_partners candidates;
+    int32_t length;
+    rt_ranked *lists;
     int64_t part, parts;
     float *centre, *scale; /* correlation = (product - centre a * centre b) * scale a * scale b */
     float *bar;            /* the strength of each column's weakest candidate */
     const float *signals;  /* of just these columns, in turn */
-    float *tiles;          /* STRIP x STRIP per worker */
+    int stride;
+    float *tiles; /* STRIP x STRIP per worker */
     pthread_mutex_t *strip_locks;
 
     const rt_kernels *kernels;
@@ -33,25 +30,10 @@ typedef struct partner_job {
     rt_panel *panels; /* row blocks x panel_count */
     int64_t row_blocks, panel_count;
     uint8_t *gathered; /* one panel's bytes per worker */
-} partner_job;
-
-static void rank_matrix_row(void *argument, int64_t a, int worker) {
-    (void)worker;
-    const partner_job *job = argument;
-    int32_t count = job->correlations->count, length = job->partners->length;
-    const int32_t *slot = job->correlations->slot;
-    const double *row = job->correlations->matrix + slot[a] * job->correlations->slots;
-    rt_ranked *list = rt_partners_of(job->partners, a);
-    double sign = job->correlations->ignores_opposites ? 0 : -1;
-    rt_shortlist_clear(list, length);
-    for (int32_t b = 0; b < count; b++)
-        if (b != a)
-            rt_shortlist_offer(list, length,
-                               (rt_ranked){-RT_MAX(row[slot[b]], sign * row[slot[b]]), b});
-}
+} screen_job;
 
 static void pack_panel(void *argument, int64_t index, int worker) {
-    const partner_job *job = argument;
+    const screen_job *job = argument;
     const rt_correlations *correlations = job->correlations;
     int64_t first = index * RT_PANEL_COLUMNS;
     uint8_t *bytes = job->gathered + (int64_t)worker * RT_PANEL_ROWS * RT_PANEL_COLUMNS;
@@ -70,7 +52,7 @@ static void pack_panel(void *argument, int64_t index, int worker) {
     }
 }
 
-static retino_status prepare_bytes(retino_context *context, rt_arena *arena, partner_job *job) {
+static retino_status prepare_bytes(retino_context *context, rt_arena *arena, screen_job *job) {
     const rt_correlations *correlations = job->correlations;
     RT_CHECK(rt_choose_kernels(context, &job->kernels));
     job->rows = rt_row_sample_rows(context, arena, &correlations->moments->sample);
@@ -93,25 +75,27 @@ static retino_status prepare_bytes(retino_context *context, rt_arena *arena, par
     return rt_parallel(context, job->panel_count, pack_panel, job);
 }
 
-static retino_status prepare_reals(retino_context *context, rt_arena *arena, partner_job *job) {
+static retino_status prepare_reals(retino_context *context, rt_arena *arena, screen_job *job) {
     const rt_correlations *correlations = job->correlations;
     int64_t rows = correlations->rows;
-    float *gathered = correlations->count < correlations->slots
+    const rt_signals *signals = &correlations->signals;
+    float *gathered = correlations->count < correlations->slots || signals->type != RETINO_FLOAT32
                           ? RT_NEW_2D(context, arena, float, correlations->count, rows)
                           : NULL;
     RT_CHECK(arena->status);
-    job->signals = gathered ? gathered : correlations->signals;
+    job->signals = gathered ? gathered : signals->values;
+    job->stride = (int)(gathered ? rows : signals->length);
     for (int32_t a = 0; a < correlations->count; a++) {
         job->centre[a] = (float)(correlations->sum[a] / sqrt((double)rows));
         job->scale[a] = (float)RT_MIN(correlations->scale[a], 1e15);
         if (gathered)
-            memcpy(gathered + a * rows, rt_signal(correlations, a), sizeof(float) * (size_t)rows);
+            rt_read_signal(signals, correlations->slot[a], gathered + a * rows);
     }
     return RETINO_OK;
 }
 
 /* Bytes are not centred, so the subtraction is done in doubles, where it loses nothing. */
-static void multiply_panels(const partner_job *job, int64_t down, int64_t across, float *corner) {
+static void multiply_panels(const screen_job *job, int64_t down, int64_t across, float *corner) {
     int32_t part[RT_PANEL_COLUMNS * RT_PANEL_COLUMNS];
     double total[RT_PANEL_COLUMNS * RT_PANEL_COLUMNS] = {0};
     double left[RT_PANEL_COLUMNS] = {0}, right[RT_PANEL_COLUMNS] = {0};
@@ -131,7 +115,7 @@ static void multiply_panels(const partner_job *job, int64_t down, int64_t across
             corner[i * STRIP + j] = (float)(total[i * RT_PANEL_COLUMNS + j] - left[i] * right[j]);
 }
 
-static void screen_tile(const partner_job *job, int64_t top, int64_t left, int height, int width,
+static void screen_tile(const screen_job *job, int64_t top, int64_t left, int height, int width,
                         float *tile) {
     const rt_correlations *correlations = job->correlations;
     int rows = (int)correlations->rows;
@@ -142,8 +126,8 @@ static void screen_tile(const partner_job *job, int64_t top, int64_t left, int h
                                 tile + i * STRIP + j);
     } else {
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, height, width, rows, 1,
-                    job->signals + top * rows, rows, job->signals + left * rows, rows, 0, tile,
-                    STRIP);
+                    job->signals + top * job->stride, job->stride,
+                    job->signals + left * job->stride, job->stride, 0, tile, STRIP);
     }
     for (int64_t i = 0; i < height; i++) {
         float *line = tile + i * STRIP, centre = job->centre[top + i], scale = job->scale[top + i];
@@ -153,16 +137,16 @@ static void screen_tile(const partner_job *job, int64_t top, int64_t left, int h
     }
 }
 
-static void offer(partner_job *job, int64_t column, int64_t candidate, float strength) {
+static void offer(screen_job *job, int64_t column, int64_t candidate, float strength) {
     if (strength < job->bar[column] || column == candidate)
         return;
-    rt_ranked *list = rt_partners_of(&job->candidates, column);
-    rt_shortlist_offer(list, job->candidates.length, (rt_ranked){-strength, (int32_t)candidate});
-    job->bar[column] = (float)-list[job->candidates.length - 1].cost;
+    rt_ranked *list = job->lists + column * job->length;
+    rt_shortlist_offer(list, job->length, (rt_ranked){-strength, (int32_t)candidate});
+    job->bar[column] = (float)-list[job->length - 1].cost;
 }
 
 /* Few entries pass a bar, so whole chunks are ruled out first, which vectorises. */
-static void offer_line(partner_job *job, int64_t row, int64_t left, const float *line, int width,
+static void offer_line(screen_job *job, int64_t row, int64_t left, const float *line, int width,
                        bool to_row) {
     for (int64_t first = 0; first < width; first += CHUNK) {
         const float *bars = job->bar + left + first, row_bar = to_row ? job->bar[row] : 0;
@@ -179,7 +163,7 @@ static void offer_line(partner_job *job, int64_t row, int64_t left, const float 
 }
 
 static void screen_strips(void *argument, int64_t task, int worker) {
-    partner_job *job = argument;
+    screen_job *job = argument;
     int64_t down, across, count = job->correlations->count;
     rt_triangle_pair(job->part + task * job->parts, &down, &across);
     int64_t top = down * STRIP, left = across * STRIP;
@@ -195,28 +179,16 @@ static void screen_strips(void *argument, int64_t task, int worker) {
     }
 }
 
-static void rank_candidates(void *argument, int64_t a, int worker) {
-    (void)worker;
-    const partner_job *job = argument;
-    const rt_ranked *candidates = rt_partners_of(&job->candidates, a);
-    rt_ranked *list = rt_partners_of(job->partners, a);
-    rt_shortlist_clear(list, job->partners->length);
-    for (int32_t i = 0; i < job->candidates.length; i++) {
-        int32_t b = candidates[i].index;
-        double strength = fabs(rt_signal_correlation(job->correlations, (int32_t)a, b));
-        rt_shortlist_offer(list, job->partners->length, (rt_ranked){-strength, b});
-    }
-}
-
-retino_status rt_screen_partners(retino_context *context, const rt_correlations *correlations,
-                                 int64_t part, int64_t parts, rt_partners candidates) {
+retino_status rt_screen_all_pairs(retino_context *context, const rt_correlations *correlations,
+                                  int64_t part, int64_t parts, int32_t length, rt_ranked *lists) {
     retino_status status;
     rt_arena arena = {0};
     int32_t count = correlations->count;
     int64_t strips = rt_ceil_div(count, STRIP);
-    partner_job job = {
+    screen_job job = {
         .correlations = correlations,
-        .candidates = candidates,
+        .length = length,
+        .lists = lists,
         .part = part,
         .parts = parts,
         .centre = RT_NEW(context, &arena, float, count),
@@ -237,55 +209,4 @@ retino_status rt_screen_partners(retino_context *context, const rt_correlations 
 cleanup:
     rt_arena_free(&arena);
     return status;
-}
-
-/* False unless the moments came with enough candidates among the columns in hand. */
-static bool take_given_candidates(const partner_job *job, const int32_t *index_of) {
-    const rt_correlations *correlations = job->correlations;
-    const retino_moments *moments = correlations->moments;
-    if (!moments->candidates || moments->candidate_rows != moments->rows)
-        return false;
-    for (int32_t a = 0; a < correlations->count; a++) {
-        const int32_t *given =
-            moments->candidates + (int64_t)correlations->column[a] * RT_SHARED_CANDIDATES;
-        int32_t taken = 0;
-        for (int i = 0; i < RT_SHARED_CANDIDATES && taken < job->candidates.length; i++)
-            if (given[i] >= 0 && index_of[given[i]] >= 0)
-                rt_partners_of(&job->candidates, a)[taken++].index = index_of[given[i]];
-        if (taken < job->candidates.length)
-            return false;
-    }
-    return true;
-}
-
-static retino_status find_by_tiles(retino_context *context, partner_job *job) {
-    retino_status status;
-    rt_arena arena = {0};
-    int32_t count = job->correlations->count;
-    job->candidates.length = RT_MIN(job->partners->length + MARGIN, count - 1);
-    job->candidates.lists = RT_NEW_2D(context, &arena, rt_ranked, count, job->candidates.length);
-    const int32_t *index_of = rt_index_columns(context, &arena, job->correlations);
-    RT_TRY(arena.status);
-    if (!take_given_candidates(job, index_of)) {
-        rt_shortlist_clear(job->candidates.lists, (int64_t)count * job->candidates.length);
-        RT_TRY(rt_screen_partners(context, job->correlations, 0, 1, job->candidates));
-    }
-    status = rt_parallel(context, count, rank_candidates, job);
-cleanup:
-    rt_arena_free(&arena);
-    return status;
-}
-
-retino_status rt_find_partners(retino_context *context, rt_arena *arena,
-                               const rt_correlations *correlations, int32_t wanted,
-                               rt_partners *partners) {
-    partners->length = RT_MAX(RT_MIN(wanted, correlations->count - 1), 0);
-    partners->lists = RT_NEW_2D(context, arena, rt_ranked, correlations->count, partners->length);
-    RT_CHECK(arena->status);
-    if (partners->length == 0)
-        return RETINO_OK;
-    partner_job job = {.correlations = correlations, .partners = partners};
-    if (correlations->matrix)
-        return rt_parallel(context, correlations->count, rank_matrix_row, &job);
-    return find_by_tiles(context, &job);
 }

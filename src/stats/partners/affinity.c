@@ -1,4 +1,4 @@
-#include "stats/affinity.h"
+#include "stats/partners/affinity.h"
 
 #include "core/pool.h"
 
