@@ -28,7 +28,9 @@ def grids(folder: Path) -> Iterator[tuple[str, Array, Array | None]]:
     cifar = datasets.grey_cifar(folder)[:1000]
     yield "CIFAR grey, 100 images", cifar[:100], None
     yield "CIFAR grey, 50 images", cifar[:50], None
+    yield "CIFAR grey, 20 images", cifar[:20], None
     yield "Fashion-MNIST, 10,000", datasets.fashion(), None
+    yield "Fashion-MNIST, 100", datasets.fashion()[:100], None
     yield "MNIST, 10,000", datasets.mnist(folder), None
     yield "COIL-20", datasets.matlab(folder / "images/coil20.mat").reshape(-1, 32, 32), None
     yield "ERA5 temperature", np.load(folder / "sensors/era5-uk-temperature.npy"), None
