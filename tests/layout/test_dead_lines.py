@@ -42,6 +42,12 @@ def test_dead_lines_stay_open(rows, cols, kind, options):
     assert right.all() and sure.mean() >= 0.8
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_the_sides_of_a_wide_gap_are_not_taken_for_fields(seed):
+    model, right, _ = fit_with_dead(field(), [6, 7], [], "--seed", seed)
+    assert "topology" not in model and right.all()
+
+
 @pytest.mark.parametrize(("rows", "cols"), [([4], []), ([], [4])])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_closed_layout_is_turned_to_make_room(rows, cols, seed):

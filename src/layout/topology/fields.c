@@ -24,17 +24,21 @@ static bool is_near(const rt_partner_graph *usable, int32_t column, int32_t othe
 }
 
 bool rt_are_overlaid(const rt_partner_graph *usable, const rt_pieces *halves) {
+    rt_ranked ties[OVERLAY_SAMPLE];
     int asked = 0, returned = 0;
     for (int32_t draw = 0; draw < usable->columns.count && asked < OVERLAY_SAMPLE; draw++) {
         int32_t column = rt_drawn_column(&usable->columns, draw);
         if (halves->piece_of[column] != 0)
             continue;
         rt_ranked across = likest_in(usable, halves, 1, column);
-        asked++;
+        ties[asked++] = across;
         returned += -across.cost > rt_chance_level(&usable->columns) &&
                     is_near(usable, column, likest_in(usable, halves, 0, across.index).index);
     }
-    return returned >= OVERLAID * asked;
+    /* Halves that only touch are tied less and less, the farther from where they do. */
+    rt_rank(ties, asked);
+    return asked > 0 && returned >= OVERLAID * asked &&
+           -ties[3 * asked / 4].cost >= EVEN_TIES * -ties[asked / 4].cost;
 }
 
 typedef struct overlay {
@@ -134,7 +138,8 @@ retino_status rt_weave_fields(retino_context *context, rt_arena *arena, const rt
     int32_t surplus = frame->box[leader][axis] - frame->box[!leader][axis];
     if (fabs(fabs(offset[axis]) - 0.5) > OFFSET_SLACK)
         return RETINO_OK;
-    bool is_straight = fabs(offset[!axis]) <= OFFSET_SLACK && (surplus == 0 || surplus == 1) &&
+    bool is_straight = fields->agreement >= TRUSTED && fabs(offset[!axis]) <= OFFSET_SLACK &&
+                       (surplus == 0 || surplus == 1) &&
                        frame->box[0][!axis] == frame->box[1][!axis];
     *weave = is_straight ? RT_WOVEN_STRAIGHT : RT_WOVEN_ASKEW;
     interlace(frame, axis, leader, piece_of);

@@ -20,21 +20,23 @@ static retino_status number_sets(retino_context *context, rt_arena *arena,
     return RETINO_OK;
 }
 
+static void join_partners(const rt_partner_graph *usable, int ranks, rt_disjoint_sets *sets) {
+    double chance = rt_chance_level(&usable->columns);
+    ranks = RT_MIN(ranks, usable->partners.length);
+    for (int32_t column = 0; column < sets->members && sets->count > 1; column++) {
+        const rt_ranked *list = rt_partners_of(&usable->partners, column);
+        for (int rank = 0; rank < ranks && -list[rank].cost > chance; rank++)
+            rt_join_sets(sets, column, list[rank].index, false, sets->members);
+    }
+}
+
 retino_status rt_find_pieces(retino_context *context, rt_arena *arena,
                              const rt_partner_graph *usable, rt_pieces *pieces) {
-    int32_t columns = usable->columns.count;
-    double chance = rt_chance_level(&usable->columns);
     rt_disjoint_sets sets;
-    RT_CHECK(rt_new_disjoint_sets(context, arena, columns, &sets));
+    RT_CHECK(rt_new_disjoint_sets(context, arena, usable->columns.count, &sets));
     /* The first few partners of all mostly leave nothing for the rest to join. */
-    for (int ranks = RT_MIN(CLOSEST, usable->partners.length), pass = 0; pass < 2;
-         pass++, ranks = usable->partners.length) {
-        for (int32_t column = 0; column < columns && sets.count > 1; column++) {
-            const rt_ranked *list = rt_partners_of(&usable->partners, column);
-            for (int rank = 0; rank < ranks && -list[rank].cost > chance; rank++)
-                rt_join_sets(&sets, column, list[rank].index, false, columns);
-        }
-    }
+    join_partners(usable, CLOSEST, &sets);
+    join_partners(usable, usable->partners.length, &sets);
     return number_sets(context, arena, &sets, pieces);
 }
 
@@ -80,6 +82,11 @@ retino_status rt_find_halves(retino_context *context, rt_arena *arena,
                              const rt_partner_graph *usable, rt_pieces *halves) {
     rt_graph affinity;
     rt_disjoint_sets sets;
+    RT_CHECK(rt_new_disjoint_sets(context, arena, usable->columns.count, &sets));
+    join_partners(usable, PATCH_PARTNERS, &sets);
+    RT_CHECK(number_sets(context, arena, &sets, halves));
+    if (halves->count == 2 && halves->size[0] <= LARGEST_FIELD * sets.members)
+        return RETINO_OK;
     RT_CHECK(
         rt_signed_affinity(context, arena, "looking for fields", usable, FIELD_RIDGE, &affinity));
     RT_CHECK(rt_new_disjoint_sets(context, arena, affinity.vertices, &sets));
@@ -133,6 +140,14 @@ static retino_status search_piece(retino_context *context, const rt_search_probl
     problem.region.shape = (retino_shape){0};
     problem.cells = own.columns.count;
     RT_TRY(rt_search_sheet(context, &arena, &problem, &found));
+    /* A field's lines lie twice as far apart as its cells, which makes a search slip more often. */
+    for (int again = 0; again < PIECE_RETRIES && found.is_grid && found.agreement < TRUSTED;
+         again++) {
+        rt_search_result other;
+        problem.seed++;
+        RT_TRY(rt_search_sheet(context, &arena, &problem, &other));
+        found = other.is_grid && other.fit >= found.fit ? other : found;
+    }
     if (found.is_grid && rt_is_box(&found.region) && self->grids == piece)
         self->grids++;
     adopt(self, piece, &found);

@@ -99,6 +99,10 @@ static double share_mingled(const rt_sheet *sheet, const int32_t *half_of) {
     return parting / sides;
 }
 
+static bool are_fields(const rt_partner_graph *usable, const rt_pieces *halves) {
+    return halves->count == 2 && rt_are_overlaid(usable, halves);
+}
+
 /* Fields that a search lays apart are either tied across the layout, or not by close partners at
  * all. */
 static retino_status try_fields(retino_context *context, const inquiry *self,
@@ -114,9 +118,9 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     if (is_whole && is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR)
         return RETINO_OK;
     RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
-    if (halves.count == 0)
+    if (!are_fields(usable, &halves))
         RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
-    if (halves.count != 2 || !rt_are_overlaid(usable, &halves))
+    if (!are_fields(usable, &halves))
         return RETINO_OK;
     bool is_mingled = share_mingled(sheet, halves.piece_of) >= MINGLED;
     if (is_mingled && is_trusted(self->result) && self->result->agreement >= SETTLED)
@@ -170,7 +174,8 @@ static retino_status try_one_piece(retino_context *context, const inquiry *self)
     RT_CHECK(try_fields(context, self, &sheet));
     if (*kind == RT_FLAT)
         RT_CHECK(try_wraps(context, self, &sheet));
-    if (*kind == RT_FLAT)
+    /* A line that winds through a sheet may well end beside its start. */
+    if (*kind == RT_FLAT || *kind == RT_RING)
         RT_CHECK(try_other_shapes(context, self));
     if (*kind == RT_FLAT && self->result->is_grid && rt_share_far(&sheet) >= MANY_FAR)
         self->topology->kind = RT_FOLDED;

@@ -23,6 +23,7 @@
 
 /* Pieces. */
 #define LEAST_PIECE 9      /* columns; fewer are strays, and no sensor */
+#define PIECE_RETRIES 3    /* with other seeds, for a grid whose runs disagree */
 #define MAIN_PIECE 0.6     /* of the columns: more than the rest together, and than a field has */
 #define ALL_BUT_STRAYS 0.9 /* of the columns; so large a piece is not hindered by the rest */
 
@@ -31,8 +32,9 @@
 #define CREASE 1.15        /* the unlikeness across a gap, over that beside it */
 #define LINK_POWER 3       /* so that many faint links across fields lose to a few within one */
 #define FIELD_RIDGE 0.003  /* as for the bonds */
-#define OVERLAY_SAMPLE 32  /* columns */
+#define OVERLAY_SAMPLE 48  /* columns */
 #define OVERLAID 0.4       /* of the sample; halves that only touch give about 0.15 */
+#define EVEN_TIES 0.5      /* their lower quartile over the upper; halves that touch give 0.3 */
 #define FLANK 3            /* cells from the peak, where it is still steep */
 #define OFFSET_SLACK 0.2   /* lines of a field, by which the other may miss its place */
 #define MINGLED 0.25       /* of the sides; interlaced fields have 0.5, and folded ones 0.03 */
