@@ -3,14 +3,10 @@
 #include "command.h"
 #include "terminal.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 const flag common_flags[] = {
     {FLAG(threads), "N",
@@ -180,12 +176,14 @@ bool check_outputs(const command *chosen, const invocation *call) {
         if (overwrites_another(chosen, call, each)) {
             terminal_error("--%s would overwrite %s, which this command also uses", each->name,
                            path);
+            *call->outcome = EXIT_FAILURE;
             return false;
         }
-        char copy[PATH_MAX];
-        snprintf(copy, sizeof copy, "%s", path);
-        if (access(access(path, F_OK) == 0 ? path : dirname(copy), W_OK) != 0) {
-            terminal_error("cannot write %s: %s", path, strerror(errno));
+        retino_status status =
+            retino_output_check(call->context, path, each->traits & MAY_BE_FOLDER);
+        if (status != RETINO_OK) {
+            terminal_error("%s", retino_context_message(call->context));
+            *call->outcome = status == RETINO_BAD_OPTION ? EXIT_USAGE : EXIT_FAILURE;
             return false;
         }
     }

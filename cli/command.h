@@ -43,10 +43,11 @@ typedef struct invocation {
 
 enum {
     IS_REQUIRED = 1,
-    IS_READ = 2,    /* names a file to read */
-    IS_WRITTEN = 4, /* names a file to write */
-    IS_TABLE = 8,   /* which is .csv or .npy */
-    IS_PICTURE = 16 /* which is .png or .svg */
+    IS_READ = 2,       /* names a file to read */
+    IS_WRITTEN = 4,    /* names a file to write */
+    IS_TABLE = 8,      /* which is .csv or .npy */
+    IS_PICTURE = 16,   /* which is .png or .svg */
+    MAY_BE_FOLDER = 32 /* or else a table */
 };
 
 typedef struct flag {
@@ -71,7 +72,7 @@ typedef struct option_group {
 
 #define PROBE_FLAGS                                                                                \
     {FLAG(probe), "FILE.json", "write the map for probeinterface", IS_WRITTEN}, {                  \
-        FLAG(kilosort), "FILE.json", "write the map for Kilosort 4", IS_WRITTEN                    \
+        FLAG(kilosort), "FILE", "write the map for Kilosort, as .json or .mat", IS_WRITTEN         \
     }
 #define INPUT_OPTIONS                                                                              \
     { "Input options", retino_read_option_set, offsetof(invocation, read) }
@@ -106,6 +107,8 @@ bool check_outputs(const command *chosen, const invocation *call);
 
 void print_help(const command *chosen);
 
+/* Refuses, before the work, a probe that cannot hold the layout. */
+retino_status check_probes(const invocation *call, int64_t axes, int64_t channels);
 retino_status write_probes(const invocation *call, const retino_model *model);
 
 /* Standard output, unless a file goes there. */

@@ -46,7 +46,7 @@ static int run(const command *chosen, int count, char **arguments, invocation *c
         return EXIT_USAGE;
     }
     if (!check_outputs(chosen, call))
-        return EXIT_FAILURE;
+        return *call->outcome;
     terminal_attach(call->context, call->quiet != NULL);
     retino_status status = chosen->run(call);
     terminal_clear();

@@ -4,6 +4,15 @@
 
 #include <string.h>
 
+retino_status check_probes(const invocation *call, int64_t axes, int64_t channels) {
+    int most_axes = call->kilosort ? 2 : 3;
+    if ((!call->probe && !call->kilosort) || (axes <= most_axes && channels <= 1))
+        return RETINO_OK;
+    terminal_error("%s: this kind of probe has at most %d axes, and one column at each place",
+                   call->kilosort ? call->kilosort : call->probe, most_axes);
+    return RETINO_BAD_OPTION;
+}
+
 retino_status write_probes(const invocation *call, const retino_model *model) {
     retino_status status =
         call->probe ? retino_probe_write(call->context, model, call->probe) : RETINO_OK;

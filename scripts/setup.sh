@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread-dev liblapacke-dev
     libsuitesparse-dev libfast-float-dev zlib1g-dev libzip-dev libjansson-dev libpng-dev
     libcairo2-dev liblbfgs-dev libexpat1-dev libjpeg-dev libtiff-dev libhdf5-dev libmatio-dev
-    libsndfile1-dev libkissfft-dev)
+    libsndfile1-dev libkissfft-dev liblzf-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
 TEST_PACKAGES=(chromium libcmocka-dev python3-venv time dsdp)
 PACKAGE_PACKAGES=(python3-venv dpkg-dev file)

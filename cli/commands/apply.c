@@ -31,7 +31,7 @@ const command apply_command = {
     .least_operands = 2,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "PATH", "a .npy or .csv file, or a new or empty folder for PNGs",
-               IS_REQUIRED | IS_WRITTEN}},
+               IS_REQUIRED | IS_WRITTEN | MAY_BE_FOLDER}},
     .groups = {{NULL, retino_apply_option_set, offsetof(invocation, apply)}, INPUT_OPTIONS},
     .run = run,
 };

@@ -11,8 +11,11 @@ static retino_status run(const invocation *call) {
     retino_source *input = NULL;
     retino_model *model = NULL;
     char *json = NULL;
-    TRY(retino_places_open(context, call->map, &map));
+    if (call->map)
+        TRY(retino_places_open(context, call->map, &map));
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
+    const retino_places *given = map ? map : retino_source_places(input);
+    TRY(check_probes(call, given ? retino_places_axes(given) : 0, 1));
     TRY(retino_check(context, input, map, &call->check, &model));
     terminal_clear();
     bool is_decided = !retino_model_text(model, "doubt");
@@ -46,15 +49,16 @@ cleanup:
 
 const command check_command = {
     .name = "check",
-    .synopsis = "check INPUT... --map FILE [--json] [-o CORRECTED.csv] [OPTIONS]",
+    .synopsis = "check INPUT... [--map FILE] [--json] [-o CORRECTED.csv] [OPTIONS]",
     .summary = "Test a channel map against a recording",
-    .examples = "  retino check recording.npy --map map.csv -o corrected.csv\n"
+    .examples = "  retino check run_g0_t0.imec0.ap.bin\n"
+                "  retino check recording.npy --map map.csv -o corrected.csv\n"
                 "  retino check spikes.npy --map probe.json --remove-common --kilosort fixed.json\n"
                 "\nExit status: 0 the map is right, 3 it has faults, 4 the check is undecided.\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
-    .flags = {{FLAG(map), "FILE", "each column's place, as CSV or as a probe's JSON",
-               IS_REQUIRED | IS_READ},
+    .flags = {{FLAG(map), "FILE",
+               "each column's place (default: the map in the instrument's own files)", IS_READ},
               {FLAG(json), NULL, "print JSON", 0},
               {FLAG(output), "FILE.csv", "write the corrected map", IS_WRITTEN},
               PROBE_FLAGS,

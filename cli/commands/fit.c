@@ -23,6 +23,13 @@ static retino_status run(const invocation *call) {
     options.sites = sites;
     options.anchors = anchors;
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
+    int64_t axes = is_free ? options.dims : options.shape.axes;
+    const retino_places *known = sites || axes || is_free ? sites : retino_source_places(input);
+    int64_t cells = options.shape.axes > 0;
+    for (int64_t axis = 0; axis < options.shape.axes; axis++)
+        cells = cells < INT32_MAX ? cells * options.shape.extent[axis] : cells;
+    bool shares = options.share && cells > 0 && cells < retino_source_columns(input);
+    TRY(check_probes(call, known ? retino_places_axes(known) : axes, options.channels + shares));
     TRY(retino_layout_fit(context, input, &options, &model));
     terminal_clear();
     if (call->positions)
@@ -51,18 +58,17 @@ const command fit_command = {
                 "  retino fit digits.npy -o published.retino --method isomap\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
-    .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
-              {FLAG(positions), "FILE.csv", "also write each column's cell and position",
-               IS_WRITTEN},
-              {FLAG(sites), "FILE",
-               "the places that the columns can take, as CSV or as a probe's JSON", IS_READ},
-              {FLAG(anchors), "FILE.csv",
-               "columns with known places, which fix the mirror and the turn", IS_READ},
-              {FLAG(edges), "FILE",
-               "with --shape free: write each column's nearest, as .csv or .npy",
-               IS_WRITTEN | IS_TABLE},
-              PROBE_FLAGS,
-              PLOT_FLAG},
+    .flags =
+        {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
+         {FLAG(positions), "FILE.csv", "also write each column's cell and position", IS_WRITTEN},
+         {FLAG(sites), "FILE",
+          "the places that the columns can take: a table, or a probe's or a cap's file", IS_READ},
+         {FLAG(anchors), "FILE.csv", "columns with known places, which fix the mirror and the turn",
+          IS_READ},
+         {FLAG(edges), "FILE", "with --shape free: write each column's nearest, as .csv or .npy",
+          IS_WRITTEN | IS_TABLE},
+         PROBE_FLAGS,
+         PLOT_FLAG},
     .groups = {{NULL, retino_layout_option_set, offsetof(invocation, layout)}, INPUT_OPTIONS},
     .run = run,
 };

@@ -25,7 +25,8 @@ RETINO_API const retino_option_set *retino_check_option_set(void);
 
 /* Reads the source as a fit does. Gives the corrected map, as a layout that also holds the
  * faults. Its text "verdict" is "right", "faults" or "undecided"; an undecided map is left as it
- * was, and "doubt" says why. `options` may be NULL. */
+ * was, and "doubt" says why. `options` may be NULL, and so may `map`, for the
+ * one that the source brings. */
 RETINO_API retino_status retino_check(retino_context *context, retino_source *source,
                                       const retino_places *map, const retino_check_options *options,
                                       retino_model **model);

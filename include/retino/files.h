@@ -64,6 +64,11 @@ RETINO_API retino_status retino_source_open(retino_context *context, const char 
 RETINO_API retino_status retino_source_write(retino_context *context, retino_source *source,
                                              const char *path);
 
+/* Fails as writing a file to `path` would for its name or its rights, so that this shows before
+ * long work. With `may_be_folder` the path is one for retino_source_write(). It leaves nothing. */
+RETINO_API retino_status retino_output_check(retino_context *context, const char *path,
+                                             bool may_be_folder);
+
 RETINO_API retino_status retino_model_save(retino_context *context, const retino_model *model,
                                            const char *path);
 RETINO_API retino_status retino_model_load(retino_context *context, const char *path,
@@ -83,12 +88,13 @@ RETINO_API retino_status retino_model_json(retino_context *context, const retino
 RETINO_API retino_status retino_positions_write(retino_context *context, const retino_model *model,
                                                 const char *path);
 
-/* Reads sites, anchors or a map from a table in that form, or from the JSON of probeinterface or of
- * Kilosort 4. */
+/* Reads sites, anchors or a map from a table in that form, from a probe's or a cap's file, or from
+ * an instrument's recording. docs/instruments.md lists the formats. */
 RETINO_API retino_status retino_places_open(retino_context *context, const char *path,
                                             retino_places **places);
 
-/* A layout's positions as the JSON of probeinterface, and as that of Kilosort 4. */
+/* A layout's positions as the JSON of probeinterface, and as that of Kilosort 4 or, if the path
+ * ends in .mat, its chanMap.mat. */
 RETINO_API retino_status retino_probe_write(retino_context *context, const retino_model *model,
                                             const char *path);
 RETINO_API retino_status retino_kilosort_write(retino_context *context, const retino_model *model,

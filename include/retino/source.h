@@ -2,7 +2,7 @@
 #ifndef RETINO_SOURCE_H
 #define RETINO_SOURCE_H
 
-#include "context.h"
+#include "places.h"
 
 typedef struct retino_source retino_source;
 
@@ -25,6 +25,15 @@ RETINO_API retino_status retino_source_from_csr(retino_context *context, const v
                                                 int64_t entries, int64_t rows, int64_t columns,
                                                 retino_source **source);
 
+/* Writes `count` rows from `first` on, in C order. False ends the work with RETINO_IO_ERROR. */
+typedef bool (*retino_row_reader)(void *user, int64_t first, int64_t count, void *rows);
+
+/* A table that the caller hands over in pieces. They may be asked for in any order and more than
+ * once, but only on the thread that called the library. */
+RETINO_API retino_status retino_source_from_reader(retino_context *context, retino_row_reader read,
+                                                   void *user, retino_type type, int64_t rows,
+                                                   int64_t columns, retino_source **source);
+
 RETINO_API void retino_source_free(retino_source *source);
 
 /* Copies one UTF-8 name per column. */
@@ -40,6 +49,24 @@ RETINO_API retino_status retino_source_set_labels(retino_context *context, retin
 /* Says that each row is an array, such as an image, with as many values as there are columns. */
 RETINO_API retino_status retino_source_set_row_shape(retino_context *context, retino_source *source,
                                                      const retino_shape *shape);
+
+/* Lets views be given and named in Hz. */
+RETINO_API void retino_source_set_rate(retino_source *source, double rows_per_second);
+
+/* Says that the columns are some of an instrument's channels, so that maps and results number them
+ * as it does. Copies a rising number for each column, and a name for each channel if `input_names`
+ * is not NULL. */
+RETINO_API retino_status retino_source_set_input_columns(retino_context *context,
+                                                         retino_source *source,
+                                                         const int32_t *numbers,
+                                                         int64_t input_columns,
+                                                         const char *const *input_names);
+
+/* Borrows the map that a check takes by default, and whose sites a fit does. */
+RETINO_API void retino_source_set_places(retino_source *source, const retino_places *places);
+
+/* That map, or the one in an instrument's own files, which lasts as long as the source; or NULL. */
+RETINO_API const retino_places *retino_source_places(const retino_source *source);
 
 RETINO_API retino_type retino_source_type(const retino_source *source);
 RETINO_API int64_t retino_source_columns(const retino_source *source);

@@ -94,9 +94,13 @@ retino_status retino_check(retino_context *context, retino_source *source, const
     retino_model *model = rt_model_new(context);
     RT_TRY(model ? RETINO_OK : RETINO_NO_MEMORY);
     RT_TRY(adopt_options(context, given, &options));
+    map = map ? map : source->places;
     if (!map)
-        RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION, "a check needs a map"));
-    RT_TRY(rt_renumber_places(context, &arena, &source->choice, source->columns, true, &map));
+        RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION,
+                       "a check needs --map, as %s does not say where its channels lie",
+                       source->name));
+    RT_TRY(
+        rt_renumber_places(context, &arena, rt_all_channels(source), source->columns, true, &map));
     RT_TRY(rt_summarise_source(context, source, &options, &table));
     status = check_table(context, &arena, &table, map, &options, model);
 cleanup:

@@ -15,8 +15,7 @@ static retino_status read_map(retino_context *context, const retino_places *map,
     int32_t *column_of;
     RT_CHECK(rt_identify_columns(
         context, self->arena, map,
-        (rt_column_list){moments->columns, moments->column_names, "the recording", true},
-        &column_of));
+        (rt_column_list){moments->columns, moments->column_names, "the recording"}, &column_of));
     RT_CHECK(rt_prepare_sites(context, self->arena, map, lattice, &self->sites));
     self->site_of = RT_NEW(context, self->arena, int32_t, moments->columns);
     RT_CHECK(self->arena->status);

@@ -47,6 +47,7 @@ retino_status rt_source_follow(retino_context *context, retino_source *source,
     source->rows_from = input->position == 0 ? input : NULL;
     source->stretch_rows = input->stretch_rows;
     source->rate = input->rate;
+    source->places = input->places;
     return rt_source_describe(context, source, type,
                               input->rows < 0 ? -1 : input->rows - input->position, row_shape);
 }
@@ -71,6 +72,7 @@ void retino_source_free(retino_source *source) {
         return;
     if (source->kind->close)
         source->kind->close(source);
+    retino_source_set_places(source, NULL);
     retino_source_free(source->owned);
     rt_buffer_free(&source->buffer);
     rt_arena_free(&source->arena);
@@ -106,6 +108,39 @@ retino_status retino_source_set_row_shape(retino_context *context, retino_source
                        source->name);
     source->row_shape = *shape;
     return RETINO_OK;
+}
+
+void retino_source_set_rate(retino_source *source, double rows_per_second) {
+    source->rate = rows_per_second > 0 && isfinite(rows_per_second) ? rows_per_second : 0;
+}
+
+retino_status retino_source_set_input_columns(retino_context *context, retino_source *source,
+                                              const int32_t *numbers, int64_t input_columns,
+                                              const char *const *input_names) {
+    for (int64_t column = 0; column < source->columns; column++)
+        if (numbers[column] <= (column ? numbers[column - 1] : -1) ||
+            numbers[column] >= input_columns || input_columns > RETINO_MAX_COLUMNS)
+            return RT_FAIL(context, RETINO_BAD_OPTION,
+                           "the columns' numbers must rise from 0 or more, and stay under %" PRId64
+                           ", which may be %d at most",
+                           input_columns, RETINO_MAX_COLUMNS);
+    int32_t *copy = RT_NEW(context, &source->arena, int32_t, source->columns);
+    char **names = rt_copy_texts(context, &source->arena, input_names, input_columns);
+    RT_CHECK(source->arena.status);
+    memcpy(copy, numbers, sizeof *copy * (size_t)source->columns);
+    source->choice = (rt_column_choice){input_columns, (const char *const *)names, copy};
+    return RETINO_OK;
+}
+
+void retino_source_set_places(retino_source *source, const retino_places *places) {
+    if (source->free_places)
+        source->free_places((retino_places *)source->places);
+    source->free_places = NULL;
+    source->places = places;
+}
+
+const retino_places *retino_source_places(const retino_source *source) {
+    return source->places;
 }
 
 retino_type retino_source_type(const retino_source *source) {

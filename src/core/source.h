@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 
+#include <retino/places.h>
 #include <retino/source.h>
 
 typedef struct rt_block {
@@ -26,11 +27,12 @@ typedef struct rt_source_kind {
     int64_t (*input_row)(const retino_source *source, int64_t row);
 } rt_source_kind;
 
-/* The columns that --columns chose among those of an input. */
+/* The columns that were kept among the channels of an input. */
 typedef struct rt_column_choice {
     int64_t input_columns;
     const char *const *input_names; /* may be NULL */
     const int32_t *numbers;         /* of each chosen column in the input; NULL without a choice */
+    bool is_listed;                 /* by --columns, and not only by leaving some out */
 } rt_column_choice;
 
 struct retino_source {
@@ -58,7 +60,19 @@ struct retino_source {
     const retino_source *rows_from; /* whose row numbers messages give; may be NULL */
     int64_t stretch_rows;           /* time jumps after each so many rows; 0 when it never does */
     rt_column_choice choice;
+
+    /* What an instrument's files say of its channels. Each may be NULL. */
+    const bool *is_auxiliary; /* as a sync line, which is data only on request */
+    const double *unit;       /* what a value of 1 is, on a scale that files of its kind share */
+    const retino_places *places;
+    void (*free_places)(retino_places *places); /* set where this source owns them */
 };
+
+/* The source's choice, whose `numbers` are NULL where it has all the channels of its input. */
+static inline rt_column_choice rt_all_channels(const retino_source *source) {
+    return source->choice.numbers ? source->choice
+                                  : (rt_column_choice){source->columns, source->column_names};
+}
 
 /* Allocates `size` zeroed bytes that begin with a retino_source. NULL when memory runs out. */
 void *rt_source_new(retino_context *context, const rt_source_kind *kind, size_t size,
@@ -119,7 +133,7 @@ typedef struct rt_column_text {
     char text[128];
 } rt_column_text;
 rt_column_text rt_describe_column(const char *const *names, int64_t column);
-/* The same with the number that it had before --columns. */
+/* The same with the number that it had in the input. */
 rt_column_text rt_describe_chosen_column(const rt_column_choice *choice, const char *const *names,
                                          int64_t column);
 

@@ -6,14 +6,19 @@
 #include "io/arrays/matlab.h"
 #include "io/arrays/npy.h"
 #include "io/arrays/npz.h"
+#include "io/foreign.h"
 #include "io/hdf5/hdf5_file.h"
 #include "io/recordings/edf.h"
+#include "io/recordings/open_ephys.h"
+#include "io/recordings/spikeglx.h"
 #include "io/sound/sound.h"
 #include "io/stream/output.h"
 #include "io/text/text_table.h"
+#include "io/text/text_window.h"
 #include "io/xlsx/xlsx.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static retino_status open_zip(retino_context *context, const rt_input_file *file,
                               retino_source **source) {
@@ -34,52 +39,41 @@ static retino_status open_zip(retino_context *context, const rt_input_file *file
     return status;
 }
 
-#define MAGIC(bytes) bytes, sizeof(bytes) - 1
+typedef retino_status container_reader(retino_context *, const rt_input_file *, retino_source **);
 
-static const struct format {
-    const char *magic;
-    size_t size;
-    retino_status (*open)(retino_context *, const rt_input_file *, retino_source **);
-    const char *refusal;
-} formats[] = {
-    {MAGIC("PK\3\4"), open_zip},
-    {MAGIC("\x89HDF\r\n"), rt_open_hdf5},
-    {MAGIC("MATLAB 5."), rt_open_matlab},
-    {MAGIC("MATLAB 7."), rt_open_hdf5},
-    {MAGIC("\xff"
-           "BIOSEMI"),
-     rt_open_edf},
-    {MAGIC("0       "), rt_open_edf},
-    {MAGIC("RIFF"), rt_open_sound},
-    {MAGIC("RF64"), rt_open_sound},
-    {MAGIC(".snd"), rt_open_sound},
-    {MAGIC("fLaC"), rt_open_sound},
-    {MAGIC("OggS"), rt_open_sound},
-    {MAGIC("\xd0\xcf\x11\xe0"), NULL,
-     "an old or encrypted Excel workbook; save it as .xlsx or CSV"},
-    {MAGIC("PAR1\x15"), NULL, "a Parquet file; save it as .npy or CSV"},
-    {MAGIC("\xfd"
-           "7zXZ"),
-     NULL, "packed by xz; unpack it, or pipe it in as -"},
-    {MAGIC("\x28\xb5\x2f\xfd"), NULL, "packed by zstd; unpack it, or pipe it in as -"},
-    {MAGIC("BZh91AY"), NULL, "packed by bzip2; unpack it, or pipe it in as -"},
-    {MAGIC("\x89PNG"), NULL,
-     "a picture; pictures are read from plain files, and not beside tables"},
-};
+/* HDF5's mark may follow a user's block of 512 bytes times a power of two, as in MATLAB's files. */
+static bool is_hdf5(const rt_stream *stream) {
+    static const char mark[] = "\x89HDF\r\n\x1a\n";
+    char bytes[sizeof mark - 1];
+    for (int64_t at = 512; at < stream->size; at *= 2)
+        if (pread(stream->descriptor, bytes, sizeof bytes, at) == sizeof bytes &&
+            memcmp(bytes, mark, sizeof bytes) == 0)
+            return true;
+    return rt_stream_begins(stream, mark) || rt_stream_begins(stream, "MATLAB 7.");
+}
 
-static const struct format *find_format(const rt_stream *stream, const char *path) {
-    static const struct format old_matlab = {.open = rt_open_matlab};
-    for (const struct format *each = formats; each < formats + RT_COUNT_OF(formats); each++) {
-        /* EDF's mark could begin a table with padded columns, so its name must agree. */
-        if (memcmp(stream->peek, each->magic, each->size) == 0 &&
-            (*each->magic != '0' || rt_has_extension(path, ".edf") ||
-             rt_has_extension(path, ".rec")))
-            return each;
-    }
+static bool is_sound(const rt_stream *stream) {
+    static const char *const marks[] = {"RIFF", "RIFX", "RF64", "riff", "FORM",
+                                        "caff", ".snd", "dns.", "fLaC", "OggS"};
+    for (int i = 0; i < RT_COUNT_OF(marks); i++)
+        if (rt_stream_begins(stream, marks[i]))
+            return rt_is_binary(stream->peek, stream->peek_size);
+    return false;
+}
+
+static container_reader *find_container(const rt_stream *stream, const char *path) {
+    if (rt_stream_begins(stream, "PK\3\4"))
+        return open_zip;
+    if (rt_is_edf(stream))
+        return rt_open_edf;
+    if (is_sound(stream))
+        return rt_open_sound;
+    if (!rt_is_npy(stream) && is_hdf5(stream))
+        return rt_open_hdf5;
     /* MATLAB's version 4 has no mark. */
-    return rt_has_extension(path, ".mat") && memchr(stream->peek, 0, stream->peek_size)
-               ? &old_matlab
-               : NULL;
+    bool is_matlab = rt_stream_begins(stream, "MATLAB 5.") ||
+                     (rt_has_extension(path, ".mat") && memchr(stream->peek, 0, stream->peek_size));
+    return is_matlab ? rt_open_matlab : NULL;
 }
 
 static retino_status open_raw(retino_context *context, const char *path,
@@ -96,35 +90,49 @@ static retino_status open_raw(retino_context *context, const char *path,
     return status;
 }
 
-static retino_status open_container(retino_context *context, const struct format *format,
+static retino_status open_container(retino_context *context, container_reader *open,
                                     const rt_input_file *file, const char *name,
                                     retino_source **source) {
-    if (format->refusal)
-        return RT_FAIL(context, RETINO_UNSUPPORTED, "%s is %s", name, format->refusal);
     if (file->size < 0 || strcmp(file->path, "-") == 0)
         return RT_FAIL(context, RETINO_UNSUPPORTED,
                        "%s has a format that cannot be read through gzip or a pipe; save it as a "
                        "plain file",
                        name);
-    return format->open(context, file, source);
+    return open(context, file, source);
+}
+
+bool rt_is_recording_folder(const char *path) {
+    return rt_is_foreign_folder(path) || rt_is_open_ephys(path);
 }
 
 retino_status rt_open_file(retino_context *context, const char *path,
                            const retino_read_options *options, retino_source **source) {
+    /* Bare samples could begin like anything. */
     if (options->raw)
         return open_raw(context, path, options, source);
+    if (rt_is_spikeglx(path))
+        return rt_open_spikeglx(context, path, source);
+    if (rt_is_open_ephys(path))
+        return rt_open_open_ephys(context, path, options->key, source);
+    if (rt_is_foreign_folder(path))
+        return rt_refuse_foreign(context, path, NULL);
     rt_stream *stream;
     RT_CHECK(rt_stream_open(context, path, true, &stream));
-    const struct format *format = find_format(stream, path);
-    if (!format && options->key)
+    container_reader *open = find_container(stream, path);
+    if (!open && options->key)
         rt_note(context, RETINO_NOTE, "%s holds one table, so --key is not needed", stream->name);
     if (rt_is_npy(stream))
         return rt_open_npy(context, stream, source);
-    if (!format)
-        return rt_is_idx(stream) ? rt_open_idx(context, stream, source)
-                                 : rt_open_text_table(context, stream, options, source);
+    if (!open && rt_is_idx(stream))
+        return rt_open_idx(context, stream, source);
+    /* Films and some pictures begin as sound does. */
+    retino_status status =
+        !open || open == rt_open_sound ? rt_refuse_foreign(context, path, stream) : RETINO_OK;
+    if (status == RETINO_OK && !open)
+        return rt_open_text_table(context, stream, options, source);
     rt_input_file file = {path, stream->size, options};
-    retino_status status = open_container(context, format, &file, stream->name, source);
+    if (status == RETINO_OK)
+        status = open_container(context, open, &file, stream->name, source);
     rt_stream_close(stream);
     return status;
 }

@@ -5,11 +5,13 @@
 #include "io/detect.h"
 #include "io/pictures/pictures.h"
 #include "io/pictures/png_folder.h"
-#include "io/stream/output.h"
+#include "io/stream/output_folder.h"
 #include "io/text/csv_writer.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define FIELD(name) offsetof(retino_read_options, name)
 
@@ -63,14 +65,23 @@ void retino_read_options_init(retino_read_options *options, size_t size) {
 /* Frees the source when it fails. */
 static retino_status reshape(retino_context *context, const retino_read_options *options,
                              retino_source **source) {
-    if ((options->label || options->drop) && !(*source)->has_chosen_columns)
-        RT_CHECK(rt_select_columns(context, *source, options, source));
+    const retino_source *whole = *source;
+    retino_read_options own = *options;
+    if (options->keep && !whole->has_chosen_columns && !whole->is_auxiliary) {
+        rt_note(context, RETINO_WARNING,
+                "--keep %.60s does nothing, as all the columns of %s are data; --columns chooses "
+                "among them",
+                options->keep, whole->name);
+        own.keep = NULL;
+    }
+    if ((options->label || options->drop || whole->is_auxiliary) && !whole->has_chosen_columns)
+        RT_CHECK(rt_select_columns(context, *source, &own, source));
     return options->transpose ? rt_transpose(context, *source, source) : RETINO_OK;
 }
 
 static retino_status open_whole(retino_context *context, const char *const *paths, int64_t count,
                                 const retino_read_options *options, retino_source **source) {
-    if (!options->raw && rt_holds_pictures(paths[0])) {
+    if (!options->raw && !rt_is_recording_folder(paths[0]) && rt_holds_pictures(paths[0])) {
         RT_CHECK(rt_open_pictures(context, paths, count, source));
         return reshape(context, options, source);
     }
@@ -114,19 +125,45 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
                            : RETINO_OK;
 }
 
-retino_status retino_source_write(retino_context *context, retino_source *source,
-                                  const char *path) {
+static bool names_a_folder(const char *path) {
     struct stat facts;
-    size_t length = strlen(path);
-    if ((length > 0 && path[length - 1] == '/') ||
-        (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
-        return rt_write_pngs(context, source, path);
-    if (rt_has_extension(path, ".npy"))
-        return rt_write_npy(context, source, path);
-    if (rt_has_extension(path, ".csv") || strcmp(path, "-") == 0)
-        return rt_write_csv(context, source, path);
+    return (*path && strchr(path, 0)[-1] == '/') ||
+           (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode));
+}
+
+static retino_status check_table_name(retino_context *context, const char *path) {
+    if (rt_has_extension(path, ".npy") || rt_has_extension(path, ".csv") || strcmp(path, "-") == 0)
+        return RETINO_OK;
     return RT_FAIL(context, RETINO_BAD_OPTION,
                    "cannot tell what to write to '%s': end it in .npy, in .csv, or in / for a "
                    "folder of PNGs",
                    path);
+}
+
+retino_status retino_source_write(retino_context *context, retino_source *source,
+                                  const char *path) {
+    if (names_a_folder(path))
+        return rt_write_pngs(context, source, path);
+    RT_CHECK(check_table_name(context, path));
+    return (rt_has_extension(path, ".npy") ? rt_write_npy : rt_write_csv)(context, source, path);
+}
+
+retino_status retino_output_check(retino_context *context, const char *path, bool may_be_folder) {
+    struct stat facts;
+    if (names_a_folder(path)) {
+        rt_output_folder folder;
+        RT_CHECK(may_be_folder ? rt_output_folder_open(context, path, &folder)
+                               : rt_cannot_write(context, path, EISDIR));
+        rt_output_folder_close(context, &folder, RETINO_CANCELLED);
+        return RETINO_OK;
+    }
+    if (may_be_folder)
+        RT_CHECK(check_table_name(context, path));
+    /* To open and close a pipe would end its reader's input. */
+    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+        return access(path, W_OK) == 0 ? RETINO_OK : rt_cannot_write(context, path, errno);
+    rt_output output;
+    retino_status status = rt_output_open(context, path, &output);
+    rt_output_close(context, &output, RETINO_CANCELLED);
+    return status;
 }

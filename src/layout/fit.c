@@ -82,6 +82,11 @@ cleanup:
     return status;
 }
 
+static bool leaves_geometry_open(const retino_layout_options *options) {
+    return !options->sites && options->shape.axes == 0 && options->method == RETINO_LAYOUT_GRID &&
+           options->channels == 1 && !options->hex && !options->share;
+}
+
 retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                 const retino_layout_options *given, retino_model **model) {
     retino_status status;
@@ -89,8 +94,14 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
     rt_table_summary table = {0};
     *model = NULL;
     RT_TRY(rt_adopt_layout_options(context, given, &options));
+    if (source->places && leaves_geometry_open(&options)) {
+        rt_note(context, RETINO_NOTE, "the sites are those of %s", source->places->name);
+        options.sites = source->places;
+    }
+    RT_TRY(rt_keep_recorded_sites(context, &table.arena, source->column_names, source->columns,
+                                  &options.sites));
     RT_TRY(rt_check_layout_size(context, &options, source->name, source->columns));
-    RT_TRY(rt_renumber_places(context, &table.arena, &source->choice, source->columns, false,
+    RT_TRY(rt_renumber_places(context, &table.arena, source->choice, source->columns, false,
                               &options.anchors));
     RT_TRY(rt_read_forced_view(context, &options, options.rate > 0 ? options.rate : source->rate,
                                &(rt_view){0}));

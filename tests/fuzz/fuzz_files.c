@@ -1,8 +1,10 @@
-/* Any bytes as an input file, as a model and as places. The first byte picks the read options. */
+/* Any bytes as an input file, as a model and as places. The first byte picks the read options.
+ * Bytes that begin with "====" are a folder of files, for the formats that go by their names. */
 #include <retino/retino.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -85,6 +87,39 @@ static void read_places(retino_context *context, const char *path, uint8_t choic
     retino_places_free(places);
 }
 
+/* Each mark starts a line with one of the names, and that file's content follows. */
+static void read_folder(retino_context *context, const char *at, const char *end, uint8_t choices) {
+    static const char *const names[] = {"a.bin",           "a.meta",       "continuous.dat",
+                                        "structure.oebin", "settings.xml", "a.prb",
+                                        "a.sfp",           "a.elc"};
+    enum {
+        NAMES = sizeof names / sizeof *names
+    };
+    char folder[] = "/tmp/retino-fuzz-XXXXXX", paths[NAMES][64];
+    if (!mkdtemp(folder))
+        abort();
+    for (int i = 0; i < NAMES; i++) {
+        char mark[32];
+        size_t length = (size_t)snprintf(mark, sizeof mark, "====%s\n", names[i]);
+        snprintf(paths[i], sizeof paths[i], "%s/%s", folder, names[i]);
+        const char *begin = memmem(at, (size_t)(end - at), mark, length);
+        FILE *file = begin ? fopen(paths[i], "wb") : NULL;
+        if (!file)
+            continue;
+        begin += length;
+        const char *stop = memmem(begin, (size_t)(end - begin), "====", 4);
+        fwrite(begin, 1, (size_t)((stop ? stop : end) - begin), file);
+        fclose(file);
+    }
+    for (int i = 0; i < NAMES; i++) {
+        read_table(context, paths[i], choices);
+        read_places(context, paths[i], choices);
+    }
+    for (int i = 0; i < NAMES; i++)
+        unlink(paths[i]);
+    rmdir(folder);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size == 0)
         return 0;
@@ -96,6 +131,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fuzz_write_file(file, bytes + 1, size - 1);
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     retino_context_set_threads(context, 1);
+    if (size > 5 && memcmp(bytes + 1, "====", 4) == 0)
+        read_folder(context, (const char *)bytes + 1, (const char *)bytes + size, bytes[0]);
     read_table(context, path, bytes[0]);
     read_model(context, path);
     read_places(context, path, bytes[0]);

@@ -61,3 +61,33 @@ def test_a_cut_off_picture_is_refused(path):
     Image.fromarray(frames("u1", 64, 64)[0]).save(path)
     Path(path).write_bytes(Path(path).read_bytes()[:1200])
     assert path in refused("convert", path, "-o", "out.npy")
+
+
+@pytest.mark.parametrize(("kind", "axes"), [("imagej", "TCYX"), ("ome", "TCYX"), ("ome", "CTYX")])
+def test_a_hyperstack_s_channels_make_one_frame(kind, axes):
+    film = frames("u2", 2, 5, 7)
+    stored = film if axes == "TCYX" else film.swapaxes(0, 1)
+    tifffile.imwrite("a.tif", stored, metadata={"axes": axes}, **{kind: True})
+    assert_array_equal(convert("a.tif"), film.transpose(0, 2, 3, 1))
+
+
+def test_a_plain_stack_for_imagej_stays_a_film():
+    tifffile.imwrite("a.tif", frames("u2", 5, 7), imagej=True)
+    assert_array_equal(convert("a.tif"), frames("u2", 5, 7))
+
+
+def test_a_film_is_never_read_as_its_first_frame():
+    film = frames("u1", 16, 16)
+    tifffile.imwrite("a.tif", film, truncate=True)
+    tifffile.imwrite("b.tif", film, volumetric=True)
+    first, *others = map(Image.fromarray, film)
+    first.save("c.png", save_all=True, append_images=others)
+    for path, cause in ("a.tif", "fewer pages"), ("b.tif", "volume"), ("c.png", "animation"):
+        assert cause in refused("convert", path, "-o", "out.npy")
+
+
+def test_inverted_samples_equal_pillow():
+    tifffile.imwrite("a.tif", frames("u1", 5, 7)[0], photometric="miniswhite")
+    Image.fromarray(frames("u1", 8, 8, 3)[0]).convert("CMYK").save("a.jpg")
+    for path in "a.tif", "a.jpg":
+        assert_allclose(convert(path)[0], np.asarray(Image.open(path), float), atol=2)

@@ -38,8 +38,8 @@ def write(name):
             np.save(f"{index}.npy", part)
         return ["0.npy", "1.npy", "2.npy"]
     if name == "dropped":
-        np.save("a.npy", np.column_stack([TABLE[:, 3], TABLE]))
-        return ["a.npy", "--drop", 0]
+        np.save("a.npy", np.column_stack([TABLE, TABLE[:, 3]]))
+        return ["a.npy", "--drop", 6]
     if name == "transposed":
         np.save("a.npy", TABLE.T)
         return ["a.npy", "--transpose"]
@@ -68,6 +68,12 @@ def test_every_format_gives_what_numpy_does(form):
     assert_array_equal(convert(*given, "--rows", "17::2001"), TABLE[17::2001])
     part = convert(*given, "--rows", "1:99999:7", "--columns", "5,0:3:2,3-4")
     assert_array_equal(part, TABLE[1::7, [5, 0, 2, 3, 4]])
+
+
+def test_a_dropped_column_keeps_its_number():
+    given = (*write("a.npy"), "--drop", 1, "--columns")
+    assert_array_equal(convert(*given, "5,0-2"), TABLE[:, [5, 0, 2]])
+    assert "was dropped" in refused("convert", *given, 1, "-o", "-", status=2)
 
 
 def test_negative_rows_count_from_a_known_end():

@@ -37,3 +37,21 @@ def test_a_tone_lands_in_the_same_bin_at_any_rate(path, rate):
 def test_too_little_sound_is_an_error():
     soundfile.write("a.wav", SAMPLES[:500], 22050)
     assert "a.wav" in refused("spectrogram", "a.wav", "-o", "out.npy")
+
+
+@pytest.mark.parametrize(
+    ("path", "endian"), [("a.wav", "BIG"), ("a.au", "LITTLE"), ("a.aiff", None)]
+)
+def test_either_byte_order_is_read(path, endian):
+    samples = np.int16([[1, -2], [300, 4]])
+    soundfile.write(path, samples, 8000, endian=endian)
+    np.testing.assert_array_equal(convert(path), samples)
+
+
+def test_a_flac_file_need_not_give_its_length():
+    samples = np.random.default_rng(0).integers(-99, 99, (5000, 2), np.int16)
+    soundfile.write("a.flac", samples, 8000)
+    with open("a.flac", "r+b") as file:
+        file.seek(22)  # the low 32 bits of the count of samples
+        file.write(bytes(4))
+    np.testing.assert_array_equal(convert("a.flac"), samples)

@@ -133,7 +133,7 @@ ROWS = "3,1,4\n" * 3000
         (f"a,b,c\n{ROWS}4,5,6,7\n", "line 3002: '7' stands in column 3"),
         (f'a,b,c\n{ROWS}4,"5,6\n{ROWS}', "line 3002"),
         ("a;b\n1,234;2\n5,678;3\n", "--decimal"),
-        ('a,b\n"1,234.5",2\n"5,678.5",3\n', "'1,234.5' is not a plain number"),
+        ('a,b\n"1,23.5",2\n"5,678.5",3\n', "'1,23.5' is not a plain number"),
         ("a,b\n12%,2\n15%,3\n", "'12%'"),
         ("0,1,2\n5,3,4\n9,1,1\n", "--header"),
         ('"a,b"\n"x,1"\n"y,2"\n', "each whole line is in quotes"),

@@ -16,6 +16,21 @@ retino_status rt_slice_rows(retino_context *context, retino_source *table, const
 retino_status rt_choose_columns(retino_context *context, retino_source *table, const char *list,
                                 retino_source **source);
 
+#define RT_MOST_FILLS 8
+
+/* How stored numbers stand for values: stored x factor x the column's factor + offset. */
+typedef struct rt_value_code {
+    double factor, offset;
+    const double *column_factors; /* may be NULL; they are copied */
+    bool is_unsigned;             /* though the type has a sign */
+    int fill_count;
+    double fills[RT_MOST_FILLS]; /* stored numbers that mean a gap */
+} rt_value_code;
+
+/* Gives the table itself where the code changes nothing. */
+retino_status rt_decode_values(retino_context *context, retino_source *table,
+                               const rt_value_code *code, retino_source **source);
+
 retino_status rt_transpose(retino_context *context, retino_source *table, retino_source **source);
 
 #endif

@@ -116,6 +116,7 @@ static retino_status describe(retino_context *context, row_slice *self, const ch
     RT_CHECK(rt_source_follow(context, source, input, input->type, &input->row_shape));
     source->rows = input->rows < 0 ? -1 : rt_ceil_div(self->stop - self->start, self->step);
     source->column_names = input->column_names;
+    source->choice = input->choice;
     source->rate /= (double)self->step;
     source->can_seek = input->can_seek;
     source->rereads_fast = input->rereads_fast && self->step == 1;

@@ -1,6 +1,7 @@
-/* --drop and --label for the formats that are not text. */
+/* --drop, --label and --keep for the formats that are not text. */
 #include "io/adapters/adapters.h"
 
+#include "core/names.h"
 #include "core/shape.h"
 #include "core/types.h"
 #include "io/text/numbers.h"
@@ -51,6 +52,18 @@ static void close_selection(retino_source *source) {
     rt_buffer_free(&((selection *)source)->texts);
 }
 
+static void note_auxiliaries(retino_context *context, const retino_source *input,
+                             const rt_table_plan *plan) {
+    rt_name_list left_out = {0};
+    for (int64_t column = 0; input->is_auxiliary && column < input->columns; column++)
+        if (input->is_auxiliary[column] && plan->roles[column] == RT_FIELD_DROPPED)
+            rt_name_list_add(&left_out, plan->names[column]);
+    if (left_out.count > 0)
+        rt_note(context, RETINO_NOTE,
+                "%s: set aside the sync, status and auxiliary lines, which --keep brings back: %s",
+                input->name, rt_name_list_text(&left_out));
+}
+
 static retino_status describe(retino_context *context, selection *self,
                               const retino_read_options *options) {
     retino_source *source = &self->base, *input = source->owned;
@@ -61,8 +74,13 @@ static retino_status describe(retino_context *context, selection *self,
     const char **labels = RT_NEW(context, arena, const char *, input->columns + input->label_count);
     self->kept = RT_NEW(context, arena, int32_t, input->columns);
     self->labelled = RT_NEW(context, arena, int32_t, input->columns);
+    double *unit = input->unit ? RT_NEW(context, arena, double, input->columns) : NULL;
     RT_CHECK(arena->status);
+    for (int64_t column = 0; input->is_auxiliary && column < input->columns; column++)
+        plan.roles[column] = input->is_auxiliary[column] ? RT_FIELD_DROPPED : RT_FIELD_NUMBER;
     RT_CHECK(rt_assign_roles(context, input->name, options, &plan));
+    note_auxiliaries(context, input, &plan);
+    RT_CHECK(rt_number_channels(context, &plan, source));
     for (; source->label_count < input->label_count; source->label_count++)
         labels[source->label_count] = input->label_names[source->label_count];
     retino_shape row_shape = rt_shape_1d(0);
@@ -73,13 +91,18 @@ static retino_status describe(retino_context *context, selection *self,
             labels[source->label_count++] = name;
         } else if (plan.roles[column] == RT_FIELD_NUMBER) {
             names[row_shape.extent[0]] = name;
+            if (unit)
+                unit[row_shape.extent[0]] = input->unit[column];
             self->kept[row_shape.extent[0]++] = column;
         }
     }
     source->column_names = plan.names ? names : NULL;
     source->label_names = labels;
     source->rate = input->rate;
+    source->unit = unit;
+    source->places = input->places;
     source->can_seek = input->can_seek;
+    source->rereads_fast = input->rereads_fast;
     return rt_source_describe(context, source, input->type, input->rows, &row_shape);
 }
 

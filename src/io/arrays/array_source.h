@@ -11,6 +11,7 @@ typedef struct rt_array_form {
     retino_shape shape;
     bool swapped; /* not in the machine's byte order */
     bool fortran; /* the first axis varies fastest */
+    char kind;    /* NumPy's letter, which says what a refused array holds */
 } rt_array_form;
 
 /* The array begins at the stream's position. The stream is owned, even after a failure. */

@@ -52,17 +52,32 @@ static retino_shape shape_of(const matvar_t *variable) {
     return shape;
 }
 
+static const char *find_obstacle(const matvar_t *variable, int64_t size, int depth) {
+    if (size == 0)
+        return NULL;
+    if (variable->isComplex && size != 1)
+        return "holds complex numbers";
+    if (variable->class_type == MAT_C_CELL)
+        return "is a cell array";
+    if (variable->class_type == MAT_C_OBJECT)
+        return "is an object";
+    bool is_struct = variable->class_type == MAT_C_STRUCT;
+    return is_struct && (size != 1 || depth == DEEPEST_FIELD) ? "is an array of structs" : NULL;
+}
+
 /* Offers the variable, or the fields of a struct as "name.field". Returns the last choice. */
 static const matvar_t *offer(rt_candidates *candidates, matvar_t *variable, const char *name,
                              int depth) {
     if (!variable || !variable->dims || variable->rank < 1 || variable->rank > RETINO_MAX_AXES)
         return NULL;
     retino_shape shape = shape_of(variable);
-    if (variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64)
-        return !variable->isComplex && rt_offer_candidate(candidates, name, &shape) ? variable
-                                                                                    : NULL;
-    if (variable->class_type != MAT_C_STRUCT || rt_shape_size(&shape) != 1 ||
-        depth == DEEPEST_FIELD || !variable->data)
+    const char *obstacle = find_obstacle(variable, rt_shape_size(&shape), depth);
+    if (obstacle)
+        rt_skip_candidate(candidates, name, obstacle);
+    else if (variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64)
+        return rt_offer_candidate(candidates, name, &shape) ? variable : NULL;
+    if (obstacle || variable->class_type != MAT_C_STRUCT || !variable->data ||
+        rt_shape_size(&shape) == 0)
         return NULL;
     const matvar_t *choice = NULL;
     char *const *fields = Mat_VarGetStructFieldnames(variable);
@@ -153,6 +168,10 @@ static retino_status find_variable(retino_context *context, const rt_input_file 
                                    rt_candidates *candidates, char *top_name, size_t size) {
     retino_status status = RETINO_OK;
     for (matvar_t *each; status == RETINO_OK && (each = Mat_VarReadNextInfo(mat));) {
+        /* matio gives no name to an object of a class, and they keep their values apart. */
+        if (each->class_type == MAT_C_OPAQUE)
+            rt_skip_candidate(candidates, each->name && *each->name ? each->name : "?",
+                              "is an object, such as a table");
         const matvar_t *choice =
             each->name && *each->name ? offer(candidates, each, each->name, 0) : NULL;
         if (choice)

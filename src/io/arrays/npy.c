@@ -5,6 +5,7 @@
 #include "io/stream/output.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,12 +51,13 @@ static bool parse_shape(const char *text, retino_shape *shape) {
 static retino_status parse_type(retino_context *context, const char *name, const char *text,
                                 rt_array_form *form) {
     bool plain = strlen(text) > 3 && strchr("'\"", text[0]) && strchr("<>|=", text[1]);
+    form->kind = plain ? text[2] : '\0';
     if (plain && rt_type_find(text[2], strtoul(text + 3, NULL, 10), &form->type)) {
         form->swapped = text[1] == (RT_BIG_ENDIAN ? '<' : '>');
         return RETINO_OK;
     }
     const char *content = "records, text or objects; save it as a plain numeric array";
-    if (plain && text[2] == 'c')
+    if (form->kind == 'c')
         content = "complex numbers; save their magnitudes or real parts";
     return RT_FAIL(context, RETINO_BAD_INPUT, "%s holds %s", name, content);
 }
@@ -133,18 +135,46 @@ static void put_header(rt_output *output, const retino_source *source, int64_t r
     rt_output_write(output, header, sizeof header);
 }
 
+static retino_status put_rows(retino_context *context, retino_source *source, rt_output *output) {
+    size_t row_bytes = rt_source_row_bytes(source);
+    for (rt_block block = {.rows = 1}; block.rows > 0 && !output->error;) {
+        RT_CHECK(rt_progress(context, "writing", rt_source_fraction(source)));
+        RT_CHECK(rt_source_next(context, source, rt_block_rows(row_bytes), &block));
+        rt_output_write(output, block.data, (size_t)block.rows * row_bytes);
+    }
+    return RETINO_OK;
+}
+
+/* The header counts the rows, and a pipe cannot be wound back to it. */
+static retino_status put_through_spool(retino_context *context, retino_source *source,
+                                       rt_output *output) {
+    retino_status status;
+    int64_t first = source->position;
+    char bytes[BUFSIZ];
+    rt_output spool = {"a temporary file", tmpfile()};
+    if (!spool.file)
+        return rt_cannot_write(context, spool.name, errno);
+    RT_TRY(put_rows(context, source, &spool));
+    rt_output_rewind(&spool);
+    if (spool.error)
+        goto cleanup;
+    put_header(output, source, source->position - first);
+    while (!output->error && !feof(spool.file) && !ferror(spool.file))
+        rt_output_write(output, bytes, fread(bytes, 1, sizeof bytes, spool.file));
+    spool.error = ferror(spool.file) ? EIO : 0;
+cleanup:
+    return rt_output_close(context, &spool, status);
+}
+
 retino_status rt_write_npy(retino_context *context, retino_source *source, const char *path) {
     retino_status status;
     rt_output output;
     int64_t first = source->position;
-    size_t row_bytes = rt_source_row_bytes(source);
     RT_TRY(rt_output_open(context, path, &output));
+    if (source->rows < 0 && !*output.temporary)
+        return rt_output_close(context, &output, put_through_spool(context, source, &output));
     put_header(&output, source, RT_MAX(source->rows - first, 0));
-    for (rt_block block = {.rows = 1}; block.rows > 0 && !output.error;) {
-        RT_TRY(rt_progress(context, "writing", rt_source_fraction(source)));
-        RT_TRY(rt_source_next(context, source, rt_block_rows(row_bytes), &block));
-        rt_output_write(&output, block.data, (size_t)block.rows * row_bytes);
-    }
+    RT_TRY(put_rows(context, source, &output));
     if (source->rows < 0) {
         rt_output_rewind(&output);
         put_header(&output, source, source->position - first);

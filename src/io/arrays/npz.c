@@ -75,12 +75,16 @@ static retino_status offer_member(retino_context *context, rt_archive *archive, 
     if (length < 0 || strcmp(member + length, ".npy") != 0)
         return RETINO_OK;
     rt_stream *stream;
-    rt_array_form form;
+    rt_array_form form = {0};
     RT_CHECK(rt_member_open(context, archive, member, &stream));
     char name[sizeof candidates->chosen];
     snprintf(name, sizeof name, "%.*s", length, member);
     if (rt_npy_read_header(context, stream, &form) == RETINO_OK)
         rt_offer_candidate(candidates, name, &form.shape);
+    else if (form.kind == 'c')
+        rt_skip_candidate(candidates, name, "holds complex numbers");
+    else if (form.kind != 'U' && form.kind != 'S')
+        rt_skip_candidate(candidates, name, "holds records, objects or dates, or is damaged");
     rt_stream_close(stream);
     return RETINO_OK;
 }

@@ -1,19 +1,19 @@
-/* The names and labels of AnnData's .h5ad files. A data frame there is a group with a member per
- * column, or in old files a list of records whose first field is the index. */
-#include "core/types.h"
-#include "io/hdf5/hdf5_dataset.h"
+/* The names and labels of single cells. A data frame in AnnData's .h5ad is a group with a member
+ * per column, or before version 0.7 a list of records whose first field is the index. */
+#include "io/hdf5/hdf5_conventions.h"
+#include "io/text/numbers.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define MOST_LABELS 16
+#define MOST_LABELS 1024
 
 typedef struct annotator {
     retino_context *context;
     const rt_hdf5_file *file;
     retino_source *source;
+    rt_arena scratch;
     char index[256];
-    retino_status status;
     int count;
     const char *names[MOST_LABELS], **columns[MOST_LABELS];
 } annotator;
@@ -33,43 +33,73 @@ static const char **read_index(annotator *self, const char *frame, int64_t count
     return texts ? texts : read_texts(self, frame, self->index, "/values", &count);
 }
 
-/* NULL unless the column holds categories that are texts. */
-static const char **read_categories(annotator *self, const char *column) {
-    int64_t count = -1, rows = self->source->rows;
-    const char **categories = read_texts(self, "obs", column, "/categories", &count),
-               **texts = NULL;
-    char path[1024];
-    snprintf(path, sizeof path, "obs/%s/codes", column);
-    retino_source *codes = NULL;
-    rt_block block;
-    if (!categories)
-        return NULL;
-    retino_status status = rt_hdf5_rows(self->context, self->file, path, &codes);
-    if (status == RETINO_OK && codes->columns == 1 && codes->rows == rows &&
-        (status = rt_source_next(self->context, codes, rows, &block)) == RETINO_OK)
-        texts = RT_NEW(self->context, &self->source->arena, const char *, rows);
-    /* Other failures mean only that the column is of another form. */
-    if (status == RETINO_NO_MEMORY || status == RETINO_CANCELLED)
-        self->status = status;
-    for (int64_t row = 0; texts && row < rows; row++) {
-        double code;
-        rt_to_doubles(codes->type, (const char *)block.data + row * retino_type_size(codes->type),
-                      1, &code);
-        texts[row] = code >= 0 && code < (double)count ? categories[(int64_t)code] : "";
+static const char **read_categories(annotator *self, const char *path, int64_t *count) {
+    retino_context *context = self->context;
+    rt_arena *arena = &self->source->arena;
+    const char **texts = read_texts(self, path, "", "", count);
+    texts = texts ? texts : read_texts(self, path, "values", "", count);
+    const double *numbers =
+        texts ? NULL : rt_hdf5_numbers(context, &self->scratch, self->file, path, NULL, count);
+    if (!numbers)
+        return texts;
+    texts = RT_NEW(context, arena, const char *, *count);
+    char *next = RT_NEW_2D(context, arena, char, *count, RT_NUMBER_ROOM + 1);
+    for (int64_t i = 0; next && i < *count; i++) {
+        texts[i] = next;
+        next = rt_format_double(next, numbers[i]) + 1;
     }
-    retino_source_free(codes);
-    return texts;
+    return next ? texts : NULL;
 }
 
-static herr_t add_column(hid_t frame, const char *name, const H5L_info_t *link, void *user) {
-    (void)frame;
+/* Does nothing unless the two paths hold categories and their codes. */
+static bool add_column(annotator *self, const char *name, const char *categories_path,
+                       const char *codes_path, const char *field) {
+    rt_arena own = {0};
+    int64_t count = -1, rows = self->source->rows;
+    const char **categories = read_categories(self, categories_path, &count);
+    const double *codes =
+        categories ? rt_hdf5_numbers(self->context, &own, self->file, codes_path, field, &rows)
+                   : NULL;
+    const char **texts = NULL;
+    if (codes && self->count == MOST_LABELS)
+        rt_note(self->context, RETINO_NOTE, "%s: '%.60s' is left out, as %d labels are the most",
+                self->source->name, name, MOST_LABELS);
+    else if (codes)
+        texts = RT_NEW(self->context, &self->scratch, const char *, rows);
+    for (int64_t row = 0; texts && row < rows; row++)
+        texts[row] =
+            codes[row] >= 0 && codes[row] < (double)count ? categories[(int64_t)codes[row]] : "";
+    if (texts) {
+        self->columns[self->count] = texts;
+        self->names[self->count++] = rt_copy_text(self->context, &self->scratch, name);
+    }
+    self->scratch.status = own.status != RETINO_OK ? own.status : self->scratch.status;
+    rt_arena_free(&own);
+    return codes != NULL;
+}
+
+/* Version 0.7 kept the categories of all the columns in one group. */
+static herr_t add_member(hid_t frame, const char *name, const H5L_info_t *link, void *user) {
+    (void)frame, (void)link;
     annotator *self = user;
-    if (link->type != H5L_TYPE_HARD || self->count == MOST_LABELS)
-        return 0;
-    self->columns[self->count] = read_categories(self, name);
-    if (self->columns[self->count])
-        self->names[self->count++] = rt_copy_text(self->context, &self->source->arena, name);
-    return self->status != RETINO_OK || self->source->arena.status != RETINO_OK;
+    rt_hdf5_path column = rt_hdf5_join("obs", name);
+    if (!add_column(self, name, rt_hdf5_join(column.text, "categories").text,
+                    rt_hdf5_join(column.text, "codes").text, NULL))
+        add_column(self, name, rt_hdf5_join("obs/__categories", name).text, column.text, NULL);
+    return self->scratch.status != RETINO_OK || self->source->arena.status != RETINO_OK;
+}
+
+static void add_fields(annotator *self) {
+    hid_t records = H5Dopen2(self->file->id, "obs", H5P_DEFAULT), type = H5Dget_type(records);
+    for (int i = 1; i < H5Tget_nmembers(type); i++) {
+        char path[300], *name = H5Tget_member_name(type, (unsigned)i);
+        snprintf(path, sizeof path, "uns/%.250s_categories", name ? name : "");
+        if (name)
+            add_column(self, name, path, "obs", name);
+        H5free_memory(name);
+    }
+    H5Tclose(type);
+    H5Dclose(records);
 }
 
 static retino_status add_labels(annotator *self) {
@@ -77,9 +107,10 @@ static retino_status add_labels(annotator *self) {
     self->columns[0] = read_index(self, "obs", source->rows);
     self->names[0] = "name";
     self->count = self->columns[0] != NULL;
-    H5Literate_by_name(self->file->id, "obs", H5_INDEX_NAME, H5_ITER_INC, NULL, add_column, self,
+    H5Literate_by_name(self->file->id, "obs", H5_INDEX_NAME, H5_ITER_INC, NULL, add_member, self,
                        H5P_DEFAULT);
-    RT_CHECK(self->status);
+    add_fields(self);
+    RT_CHECK(self->scratch.status);
     const char **labels =
         RT_NEW_2D(self->context, &source->arena, const char *, source->rows, self->count);
     source->label_names =
@@ -102,5 +133,25 @@ retino_status rt_h5ad_annotate(retino_context *context, const rt_hdf5_file *file
         genes = path[3] == '/' ? "raw/var" : "raw.var";
     if (genes)
         source->column_names = read_index(&self, genes, source->columns);
-    return genes || strncmp(path, "obs", 3) == 0 ? add_labels(&self) : source->arena.status;
+    if (genes && !source->column_names && source->arena.status == RETINO_OK)
+        rt_note(context, RETINO_WARNING, "%s: the names in %s cannot be read", source->name, genes);
+    retino_status status =
+        genes || strncmp(path, "obs", 3) == 0 ? add_labels(&self) : source->arena.status;
+    rt_arena_free(&self.scratch);
+    return status;
+}
+
+/* Cell Ranger had only genes before its version 3. */
+retino_status rt_10x_annotate(retino_context *context, const rt_hdf5_file *file, const char *path,
+                              retino_source *source) {
+    static const char *const label_names[] = {"name"};
+    annotator self = {context, file, source};
+    int64_t genes = source->columns, cells = source->rows;
+    source->column_names = read_texts(&self, path, "features/name", "", &genes);
+    if (!source->column_names)
+        source->column_names = read_texts(&self, path, "gene_names", "", &genes);
+    source->labels = read_texts(&self, path, "barcodes", "", &cells);
+    source->label_count = source->labels != NULL;
+    source->label_names = label_names;
+    return source->arena.status;
 }

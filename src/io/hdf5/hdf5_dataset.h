@@ -1,4 +1,4 @@
-/* Datasets and attributes of HDF5 files. Functions that give an identifier give a negative one on
+/* Datasets of HDF5 files. Functions that give an identifier give a negative one on
  * failure, which HDF5's own functions then refuse in turn. */
 #ifndef RT_IO_HDF5_HDF5_DATASET_H
 #define RT_IO_HDF5_HDF5_DATASET_H
@@ -24,17 +24,5 @@ bool rt_hdf5_form(const rt_hdf5_file *file, hid_t dataset, retino_type *type, re
 /* The source keeps the file open by itself. */
 retino_status rt_hdf5_rows(retino_context *context, const rt_hdf5_file *file, const char *path,
                            retino_source **source);
-
-/* Leaves "" when the object has no such attribute of one text. */
-void rt_hdf5_text_attribute(hid_t object, const char *name, char *text, size_t size);
-
-/* A list of texts, or the first field of a list of records. NULL unless there are `*count` of them;
- * a negative `*count` takes any number, and gets it. */
-const char **rt_hdf5_texts(retino_context *context, rt_arena *arena, const rt_hdf5_file *file,
-                           const char *path, int64_t *count);
-
-/* Gives a matrix of an AnnData file its genes' names and its cells' labels. */
-retino_status rt_h5ad_annotate(retino_context *context, const rt_hdf5_file *file, const char *path,
-                               retino_source *source);
 
 #endif

@@ -14,3 +14,10 @@ retino_status rt_settle_form(retino_context *context, const rt_frame *frame, rt_
         frame->path, found.height, found.width, found.channels, retino_type_name(found.type),
         form->height, form->width, form->channels, retino_type_name(form->type));
 }
+
+void rt_invert_frame(const rt_frame_form *form, void *pixels) {
+    size_t bytes =
+        (size_t)(form->height * form->width * form->channels) * retino_type_size(form->type);
+    for (size_t i = 0; i < bytes; i++)
+        ((unsigned char *)pixels)[i] ^= 0xff;
+}

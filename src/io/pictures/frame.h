@@ -20,6 +20,7 @@ struct rt_frame {
     rt_frame_reader *read;
     const char *path;
     uint64_t offset; /* of a TIFF file's page */
+    int32_t planes;  /* frames in a row that are the channels of one picture; 0 counts as 1 */
 };
 
 rt_frame_reader rt_read_png, rt_read_jpeg, rt_read_tiff;
@@ -31,6 +32,9 @@ retino_status rt_list_tiff_pages(retino_context *context, const char *path, rt_b
 /* For a reader that has found its frame's form: sets `form`, or checks that it is the same. */
 retino_status rt_settle_form(retino_context *context, const rt_frame *frame, rt_frame_form found,
                              rt_frame_form *form, const void *pixels);
+
+/* For unsigned samples in which 0 is white, or full ink. */
+void rt_invert_frame(const rt_frame_form *form, void *pixels);
 
 static inline retino_status rt_bad_picture(retino_context *context, const rt_frame *frame,
                                            const char *cause) {

@@ -45,6 +45,9 @@ static retino_status decode(retino_context *context, reading *self, const rt_fra
         unsigned char *line = pixels + jpeg->output_scanline * found.width * found.channels;
         jpeg_read_scanlines(jpeg, &line, 1);
     }
+    /* Inks are stored inverted, as Adobe began to. */
+    if (jpeg->out_color_space == JCS_CMYK)
+        rt_invert_frame(form, pixels);
     return RETINO_OK;
 }
 

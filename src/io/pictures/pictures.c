@@ -4,6 +4,7 @@
 #include "core/names.h"
 #include "core/pool.h"
 #include "core/shape.h"
+#include "core/types.h"
 #include "io/pictures/frame.h"
 
 #include <dirent.h>
@@ -17,7 +18,8 @@
 typedef struct pictures {
     retino_source base;
     rt_buffer frames;
-    int64_t count;
+    rt_buffer decoded; /* a block of them, before the planes of each row are interleaved */
+    int64_t count, planes;
     rt_frame_form form;
     atomic_bool failed;
 } pictures;
@@ -50,17 +52,19 @@ bool rt_holds_pictures(const char *path) {
     return is_folder(path) || find_reader(path);
 }
 
-static retino_status decode(retino_context *context, pictures *self, int64_t row) {
-    const rt_frame *frame = (const rt_frame *)self->frames.data + self->base.position + row;
+static retino_status decode(retino_context *context, pictures *self, int64_t index) {
+    const rt_frame *frames = self->frames.data,
+                   *frame = frames + self->base.position * self->planes + index;
+    char *block = self->planes > 1 ? self->decoded.data : self->base.buffer.data;
     return frame->read(context, frame, &self->form,
-                       (char *)self->base.buffer.data + row * rt_source_row_bytes(&self->base));
+                       block + index * (rt_source_row_bytes(&self->base) / self->planes));
 }
 
-static void decode_frame(void *argument, int64_t row, int worker) {
+static void decode_frame(void *argument, int64_t index, int worker) {
     (void)worker;
     pictures *self = argument;
     retino_context quiet = {0};
-    if (!self->failed && decode(&quiet, self, row) != RETINO_OK)
+    if (!self->failed && decode(&quiet, self, index) != RETINO_OK)
         self->failed = true;
 }
 
@@ -68,16 +72,24 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
                                rt_block *block) {
     pictures *self = (pictures *)source;
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, 1, rt_source_row_bytes(source)));
+    size_t row_bytes = rt_source_row_bytes(source), size = retino_type_size(source->type);
+    RT_CHECK(rt_buffer_reserve(context, &self->decoded, self->planes > 1 ? rows : 0, 1, row_bytes));
     self->failed = false;
-    RT_CHECK(rt_parallel(context, rows, decode_frame, self));
-    for (int64_t row = 0; self->failed && row < rows; row++)
-        RT_CHECK(decode(context, self, row));
+    RT_CHECK(rt_parallel(context, rows * self->planes, decode_frame, self));
+    for (int64_t index = 0; self->failed && index < rows * self->planes; index++)
+        RT_CHECK(decode(context, self, index));
+    for (int64_t row = 0, pixels = source->columns / self->planes; self->planes > 1 && row < rows;
+         row++)
+        rt_copy_strided((char *)self->decoded.data + row * row_bytes, pixels, self->planes,
+                        (int64_t)size, pixels * (int64_t)size, size,
+                        (char *)source->buffer.data + row * row_bytes);
     *block = (rt_block){.data = source->buffer.data, .rows = rows};
     return RETINO_OK;
 }
 
 static void close_pictures(retino_source *source) {
     rt_buffer_free(&((pictures *)source)->frames);
+    rt_buffer_free(&((pictures *)source)->decoded);
 }
 
 static retino_status add_file(retino_context *context, pictures *self, const char *path) {
@@ -138,16 +150,24 @@ static retino_status describe(retino_context *context, pictures *self) {
     static const char *const label_names[] = {"file"};
     const rt_frame *frames = self->frames.data;
     const rt_frame_form *form = &self->form;
-    const char **labels = RT_NEW(context, &self->base.arena, const char *, self->count);
+    self->planes = RT_MAX(frames->planes, 1);
+    int64_t rows = self->count / self->planes;
+    const char **labels = RT_NEW(context, &self->base.arena, const char *, rows);
     RT_CHECK(self->base.arena.status);
     for (int64_t i = 0; i < self->count; i++)
-        labels[i] = frames[i].path;
+        if (frames[i].planes != frames->planes)
+            return rt_bad_picture(context, &frames[i], "its channels are not those of the first");
+    for (int64_t row = 0; row < rows; row++)
+        labels[row] = frames[row * self->planes].path;
     self->base.label_count = 1;
     self->base.label_names = label_names;
     self->base.labels = labels;
     RT_CHECK(frames->read(context, frames, &self->form, NULL));
-    retino_shape shape = {form->channels > 1 ? 3 : 2, {form->height, form->width, form->channels}};
-    return rt_source_describe(context, &self->base, form->type, self->count, &shape);
+    if (self->planes > 1 && form->channels > 1)
+        return rt_bad_picture(context, frames, "each of its channels is itself in colour");
+    int64_t channels = form->channels * self->planes;
+    retino_shape shape = {channels > 1 ? 3 : 2, {form->height, form->width, channels}};
+    return rt_source_describe(context, &self->base, form->type, rows, &shape);
 }
 
 retino_status rt_open_pictures(retino_context *context, const char *const *paths, int64_t count,

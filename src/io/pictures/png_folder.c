@@ -5,15 +5,11 @@
 #include "core/pool.h"
 #include "core/shape.h"
 #include "core/types.h"
-#include "io/stream/output.h"
+#include "io/stream/output_folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <math.h>
 #include <png.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct picture_job {
     const retino_source *source;
@@ -28,7 +24,7 @@ typedef struct picture_job {
 } picture_job;
 
 static void picture_path(const picture_job *job, int64_t number, char *path) {
-    snprintf(path, PATH_MAX, "%s/%06" PRId64 ".png", job->folder, number);
+    snprintf(path, PATH_MAX, "%.4000s/%06" PRId64 ".png", job->folder, number);
 }
 
 static void to_samples(const picture_job *job, const double *values, uint8_t *samples) {
@@ -97,23 +93,6 @@ static void write_picture(void *argument, int64_t row, int worker) {
     png_destroy_write_struct(&png, &info);
 }
 
-static retino_status claim_folder(retino_context *context, const char *folder, bool *created) {
-    *created = mkdir(folder, 0777) == 0;
-    DIR *listing = *created || errno == EEXIST ? opendir(folder) : NULL;
-    if (!listing)
-        return rt_cannot_write(context, folder, errno);
-    const struct dirent *entry = readdir(listing);
-    while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0))
-        entry = readdir(listing);
-    retino_status status = RETINO_OK;
-    if (entry)
-        status = RT_FAIL(context, RETINO_IO_ERROR,
-                         "%s already holds files, such as '%s'; name a new or empty folder", folder,
-                         entry->d_name);
-    closedir(listing);
-    return status;
-}
-
 retino_status rt_write_pngs(retino_context *context, retino_source *source, const char *folder) {
     const retino_shape *shape = &source->row_shape;
     bool is_colour = shape->axes == 3 && shape->extent[2] == 3;
@@ -121,15 +100,15 @@ retino_status rt_write_pngs(retino_context *context, retino_source *source, cons
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a PNG cannot hold rows of shape %s; write a .npy file",
                        rt_shape_format(shape).text);
-    bool created;
-    RT_CHECK(claim_folder(context, folder, &created));
+    rt_output_folder output;
+    RT_CHECK(rt_output_folder_open(context, folder, &output));
 
     retino_status status;
     rt_arena arena = {0};
     int64_t width = shape->extent[shape->axes - 1 - is_colour], channels = is_colour ? 3 : 1;
     picture_job job = {
         .source = source,
-        .folder = folder,
+        .folder = output.temporary,
         .width = width,
         .height = source->columns / width / channels,
         .channels = channels,
@@ -147,13 +126,6 @@ retino_status rt_write_pngs(retino_context *context, retino_source *source, cons
             RT_TRY(rt_cannot_write(context, folder, job.error));
     } while (job.block.rows > 0);
 cleanup:
-    for (int64_t number = 0; status != RETINO_OK && number < job.first + job.block.rows; number++) {
-        char path[PATH_MAX];
-        picture_path(&job, number, path);
-        unlink(path);
-    }
-    if (status != RETINO_OK && created)
-        rmdir(folder);
     rt_arena_free(&arena);
-    return status;
+    return rt_output_folder_close(context, &output, status);
 }

@@ -43,6 +43,18 @@ static retino_status decode(const reading *self, png_structp png, png_infop info
     return RETINO_OK;
 }
 
+/* libpng would give only the first frame. An animation says so in a chunk before the pixels. */
+static bool is_animated(FILE *file) {
+    unsigned char chunk[12];
+    bool has_frames = false;
+    for (off_t at = 8;
+         fseeko(file, at, SEEK_SET) == 0 && fread(chunk, sizeof chunk, 1, file) == 1 &&
+         memcmp(chunk + 4, "IDAT", 4) != 0;
+         at += 12 + (off_t)png_get_uint_32(chunk))
+        has_frames |= memcmp(chunk + 4, "acTL", 4) == 0 && png_get_uint_32(chunk + 8) > 1;
+    return fseeko(file, 0, SEEK_SET) == 0 && has_frames;
+}
+
 retino_status rt_read_png(retino_context *context, const rt_frame *frame, rt_frame_form *form,
                           void *pixels) {
     reading self = {context, frame};
@@ -50,8 +62,12 @@ retino_status rt_read_png(retino_context *context, const rt_frame *frame, rt_fra
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &self, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    retino_status status = file && info ? decode(&self, png, info, form, pixels)
-                                        : rt_bad_picture(context, frame, "it cannot be opened");
+    retino_status status =
+        !file || !info ? rt_bad_picture(context, frame, "it cannot be opened")
+        : is_animated(file)
+            ? rt_bad_picture(context, frame,
+                             "it is an animation; save its frames apart, or as a TIFF stack")
+            : decode(&self, png, info, form, pixels);
     png_destroy_read_struct(&png, &info, NULL);
     if (file)
         fclose(file);

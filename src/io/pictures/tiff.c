@@ -1,9 +1,8 @@
 /* TIFF pages, with their samples as they are stored: a palette is taken for a way to show them. */
 #include "core/types.h"
-#include "io/pictures/frame.h"
+#include "io/pictures/tiff_stack.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <tiffio.h>
 
@@ -42,12 +41,26 @@ static retino_status damaged(retino_context *context, const rt_frame *frame,
     return rt_bad_picture(context, frame, *self->error ? self->error : "it is cut off or damaged");
 }
 
-/* Past 4 GB, ImageJ writes one page and says in its description how many follow. */
-static long promised_pages(TIFF *tiff) {
-    const char *text = NULL;
+static retino_status note_first_page(retino_context *context, TIFF *tiff, const rt_frame *frame,
+                                     bool is_first_file, rt_buffer *description) {
+    const char *text = "";
+    uint32_t depth = 1;
+    uint16_t colours = 0, orientation = ORIENTATION_TOPLEFT;
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-    text = text && strncmp(text, "ImageJ=", 7) == 0 ? strstr(text, "\nimages=") : NULL;
-    return text ? strtol(text + 8, NULL, 10) : 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth);
+    TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &colours);
+    TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
+    if (depth > 1)
+        return rt_bad_picture(context, frame, "its page is a volume; save a page for each slice");
+    if (is_first_file && colours == PHOTOMETRIC_PALETTE)
+        rt_note(context, RETINO_NOTE,
+                "%s: the stored values were read, not their colours in its palette", frame->path);
+    if (is_first_file && orientation != ORIENTATION_TOPLEFT)
+        rt_note(context, RETINO_NOTE, "%s: the pixels were read as stored, and not turned",
+                frame->path);
+    RT_CHECK(rt_buffer_reserve(context, description, (int64_t)strlen(text) + 1, 1, 1));
+    memcpy(description->data, text, strlen(text) + 1);
+    return RETINO_OK;
 }
 
 retino_status rt_list_tiff_pages(retino_context *context, const char *path, rt_buffer *frames,
@@ -57,7 +70,9 @@ retino_status rt_list_tiff_pages(retino_context *context, const char *path, rt_b
     rt_frame frame = {rt_read_tiff, path, 0};
     if (!open_file(path, &self))
         return damaged(context, &frame, &self);
-    int64_t first = *count, promised = promised_pages(self.tiff);
+    int64_t first = *count;
+    rt_buffer description = {0};
+    RT_TRY(note_first_page(context, self.tiff, &frame, first == 0, &description));
     do {
         uint32_t kind = 0;
         TIFFGetField(self.tiff, TIFFTAG_SUBFILETYPE, &kind);
@@ -66,13 +81,11 @@ retino_status rt_list_tiff_pages(retino_context *context, const char *path, rt_b
         if (*count == first || !(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
             ((rt_frame *)frames->data)[(*count)++] = frame;
     } while (TIFFReadDirectory(self.tiff));
-    if (*self.error)
-        status = damaged(context, &frame, &self);
-    else if (*count - first < promised)
-        status = rt_bad_picture(context, &frame,
-                                "it has fewer pages than ImageJ's description says; save it as "
-                                "BigTIFF or as separate frames");
+    status = *self.error ? damaged(context, &frame, &self)
+                         : rt_arrange_stack(context, description.data,
+                                            (rt_frame *)frames->data + first, *count - first);
 cleanup:
+    rt_buffer_free(&description);
     TIFFClose(self.tiff);
     return status;
 }
@@ -81,7 +94,7 @@ cleanup:
 typedef struct page {
     rt_frame_form form;
     uint16_t samples;
-    bool is_tiled, is_planar;
+    bool is_tiled, is_planar, is_inverted;
     uint32_t piece_width, piece_height;
 } page;
 
@@ -90,7 +103,7 @@ static bool describe(TIFF *tiff, page *out) {
     uint16_t bits, format, planar, extras, *extra_kinds, colours = 0, compression;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
-    TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &colours);
+    bool has_colours = TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &colours);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &bits);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &out->samples);
@@ -101,6 +114,8 @@ static bool describe(TIFF *tiff, page *out) {
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     bool has_alpha = extras > 0 && extra_kinds[extras - 1] != EXTRASAMPLE_UNSPECIFIED;
     out->form = (rt_frame_form){0, height, width, out->samples - has_alpha};
+    out->is_inverted =
+        has_colours && colours == PHOTOMETRIC_MINISWHITE && format == SAMPLEFORMAT_UINT;
     out->is_tiled = TIFFIsTiled(tiff);
     out->is_planar = planar == PLANARCONFIG_SEPARATE;
     out->piece_width = width;
@@ -163,6 +178,8 @@ retino_status rt_read_tiff(retino_context *context, const rt_frame *frame, rt_fr
             for (int64_t left = 0; left < form->width; left += self.piece_width)
                 if (!read_piece(file.tiff, &self, top, left, (uint16_t)plane, piece.data, pixels))
                     RT_TRY(damaged(context, frame, &file));
+    if (pixels && self.is_inverted)
+        rt_invert_frame(form, pixels);
 cleanup:
     rt_buffer_free(&piece);
     TIFFClose(file.tiff);

@@ -1,4 +1,4 @@
-/* The file formats of places. */
+/* The file formats of places. A reader that fails leaves what it made in `*places`. */
 #ifndef RT_IO_PLACES_PLACES_FILES_H
 #define RT_IO_PLACES_PLACES_FILES_H
 
@@ -6,6 +6,14 @@
 #include "layout/geometry/places.h"
 
 /* The JSON of probeinterface, or of Kilosort 4. */
-retino_status rt_read_probe(retino_context *context, rt_stream *stream, retino_places *places);
+retino_status rt_read_probe_json(retino_context *context, rt_stream *stream,
+                                 retino_places **places);
+
+/* The Python literals of Klusta and SpyKING CIRCUS. */
+retino_status rt_read_prb(retino_context *context, rt_stream *stream, retino_places **places);
+
+/* Kilosort's chanMap.mat. */
+retino_status rt_read_channel_map(retino_context *context, const char *path,
+                                  retino_places **places);
 
 #endif

@@ -47,7 +47,7 @@ static retino_status renumber(retino_context *context, rt_arena *arena, const rt
             names[layout->input_column[column]] = layout->column_names[column];
     }
     rt_column_choice choice = {layout->input_columns, names, layout->input_column};
-    return rt_renumber_places(context, arena, &choice, layout->columns, false, places);
+    return rt_renumber_places(context, arena, choice, layout->columns, false, places);
 }
 
 static retino_status fill_truth(retino_context *context, rt_arena *arena,

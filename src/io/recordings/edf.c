@@ -4,7 +4,7 @@
 
 #include "core/shape.h"
 #include "io/stream/candidates.h"
-#include "io/stream/stream.h"
+#include "io/stream/output.h"
 #include "io/text/numbers.h"
 
 #include <inttypes.h>
@@ -19,6 +19,7 @@ typedef struct edf_signal {
     char label[LABEL_BYTES + 1];
     int64_t start, per_record; /* in samples, within a record */
     double digital_low, physical_low, gain;
+    double volts; /* of its unit; NaN for another kind */
 } edf_signal;
 
 typedef struct edf_source {
@@ -92,6 +93,18 @@ static retino_status malformed(retino_context *context, const edf_source *self, 
                    field);
 }
 
+static double volts_in(const char *unit) {
+    static const struct {
+        const char *name;
+        double volts;
+    } units[] = {{"V ", 1},     {"mV ", 1e-3}, {"uV ", 1e-6},    {"nV ", 1e-9},
+                 {"µV ", 1e-6}, {"μV ", 1e-6}, {"\xb5V ", 1e-6}, {"\x83\xcaV ", 1e-6}};
+    for (int i = 0; i < RT_COUNT_OF(units); i++)
+        if (strncasecmp(unit, units[i].name, strlen(units[i].name)) == 0)
+            return units[i].volts;
+    return NAN;
+}
+
 /* Each field is given for all the signals before the next field. */
 static retino_status parse_signals(retino_context *context, edf_source *self, const char *fields) {
     int64_t count = self->signal_count, samples = 0;
@@ -112,6 +125,7 @@ static retino_status parse_signals(retino_context *context, edf_source *self, co
         if (strcmp(signal->label + 1, "DF Annotations") == 0)
             continue;
         signal->per_record = (int64_t)per_record;
+        signal->volts = volts_in(fields + 96 * count + 8 * i);
         signal->physical_low = limits[0];
         signal->digital_low = limits[2];
         signal->gain = (limits[1] - limits[0]) / (limits[3] - limits[2]);
@@ -130,6 +144,10 @@ static retino_status read_header(retino_context *context, edf_source *self, int6
     double records = number_in(header + 236, 8), signals = number_in(header + 252, 4);
     if (!is_count(signals) || HEADER_BYTES * (signals + 1) > (double)file_size)
         return malformed(context, self, "count of signals");
+    if (memcmp(header + 193, "DF+D", 4) == 0)
+        rt_note(context, RETINO_NOTE,
+                "%s is a discontinuous recording; its records were joined, and its gaps left out",
+                self->base.name);
     self->sample_bytes = *header == '0' ? 2 : 3;
     self->record_seconds = number_in(header + 244, 8);
     self->signal_count = (int64_t)signals;
@@ -163,6 +181,8 @@ static int64_t choose_signals(edf_source *self, int64_t per_record) {
 static retino_status describe(retino_context *context, edf_source *self, const char *key) {
     rt_candidates candidates = {self->base.name, key};
     const char **names = RT_NEW(context, &self->base.arena, const char *, self->signal_count);
+    double *unit = RT_NEW(context, &self->base.arena, double, self->signal_count);
+    bool *is_auxiliary = RT_NEW(context, &self->base.arena, bool, self->signal_count);
     self->chosen = RT_NEW(context, &self->base.arena, edf_signal *, self->signal_count);
     self->record = RT_NEW(context, &self->base.arena, uint8_t, self->record_bytes);
     RT_CHECK(self->base.arena.status);
@@ -179,12 +199,30 @@ static retino_status describe(retino_context *context, edf_source *self, const c
     }
     RT_CHECK(rt_settle_candidates(context, &candidates));
     retino_shape row_shape = rt_shape_1d(choose_signals(self, wanted));
-    for (int64_t column = 0; column < row_shape.extent[0]; column++)
+    for (int64_t column = 0; column < row_shape.extent[0]; column++) {
         names[column] = self->chosen[column]->label;
+        unit[column] = self->chosen[column]->volts;
+        is_auxiliary[column] =
+            row_shape.extent[0] > 1 &&
+            (strcasecmp(names[column], "status") == 0 || strcasecmp(names[column], "trigger") == 0);
+        self->base.is_auxiliary = is_auxiliary[column] ? is_auxiliary : self->base.is_auxiliary;
+    }
+    self->base.unit = unit;
     self->base.column_names = names;
     self->base.rate = self->record_seconds > 0 ? (double)wanted / self->record_seconds : 0;
     return rt_source_describe(context, &self->base, RETINO_FLOAT64, wanted * self->records,
                               &row_shape);
+}
+
+/* EDF's mark could begin a table with padded columns, but that has no date in its place. */
+bool rt_is_edf(const rt_stream *stream) {
+    const unsigned char *date = stream->peek + 168;
+    return rt_stream_begins(stream, "\xff"
+                                    "BIOSEMI") ||
+           (rt_stream_begins(stream, "0       ") &&
+            (rt_has_extension(stream->name, ".edf") || rt_has_extension(stream->name, ".rec") ||
+             (stream->peek_size >= HEADER_BYTES && !memchr(stream->peek, '\n', HEADER_BYTES) &&
+              date[2] == '.' && date[5] == '.')));
 }
 
 retino_status rt_open_edf(retino_context *context, const rt_input_file *file,

@@ -24,10 +24,37 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     return RETINO_OK;
 }
 
+/* Not a seek, which fails in a file that does not know its length. */
 static retino_status rewind_rows(retino_context *context, retino_source *source) {
-    if (sf_seek(((sound_source *)source)->file, 0, SEEK_SET) < 0)
-        return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s twice", source->name);
-    return RETINO_OK;
+    sound_source *self = (sound_source *)source;
+    SF_INFO facts = {0};
+    SNDFILE *again = sf_open(source->name, SFM_READ, &facts);
+    if (again && facts.channels == source->columns) {
+        sf_close(self->file);
+        self->file = again;
+        return RETINO_OK;
+    }
+    if (again)
+        sf_close(again);
+    return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s twice", source->name);
+}
+
+/* An encoder that writes into a pipe cannot go back to put the length in. */
+static retino_status count_samples(retino_context *context, sound_source *self) {
+    retino_source *source = &self->base;
+    int64_t most = rt_block_rows((size_t)source->columns * sizeof(short));
+    RT_CHECK(rt_buffer_reserve(context, &source->buffer, most, source->columns, sizeof(short)));
+    source->rows = 0;
+    source->can_seek = false;
+    for (sf_count_t got = most; got == most; source->rows += got) {
+        RT_CHECK(rt_poll(context));
+        got = sf_readf_short(self->file, source->buffer.data, most);
+    }
+    if (sf_error(self->file) != SF_ERR_NO_ERROR)
+        rt_note(context, RETINO_WARNING,
+                "%s does not give its length, and what follows sample %" PRId64 " is no sound",
+                source->name, source->rows);
+    return rewind_rows(context, source);
 }
 
 static retino_status seek_row(retino_context *context, retino_source *source, int64_t row) {
@@ -62,7 +89,8 @@ retino_status rt_sound_samples(retino_context *context, const char *path, int *r
     retino_status status;
     SF_INFO facts = {0};
     self->file = sf_open(path, SFM_READ, &facts);
-    if (!self->file || facts.frames < 0 || facts.frames == SF_COUNT_MAX)
+    bool is_flac = (facts.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
+    if (!self->file || facts.frames < 0 || (facts.frames == SF_COUNT_MAX && !is_flac))
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "cannot read %s as sound: %s", path,
                        self->file ? "it is cut off" : sf_strerror(NULL)));
     bool is_short = (facts.format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_16;
@@ -72,6 +100,13 @@ retino_status rt_sound_samples(retino_context *context, const char *path, int *r
     *rate = facts.samplerate;
     RT_TRY(rt_source_describe(context, &self->base, is_short ? RETINO_INT16 : RETINO_FLOAT64,
                               facts.frames, &row_shape));
+    if (facts.frames == SF_COUNT_MAX)
+        RT_TRY(count_samples(context, self));
+    double *unit = RT_NEW(context, &self->base.arena, double, facts.channels);
+    RT_TRY(self->base.arena.status);
+    for (int channel = 0; channel < facts.channels; channel++)
+        unit[channel] = is_short ? 0x1p-15 : 1;
+    self->base.unit = unit;
     warn_if_cut_off(context, self);
 cleanup:
     return rt_source_deliver(status, &self->base, source);

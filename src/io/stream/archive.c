@@ -74,8 +74,8 @@ static void close_member(rt_stream *stream) {
 
 static retino_status attach(retino_context *context, member_stream *self, const char *member) {
     zip_stat_t facts;
-    if (zip_stat(self->archive->zip, member, ZIP_FL_NOCASE, &facts) != 0 &&
-        zip_stat(self->archive->zip, member, 0, &facts) != 0)
+    if (zip_stat(self->archive->zip, member, 0, &facts) != 0 &&
+        zip_stat(self->archive->zip, member, ZIP_FL_NOCASE, &facts) != 0)
         return damaged(context, &self->base, "the file has no such part");
     if (facts.size / RT_BEST_DEFLATE_RATIO > (uint64_t)self->archive->size)
         return damaged(context, &self->base, "it claims more bytes than the file can hold");

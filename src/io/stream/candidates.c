@@ -15,6 +15,9 @@ bool rt_offer_candidate(rt_candidates *candidates, const char *name, const retin
     bool is_choice = key ? strcmp(key + (*key == '/'), name) == 0 : is_table;
     if (is_choice) {
         candidates->is_found = true;
+        candidates->is_line = false;
+        for (int64_t axis = 0; axis < shape->axes; axis++)
+            candidates->is_line |= shape->extent[axis] == size;
         snprintf(candidates->chosen, sizeof candidates->chosen, "%s", name);
     }
     candidates->count += is_table;
@@ -28,8 +31,28 @@ bool rt_offer_candidate(rt_candidates *candidates, const char *name, const retin
     return is_choice;
 }
 
+void rt_skip_candidate(rt_candidates *candidates, const char *name, const char *reason) {
+    size_t used = strlen(candidates->skipped), room = sizeof candidates->skipped - used;
+    const char *key = candidates->key;
+    if ((!key || strcmp(key + (*key == '/'), name) == 0) && 70 + strlen(reason) < room)
+        snprintf(candidates->skipped + used, room, "%s'%.60s' %s", used ? "; " : "", name, reason);
+}
+
 retino_status rt_settle_candidates(retino_context *context, const rt_candidates *candidates) {
-    if (candidates->is_found && (candidates->key || candidates->count == 1))
+    if (candidates->is_found && candidates->key)
+        return RETINO_OK;
+    /* A lone list beside what cannot be read is seldom the data, but its times or its labels. */
+    if (*candidates->skipped && (candidates->key || candidates->count == 0 ||
+                                 (candidates->count == 1 && candidates->is_line)))
+        return RT_FAIL(context, RETINO_BAD_INPUT, "cannot read the data in %s: %s%s%s",
+                       candidates->file, candidates->skipped,
+                       candidates->count ? "; --key takes: " : "", candidates->list);
+    bool is_settled = candidates->is_found && candidates->count == 1;
+    if (*candidates->skipped)
+        rt_note(context, RETINO_WARNING, "%s: %s%s%spassed over what cannot be read: %s",
+                candidates->file, is_settled ? "read " : "", is_settled ? candidates->list : "",
+                is_settled ? ", and " : "", candidates->skipped);
+    if (is_settled)
         return RETINO_OK;
     if (candidates->count == 0)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s holds no table of real numbers",

@@ -89,3 +89,11 @@ retino_status rt_stream_open(retino_context *context, const char *path, bool unp
     retino_status status = self ? attach(context, self, path, unpacks) : RETINO_NO_MEMORY;
     return rt_stream_deliver(context, status, (rt_stream *)self, stream);
 }
+
+retino_status rt_read_text_file(retino_context *context, const char *path, rt_buffer *text) {
+    rt_stream *stream;
+    RT_CHECK(rt_stream_open(context, path, true, &stream));
+    retino_status status = rt_stream_read_text(context, stream, text);
+    rt_stream_close(stream);
+    return status;
+}

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define NAMES_TRIED 1000
-
 retino_status rt_cannot_write(retino_context *context, const char *path, int error) {
     return RT_FAIL(context, RETINO_IO_ERROR, "cannot write %s: %s", path, strerror(error));
 }
@@ -18,13 +16,16 @@ bool rt_has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+void rt_name_temporary(const char *target, int attempt, char temporary[PATH_MAX]) {
+    const char *slash = strrchr(target, '/');
+    snprintf(temporary, PATH_MAX, "%.*s" RT_TEMPORARY_PREFIX "%d-%d.tmp",
+             slash ? (int)(slash + 1 - target) : 0, target, (int)getpid(), attempt);
+}
+
 /* mkstemp() would do, but it ignores the user's umask. */
 static FILE *create_beside(rt_output *output) {
-    const char *slash = strrchr(output->target, '/');
-    int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
-    for (int attempt = 0; attempt < NAMES_TRIED; attempt++) {
-        snprintf(output->temporary, PATH_MAX, "%.*s.retino-%d-%d.tmp", folder_length,
-                 output->target, (int)getpid(), attempt);
+    for (int attempt = 0; attempt < RT_NAMES_TRIED; attempt++) {
+        rt_name_temporary(output->target, attempt, output->temporary);
         FILE *file = fopen(output->temporary, "wbxe");
         if (file || errno != EEXIST)
             return file;

@@ -7,6 +7,9 @@
 #include <limits.h>
 #include <stdio.h>
 
+#define RT_TEMPORARY_PREFIX ".retino-"
+#define RT_NAMES_TRIED 1000
+
 typedef struct rt_output {
     const char *name;
     FILE *file;
@@ -24,6 +27,9 @@ void rt_output_rewind(rt_output *output);
 
 /* Puts the file in place if `status` is RETINO_OK and every write worked. Returns the outcome. */
 retino_status rt_output_close(retino_context *context, rt_output *output, retino_status status);
+
+/* A name for work in progress, in the folder that `target` is in. */
+void rt_name_temporary(const char *target, int attempt, char temporary[PATH_MAX]);
 
 retino_status rt_cannot_write(retino_context *context, const char *path, int error);
 

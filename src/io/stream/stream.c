@@ -1,6 +1,6 @@
 #include "io/stream/stream.h"
 
-#include <string.h>
+#define TEXT_CHUNK 65536
 
 void *rt_stream_new(retino_context *context, const rt_stream_kind *kind, size_t size,
                     const char *name) {
@@ -59,6 +59,23 @@ retino_status rt_stream_need(retino_context *context, rt_stream *stream, void *b
     if (got < size)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s is cut off: it ends after %" PRId64 " bytes",
                        stream->name, stream->position);
+    return RETINO_OK;
+}
+
+retino_status rt_stream_read_text(retino_context *context, rt_stream *stream, rt_buffer *text) {
+    size_t size = 0;
+    for (size_t got = TEXT_CHUNK; got == TEXT_CHUNK; size += got) {
+        if (RT_MAX((int64_t)size, stream->size) > RT_LONGEST_DOCUMENT)
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s is over the limit of %" PRId64 " MiB for a file of its kind",
+                           stream->name, RT_LONGEST_DOCUMENT >> 20);
+        RT_CHECK(rt_buffer_reserve(context, text, (int64_t)size + TEXT_CHUNK + 1, 1, 1));
+        RT_CHECK(rt_stream_read(context, stream, (char *)text->data + size, TEXT_CHUNK, &got));
+    }
+    ((char *)text->data)[size] = 0;
+    if (strlen(text->data) < size)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s should be text, but has a zero at byte %zu",
+                       stream->name, strlen(text->data));
     return RETINO_OK;
 }
 

@@ -4,8 +4,11 @@
 
 #include "core/arena.h"
 
+#include <string.h>
+
 #define RT_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
-#define RT_PEEK_BYTES 16
+#define RT_PEEK_BYTES 352 /* NIfTI's mark ends at 348 */
+#define RT_LONGEST_DOCUMENT ((int64_t)256 << 20)
 #define RT_BEST_DEFLATE_RATIO 1032
 
 typedef struct rt_stream rt_stream;
@@ -53,6 +56,14 @@ retino_status rt_stream_read(retino_context *context, rt_stream *stream, void *b
 
 /* The end is an error here. */
 retino_status rt_stream_need(retino_context *context, rt_stream *stream, void *bytes, size_t size);
+
+/* Reads the rest of a map, or of an instrument's settings, and ends it in a zero byte. */
+retino_status rt_stream_read_text(retino_context *context, rt_stream *stream, rt_buffer *text);
+retino_status rt_read_text_file(retino_context *context, const char *path, rt_buffer *text);
+
+static inline bool rt_stream_begins(const rt_stream *stream, const char *text) {
+    return stream->peek_size >= strlen(text) && memcmp(stream->peek, text, strlen(text)) == 0;
+}
 
 /* Except in a plain file, this takes time in proportion to the position. */
 retino_status rt_stream_seek(retino_context *context, rt_stream *stream, int64_t position);

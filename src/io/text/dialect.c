@@ -1,6 +1,5 @@
 #include "io/text/dialect.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define LEAST_RECORDS 32
@@ -36,9 +35,13 @@ static void take_records(const rt_text_window *window, int most, rt_text_sample 
             break;
 }
 
-static bool is_number(rt_cell cell, char decimal) {
+static bool is_number(rt_cell cell, char separator, char decimal) {
     double value;
-    return rt_read_cell(cell, decimal, &value) == RT_CELL_NUMBER;
+    return rt_read_cell(cell, (rt_dialect){separator, decimal}, &value) == RT_CELL_NUMBER;
+}
+
+static bool is_any_number(rt_cell cell, char separator) {
+    return is_number(cell, separator, '.') || is_number(cell, separator, ',');
 }
 
 /* The share of the text that a separator turns into numbers. Counting letters, not cells, makes
@@ -55,7 +58,7 @@ static double numeric_share(const rt_text_sample *sample) {
             bool is_split = cells > 0 || record.begin;
             bool is_whole = length > 0 && cell.begin[0] != ',' && cell.end[-1] != ',';
             all += length;
-            if (is_split && is_whole && (is_number(cell, '.') || is_number(cell, ',')))
+            if (is_split && is_whole && is_any_number(cell, separator))
                 numeric += length;
         }
     }
@@ -71,7 +74,7 @@ static bool has_spaced_numbers(const rt_text_sample *sample) {
             int parts = 0, numbers = 0;
             for (rt_record inside = {cell.begin, cell.end}; rt_next_cell(&inside, ' ', &part);
                  parts++)
-                numbers += is_number(part, '.') || is_number(part, ',');
+                numbers += is_any_number(part, ' ');
             if (parts > 1 && numbers == parts)
                 return true;
         }
@@ -101,38 +104,52 @@ static char find_separator(const rt_text_window *window, rt_text_sample *sample)
     return choice;
 }
 
-/* As in 12,345, which may be twelve thousand. */
-static bool could_be_grouped(rt_cell cell) {
-    const char *digits = cell.begin + (*cell.begin == '-');
-    return cell.end - digits >= 5 && cell.end - digits <= 7 && *digits != '0' &&
-           cell.end[-4] == ',' && isdigit((unsigned char)cell.end[-2]) &&
-           isdigit((unsigned char)cell.end[-3]);
+/* The cells that speak for one decimal mark. */
+typedef struct witnesses {
+    int64_t numbers;  /* that hold the mark */
+    int64_t doubtful; /* of those, as 12,345 may be twelve thousand */
+    int64_t grouped;  /* that can only be read with thousands set apart, and with this mark */
+    rt_cell example;  /* the first doubtful one */
+    int64_t line;
+} witnesses;
+
+static void hear_cell(rt_cell cell, int64_t line, char separator, char mark, witnesses *self) {
+    rt_dialect own = {separator, mark}, other = {separator, mark == '.' ? ',' : '.'};
+    double value;
+    rt_grouping otherwise = rt_read_grouped(cell, other, &value);
+    self->grouped +=
+        otherwise == RT_NOT_GROUPED && rt_read_grouped(cell, own, &value) == RT_SURELY_GROUPED;
+    if (!memchr(cell.begin, mark, (size_t)(cell.end - cell.begin)) ||
+        !is_number(cell, separator, mark))
+        return;
+    self->numbers++;
+    if (otherwise != RT_NOT_GROUPED && self->doubtful++ == 0) {
+        self->example = cell;
+        self->line = line;
+    }
 }
 
 static retino_status find_decimal(retino_context *context, const char *name,
                                   rt_text_sample *sample) {
-    int64_t points = 0, commas = 0, doubtful = 0, doubtful_line = 0;
-    rt_cell cell, example = {"", "", false};
+    witnesses point = {0}, comma = {0};
+    char separator = sample->dialect.separator;
+    rt_cell cell;
     for (int i = 0; i < sample->count; i++) {
-        for (rt_record record = sample->records[i];
-             rt_next_cell(&record, sample->dialect.separator, &cell);) {
-            size_t length = (size_t)(cell.end - cell.begin);
-            points += memchr(cell.begin, '.', length) && is_number(cell, '.');
-            if (!memchr(cell.begin, ',', length) || !is_number(cell, ','))
-                continue;
-            commas++;
-            if (could_be_grouped(cell) && doubtful++ == 0) {
-                example = cell;
-                doubtful_line = record.line;
-            }
+        for (rt_record record = sample->records[i]; rt_next_cell(&record, separator, &cell);) {
+            hear_cell(cell, record.line, separator, '.', &point);
+            hear_cell(cell, record.line, separator, ',', &comma);
         }
     }
-    sample->dialect.decimal = commas > points ? ',' : '.';
-    if (commas > points && doubtful == commas)
+    bool is_comma = comma.numbers - (point.grouped > comma.grouped ? comma.doubtful : 0) >
+                    point.numbers - (comma.grouped > point.grouped ? point.doubtful : 0);
+    sample->dialect.decimal = is_comma ? ',' : '.';
+    sample->dialect.has_groups = (is_comma ? comma : point).grouped > 0;
+    if (is_comma && comma.doubtful == comma.numbers)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s, line %" PRId64 ": the comma in '%.*s' may mark decimals or thousands; "
-                       "give --decimal comma, or save the file without thousands separators",
-                       name, doubtful_line, (int)(example.end - example.begin), example.begin);
+                       "give --decimal comma, or --decimal point for thousands",
+                       name, comma.line, (int)(comma.example.end - comma.example.begin),
+                       comma.example.begin);
     return RETINO_OK;
 }
 
@@ -157,6 +174,7 @@ retino_status rt_sample_text(retino_context *context, rt_text_window *window,
     if (options->decimal == RETINO_DECIMAL_AUTO)
         return find_decimal(context, window->stream->name, sample);
     sample->dialect.decimal = options->decimal == RETINO_DECIMAL_COMMA ? ',' : '.';
+    sample->dialect.has_groups = true;
     return RETINO_OK;
 }
 
@@ -165,8 +183,7 @@ retino_status rt_read_record(retino_context *context, rt_text_window *window, rt
     for (;;) {
         rt_record_cursor cursor = rt_window_cursor(window);
         bool found = rt_next_record(&cursor, dialect, record);
-        window->next = cursor.next;
-        window->line = cursor.line;
+        rt_move_window(window, cursor);
         if (!found)
             *record = (rt_record){0};
         if (found || window->is_last)

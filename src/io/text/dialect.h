@@ -2,7 +2,7 @@
 #ifndef RT_IO_TEXT_DIALECT_H
 #define RT_IO_TEXT_DIALECT_H
 
-#include "io/text/records.h"
+#include "io/text/cells.h"
 #include "io/text/text_window.h"
 
 #include <retino/files.h>
@@ -24,7 +24,14 @@ retino_status rt_sample_text(retino_context *context, rt_text_window *window,
 retino_status rt_skip_lines(retino_context *context, rt_text_window *window, int64_t count);
 
 static inline rt_record_cursor rt_window_cursor(const rt_text_window *window) {
-    return (rt_record_cursor){window->next, window->end, window->is_last, window->line};
+    return (rt_record_cursor){window->next, window->end, window->is_last, window->line,
+                              window->empty_row};
+}
+
+static inline void rt_move_window(rt_text_window *window, rt_record_cursor cursor) {
+    window->next = cursor.next;
+    window->line = cursor.line;
+    window->empty_row = cursor.empty_row;
 }
 
 /* The window's next record, or one whose `begin` is NULL at the end. */

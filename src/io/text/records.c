@@ -1,8 +1,5 @@
 #include "io/text/records.h"
 
-#include "io/text/numbers.h"
-
-#include <math.h>
 #include <string.h>
 
 static const char *find(const char *begin, const char *end, char wanted) {
@@ -64,23 +61,27 @@ bool rt_next_record(rt_record_cursor *cursor, rt_dialect dialect, rt_record *rec
         const char *stop = record_end(cursor->next, cursor->end, dialect, &lines);
         if (stop == cursor->end && !cursor->is_last)
             return false;
-        *record = (rt_record){cursor->next, stop, cursor->line};
+        *record = (rt_record){cursor->next, stop, cursor->line, cursor->empty_row};
         cursor->next = stop + (stop < cursor->end);
         cursor->line += lines;
         while (record->end > record->begin && is_padding(record->end[-1], dialect.separator))
             record->end--;
-        if (!is_blank(record->begin, record->end, dialect.separator))
+        if (!is_blank(record->begin, record->end, dialect.separator)) {
+            cursor->empty_row = 0;
             return true;
+        }
+        if (!cursor->empty_row && find(record->begin, record->end, dialect.separator) < record->end)
+            cursor->empty_row = record->line;
     }
     return false;
 }
 
-static rt_cell trim(const char *begin, const char *end, bool quoted) {
+rt_cell rt_trim_cell(const char *begin, const char *end) {
     while (begin < end && is_space(*begin))
         begin++;
     while (end > begin && is_space(end[-1]))
         end--;
-    return (rt_cell){begin, end, quoted};
+    return (rt_cell){begin, end, false};
 }
 
 bool rt_next_cell(rt_record *record, char separator, rt_cell *cell) {
@@ -93,37 +94,11 @@ bool rt_next_cell(rt_record *record, char separator, rt_cell *cell) {
     const char *stop = close < end ? close + 1 : at;
     while (stop < end && *stop != separator && !(separator == ' ' && *stop == '\t'))
         stop++;
-    *cell = trim(at, stop, false);
+    *cell = rt_trim_cell(at, stop);
     if (close < end && cell->end == close + 1)
         *cell = (rt_cell){at + 1, close, true};
     record->begin = stop < end ? stop + 1 : NULL;
     return true;
-}
-
-static bool means_missing(const char *text, size_t length) {
-    static const char *const spellings[] = {"na",   "n/a", "n.a.", "#n/a", "#na",    "<na>", "null",
-                                            "none", "nil", "\\n",  "?",    "-",      "--",   ".",
-                                            "..",   "...", "–",    "—",    "missing"};
-    for (int i = 0; i < RT_COUNT_OF(spellings); i++)
-        if (strlen(spellings[i]) == length && strncasecmp(text, spellings[i], length) == 0)
-            return true;
-    return false;
-}
-
-rt_cell_kind rt_read_cell(rt_cell cell, char decimal, double *value) {
-    static const char minus_sign[] = "−";
-    cell = trim(cell.begin, cell.end, false);
-    size_t length = (size_t)(cell.end - cell.begin), sign = sizeof minus_sign - 1;
-    if (length <= sign || memcmp(cell.begin, minus_sign, sign) != 0)
-        sign = 0;
-    if (length > 0 && rt_parse_number(cell.begin + sign, cell.end, decimal, value) == cell.end) {
-        *value = sign ? -*value : *value;
-        return isnan(*value) ? RT_CELL_MISSING : RT_CELL_NUMBER;
-    }
-    *value = NAN;
-    if (length == 0)
-        return RT_CELL_BLANK;
-    return means_missing(cell.begin, length) ? RT_CELL_MISSING : RT_CELL_TEXT;
 }
 
 bool rt_looks_like_formula(const char *text) {

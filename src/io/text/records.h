@@ -1,4 +1,4 @@
-/* Cuts delimited text into records and cells, and reads a cell as a number. */
+/* Cuts delimited text into records and cells. */
 #ifndef RT_IO_TEXT_RECORDS_H
 #define RT_IO_TEXT_RECORDS_H
 
@@ -8,18 +8,21 @@ typedef struct rt_dialect {
     char separator; /* ' ' stands for any run of spaces and tabs */
     char decimal;
     char newline;
+    bool has_groups;   /* of thousands, so that 1,125 or 1.125 is known to be one of them */
+    bool x_is_missing; /* as in SOM_PAK */
 } rt_dialect;
 
 /* One line, or several where a quoted cell spans them. */
 typedef struct rt_record {
     const char *begin, *end;
     int64_t line;
+    int64_t empty_row; /* the line of a row of only separators just before it, or 0 */
 } rt_record;
 
 typedef struct rt_record_cursor {
     const char *next, *end;
     bool is_last; /* nothing follows `end` */
-    int64_t line;
+    int64_t line, empty_row;
 } rt_record_cursor;
 
 /* Passes over blank lines. False when no whole record is left. */
@@ -34,15 +37,7 @@ typedef struct rt_cell {
 /* Takes the next cell off the front of a record. False when there is none. */
 bool rt_next_cell(rt_record *record, char separator, rt_cell *cell);
 
-typedef enum rt_cell_kind {
-    RT_CELL_BLANK,
-    RT_CELL_MISSING, /* NA, null and the like */
-    RT_CELL_NUMBER,
-    RT_CELL_TEXT
-} rt_cell_kind;
-
-/* `value` gets NaN unless the cell is a number. */
-rt_cell_kind rt_read_cell(rt_cell cell, char decimal, double *value);
+rt_cell rt_trim_cell(const char *begin, const char *end);
 
 /* Writes the cell's text and a zero, which take at most its length plus 1. Returns their end. */
 char *rt_cell_text(rt_cell cell, char *text);

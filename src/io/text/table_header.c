@@ -1,9 +1,7 @@
 #include "io/text/table_header.h"
 
+#include "io/text/numbered_header.h"
 #include "numeric/ranking.h"
-
-#include <ctype.h>
-#include <string.h>
 
 #define LEAST_RISING 5 /* numbers that rise in a row are seldom chance from here on */
 
@@ -11,6 +9,7 @@ typedef struct finder {
     const rt_text_sample *sample;
     int64_t fields;
     rt_field_tally *body; /* of the later records, which are surely data */
+    rt_keyed *scratch;    /* one per field */
 } finder;
 
 /* One record. The counts from `numbers` on are over the fields that hold numbers further down. */
@@ -20,58 +19,14 @@ typedef struct profile {
     int64_t numbers, texts, newly_quoted, rises, steps_of_one, fractions;
 } profile;
 
-/* As in $5, 12% or 1,234.5: not readable, but surely meant as data. Dates and times are not. */
-static bool is_dressed_number(rt_cell cell) {
-    int digits = 0, run = 0, short_runs = 0, marks = 0;
-    for (const char *at = cell.begin; at <= cell.end; at++) {
-        if (at < cell.end && isdigit((unsigned char)*at)) {
-            digits++;
-            run++;
-            continue;
-        }
-        bool is_inner_run = run > 0 && run < digits && at < cell.end && strchr(".,", *at);
-        short_runs += is_inner_run && run != 3;
-        run = 0;
-        if (at == cell.end || strchr(".,' ", *at) || (*at == '-' && digits == 0))
-            continue;
-        if (!strchr("$%()€£\u00a0\u202f", *at))
-            return false;
-        marks++;
-    }
-    return digits > 0 && short_runs == 0 && (marks > 0 || digits > 3 || cell.end - cell.begin < 5);
-}
-
-void rt_tally_fields(const rt_text_sample *sample, int first, int64_t fields,
-                     rt_field_tally *tallies) {
-    memset(tallies, 0, sizeof *tallies * (size_t)fields);
-    for (int i = first; i < sample->count; i++) {
-        rt_record record = sample->records[i];
-        rt_cell cell;
-        for (rt_field_tally *tally = tallies;
-             tally < tallies + fields && rt_next_cell(&record, sample->dialect.separator, &cell);
-             tally++) {
-            double value;
-            rt_cell_kind kind = rt_read_cell(cell, sample->dialect.decimal, &value);
-            tally->missing += kind == RT_CELL_MISSING;
-            if (kind == RT_CELL_TEXT && !is_dressed_number(cell)) {
-                tally->texts++;
-            } else if (kind >= RT_CELL_NUMBER) {
-                tally->first = tally->numbers++ == 0 ? value : tally->first;
-                tally->steps_of_one += tally->numbers > 1 && value == tally->last + 1;
-                tally->last = value;
-                tally->quoted += cell.quoted;
-            }
-        }
-    }
-}
-
 static profile profile_of(const finder *self, int index) {
     rt_record record = self->sample->records[index];
     profile seen = {.is_comment = *record.begin == '#' || *record.begin == '%'};
     double value, last = NAN;
     for (rt_cell cell; rt_next_cell(&record, self->sample->dialect.separator, &cell);
          seen.cells++) {
-        rt_cell_kind kind = rt_read_cell(cell, self->sample->dialect.decimal, &value);
+        rt_cell_kind kind = rt_read_cell(cell, self->sample->dialect, &value);
+        seen.is_comment &= seen.cells > 0 || !rt_is_error_cell(cell);
         if (kind != RT_CELL_BLANK) {
             seen.filled++;
             seen.reach = seen.cells + 1;
@@ -155,39 +110,35 @@ static bool counts_up(const profile *seen) {
     return seen->numbers >= 2 && seen->steps_of_one == seen->numbers - 1;
 }
 
-typedef enum verdict {
-    DATA,
-    NAMES,
-    UNCLEAR
-} verdict;
-
 /* Numbers can be names too: years, wavelengths, or the 0, 1, 2 that pandas writes. */
-static verdict judge_numbers(const finder *self, int index, const profile *seen) {
+static rt_row_kind judge_numbers(const finder *self, int index, const profile *seen) {
     if (seen->has_blank_corner || (seen->numbers > 0 && seen->newly_quoted == seen->numbers))
-        return NAMES;
+        return RT_ROW_OF_NAMES;
+    if (!counts_up(seen))
+        return rt_judge_numbering(self->sample, index, self->fields, self->body, self->scratch);
     int alike = 0, with_fractions = 0, others = RT_MIN(self->sample->count - index - 1, 50);
-    for (int i = 1; counts_up(seen) && i <= others; i++) {
+    for (int i = 1; i <= others; i++) {
         profile below = profile_of(self, index + i);
         alike += counts_up(&below);
         with_fractions += below.fractions > 0;
     }
-    if (!counts_up(seen) || others == 0 || 10 * alike > others)
-        return DATA;
+    if (others == 0 || 10 * alike > others)
+        return RT_ROW_OF_DATA;
     bool is_sure = seen->numbers >= LEAST_RISING + 3 || (seen->fractions == 0 && with_fractions);
     if (is_sure)
-        return NAMES;
-    return seen->fractions > 0 || alike > 0 ? DATA : UNCLEAR;
+        return RT_ROW_OF_NAMES;
+    return seen->fractions > 0 || alike > 0 ? RT_ROW_OF_DATA : RT_ROW_UNCLEAR;
 }
 
-static verdict judge(const finder *self, int index) {
+static rt_row_kind judge(const finder *self, int index) {
     profile seen = profile_of(self, index);
     if (seen.is_comment || (seen.texts > 0 && seen.texts >= seen.numbers))
-        return NAMES;
+        return RT_ROW_OF_NAMES;
     if (seen.texts == 0 && seen.cells < self->fields - (self->body[0].texts > 0))
-        return DATA;
-    verdict by_numbers = judge_numbers(self, index, &seen);
+        return RT_ROW_OF_DATA;
+    rt_row_kind by_numbers = judge_numbers(self, index, &seen);
     if (seen.texts > 0)
-        return by_numbers == DATA ? UNCLEAR : NAMES;
+        return by_numbers == RT_ROW_OF_DATA ? RT_ROW_UNCLEAR : RT_ROW_OF_NAMES;
     return by_numbers;
 }
 
@@ -200,16 +151,17 @@ retino_status rt_find_header(retino_context *context, rt_arena *arena, const cha
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " columns; the limit is %d",
                        name, self.fields, RETINO_MAX_COLUMNS);
     self.body = RT_NEW(context, arena, rt_field_tally, self.fields);
+    self.scratch = RT_NEW(context, arena, rt_keyed, self.fields);
     RT_CHECK(arena->status);
     rt_tally_fields(sample, RT_MIN(sample->count / 2, 20), self.fields, self.body);
 
     int first = 0;
     while (options->skip < 0 && is_title(&self, first))
         first++;
-    verdict found = options->header == RETINO_HEADER_YES ? NAMES : DATA;
+    rt_row_kind found = options->header == RETINO_HEADER_YES ? RT_ROW_OF_NAMES : RT_ROW_OF_DATA;
     if (options->header == RETINO_HEADER_AUTO)
         found = judge(&self, first);
-    if (found == UNCLEAR)
+    if (found == RT_ROW_UNCLEAR)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s, line %" PRId64 ": cannot tell whether this row holds names or data; "
                        "give --header yes or --header no",
@@ -218,19 +170,19 @@ retino_status rt_find_header(retino_context *context, rt_arena *arena, const cha
     profile seen = profile_of(&self, first);
     const rt_field_tally *last = &self.body[self.fields - 1];
     *top = (rt_table_top){.fields = self.fields, .header = -1, .first_record = first};
-    if (found == NAMES) {
+    if (found == RT_ROW_OF_NAMES) {
         top->header = top->first_record++;
         top->is_short =
             seen.cells == self.fields - 1 && last->numbers + last->texts + last->missing;
     }
-    if (found == NAMES && top->first_record + 1 < sample->count &&
+    if (found == RT_ROW_OF_NAMES && top->first_record + 1 < sample->count &&
         is_units(&self, top->first_record))
         rt_note(context, RETINO_NOTE, "%s: passed over line %" PRId64 ", which looks like units",
                 name, sample->records[top->first_record++].line);
     if (first > 0)
         rt_note(context, RETINO_NOTE, "%s: the table begins on line %" PRId64, name,
                 sample->records[first].line);
-    if (found == NAMES && seen.texts == 0 && seen.numbers > 0 && !options->header)
+    if (found == RT_ROW_OF_NAMES && seen.texts == 0 && seen.numbers > 0 && !options->header)
         rt_note(context, RETINO_NOTE,
                 "%s: the numbers on line %" PRId64 " were taken for names (if they are data, give "
                 "--header no)",

@@ -1,8 +1,10 @@
 #include "io/text/table_plan.h"
 
 #include "core/names.h"
+#include "io/text/som_formats.h"
 #include "io/text/table_header.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,11 +70,47 @@ static void guess_roles(rt_table_plan *plan, const rt_field_tally *tallies, int 
             (uint8_t)guess_role(plan, field, field <= first, &tallies[field], rows);
 }
 
+/* Not made a label, which would take the column from the models that were fitted with it. */
+static bool names_an_identifier(const char *name) {
+    size_t length = strlen(name);
+    const char *end = name + length - RT_MIN(length, 2);
+    return strcasecmp(name, "key") == 0 || strcasecmp(name, "index") == 0 ||
+           (strcasecmp(end, "id") == 0 && (end == name || !isalpha((unsigned char)end[-1]) ||
+                                           (*end == 'I' && islower((unsigned char)end[-1]))));
+}
+
+static void warn_of_identifiers(retino_context *context, const char *name,
+                                const rt_table_plan *plan, const rt_field_tally *tallies) {
+    rt_name_list found = {0};
+    for (int64_t field = 0; plan->names && field < plan->fields; field++)
+        if (plan->roles[field] == RT_FIELD_NUMBER && tallies[field].fractions == 0 &&
+            names_an_identifier(plan->names[field]))
+            rt_name_list_add(&found, plan->names[field]);
+    if (found.count > 0)
+        rt_note(context, RETINO_WARNING,
+                "%s: %s was read as data; if it only names the rows, give it to --label", name,
+                rt_name_list_text(&found));
+}
+
+/* A column that only rises tells the time, and no map counts it as a channel. */
+static void ignore_clocks(rt_table_plan *plan, const rt_field_tally *tallies) {
+    for (int64_t field = 0; field < plan->fields; field++)
+        if (plan->roles[field] == RT_FIELD_DROPPED &&
+            tallies[field].rises == tallies[field].numbers - 1)
+            plan->roles[field] = RT_FIELD_IGNORED;
+}
+
+static void set_role(rt_table_plan *plan, int64_t field, rt_field_role role) {
+    bool is_channel = plan->roles[field] == RT_FIELD_NUMBER || plan->roles[field] == role;
+    plan->roles[field] =
+        (uint8_t)(role == RT_FIELD_DROPPED && !is_channel ? RT_FIELD_IGNORED : role);
+}
+
 static bool assign_role(rt_table_plan *plan, const char *item, size_t length, rt_field_role role) {
     bool found = false;
     for (int64_t field = 0; plan->names && field < plan->fields; field++) {
         if (strlen(plan->names[field]) == length && memcmp(plan->names[field], item, length) == 0) {
-            plan->roles[field] = (uint8_t)role;
+            set_role(plan, field, role);
             found = true;
         }
     }
@@ -80,7 +118,7 @@ static bool assign_role(rt_table_plan *plan, const char *item, size_t length, rt
     long long number = strtoll(item, &end, 10);
     if (found || length == 0 || end != item + length || number < 0 || number >= plan->fields)
         return found;
-    plan->roles[number] = (uint8_t)role;
+    set_role(plan, number, role);
     return true;
 }
 
@@ -126,8 +164,13 @@ static retino_status refuse_wordy_table(retino_context *context, rt_text_window 
 }
 
 retino_status rt_plan_table(retino_context *context, rt_arena *arena, rt_text_window *window,
-                            const rt_text_sample *sample, const retino_read_options *options,
+                            rt_text_sample *sample, const retino_read_options *options,
                             rt_table_plan *plan) {
+    if (options->header == RETINO_HEADER_AUTO && options->skip < 0) {
+        RT_CHECK(rt_plan_som_table(context, arena, window, sample, plan));
+        if (plan->fields > 0)
+            return rt_assign_roles(context, window->stream->name, options, plan);
+    }
     retino_status status;
     rt_arena scratch = {0};
     const char *name = window->stream->name;
@@ -147,6 +190,9 @@ retino_status rt_plan_table(retino_context *context, rt_arena *arena, rt_text_wi
     rt_tally_fields(sample, top.first_record, top.fields, tallies);
     guess_roles(plan, tallies, sample->count - top.first_record);
     RT_TRY(rt_assign_roles(context, name, options, plan));
+    ignore_clocks(plan, tallies);
+    if (!options->keep)
+        warn_of_identifiers(context, name, plan, tallies);
     if (!memchr(plan->roles, RT_FIELD_NUMBER, (size_t)plan->fields))
         status = refuse_wordy_table(context, window, sample);
 cleanup:

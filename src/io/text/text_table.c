@@ -24,7 +24,8 @@ typedef struct text_table {
     /* The block being read. A row's labels are copied to its record's offset in `label_text`. */
     int64_t rows, rows_per_task;
     rt_buffer records, labels, label_text;
-    atomic_bool found_fault;
+    atomic_bool found_fault, found_error_cell;
+    bool has_noted_empty_row, has_noted_error_cell;
 } text_table;
 
 typedef struct fault {
@@ -71,7 +72,7 @@ static bool take_bare_number(rt_record *record, rt_dialect dialect, bool *is_sho
     return true;
 }
 
-static fault parse_record(const text_table *self, int64_t row) {
+static fault parse_record(text_table *self, int64_t row) {
     const rt_record *records = self->records.data;
     rt_record record = records[row];
     rt_dialect dialect = self->dialect;
@@ -88,10 +89,18 @@ static fault parse_record(const text_table *self, int64_t row) {
         }
         rt_cell cell = {0};
         bool exists = rt_next_cell(&record, dialect.separator, &cell);
+        if (!exists && role == RT_FIELD_LABEL && self->plan.is_ragged) {
+            *label++ = "";
+            continue;
+        }
         if (role == RT_FIELD_VOID ? cell.begin != cell.end : !exists)
             return (fault){field, cell};
-        if (role == RT_FIELD_NUMBER && rt_read_cell(cell, dialect.decimal, value++) == RT_CELL_TEXT)
+        rt_cell_kind kind =
+            role == RT_FIELD_NUMBER ? rt_read_cell(cell, dialect, value++) : RT_CELL_BLANK;
+        if (kind == RT_CELL_TEXT)
             return (fault){field, cell};
+        if (kind == RT_CELL_MISSING && rt_is_error_cell(cell))
+            self->found_error_cell = true;
         if (role == RT_FIELD_LABEL) {
             *label++ = text;
             text = rt_cell_text(cell, text);
@@ -125,14 +134,45 @@ static retino_status report_fault(retino_context *context, text_table *self, int
                        " (from 0), where the other rows have nothing",
                        name, line, length, found.cell.begin, found.field);
     double value;
-    bool has_other_mark = rt_read_cell(found.cell, self->dialect.decimal == '.' ? ',' : '.',
-                                       &value) == RT_CELL_NUMBER;
+    rt_dialect other = {self->dialect.separator, self->dialect.decimal == '.' ? ',' : '.'};
+    bool has_other_mark = rt_read_cell(found.cell, other, &value) == RT_CELL_NUMBER;
     return RT_FAIL(context, RETINO_BAD_INPUT,
                    "%s, line %" PRId64 ", %s: '%.*s' is not a plain number; %s", name, line,
                    rt_describe_column(self->plan.names, found.field).text, length, found.cell.begin,
-                   has_other_mark ? "use one decimal mark throughout (see --decimal), and no "
-                                    "thousands separator"
+                   has_other_mark ? "use one decimal mark throughout; if this one sets thousands "
+                                    "apart, name the other with --decimal"
                                   : "correct it, or name the column in --label or --drop");
+}
+
+static void note_error_cell(retino_context *context, text_table *self, rt_record record) {
+    rt_cell cell;
+    for (int64_t field = 0; !self->has_noted_error_cell && field < self->plan.fields &&
+                            rt_next_cell(&record, self->dialect.separator, &cell);
+         field++) {
+        self->has_noted_error_cell =
+            self->plan.roles[field] == RT_FIELD_NUMBER && rt_is_error_cell(cell);
+        if (self->has_noted_error_cell)
+            rt_note(context, RETINO_NOTE,
+                    "%s, line %" PRId64 ", %s: '%.*s', and any other error of a spreadsheet, was "
+                    "read as a missing value",
+                    self->base.name, record.line, rt_describe_column(self->plan.names, field).text,
+                    (int)(cell.end - cell.begin), cell.begin);
+    }
+}
+
+static void note_oddities(retino_context *context, text_table *self) {
+    const rt_record *records = self->records.data;
+    for (int64_t row = 0; row < self->rows; row++) {
+        if (self->found_error_cell)
+            note_error_cell(context, self, records[row]);
+        if (records[row].empty_row && !self->has_noted_empty_row) {
+            rt_note(context, RETINO_NOTE,
+                    "%s, line %" PRId64 ": passed over this empty row, and any others; results "
+                    "have no row for them",
+                    self->base.name, records[row].empty_row);
+            self->has_noted_empty_row = true;
+        }
+    }
 }
 
 static retino_status check_block(retino_context *context, text_table *self) {
@@ -167,8 +207,7 @@ static retino_status find_records(retino_context *context, text_table *self, int
         if (self->rows == most || !rt_next_record(&cursor, self->dialect, &record))
             break;
     }
-    self->window.next = cursor.next;
-    self->window.line = cursor.line;
+    rt_move_window(&self->window, cursor);
     return RETINO_OK;
 }
 
@@ -189,6 +228,7 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     RT_CHECK(
         rt_parallel(context, rt_ceil_div(self->rows, self->rows_per_task), parse_records, self));
     RT_CHECK(check_block(context, self));
+    note_oddities(context, self);
     *block = (rt_block){source->buffer.data, self->rows, self->labels.data};
     return RETINO_OK;
 }
@@ -234,6 +274,7 @@ static retino_status describe(retino_context *context, text_table *self) {
     source->column_names = plan->names ? column_names : NULL;
     source->label_names = label_names;
     source->has_chosen_columns = true;
+    RT_CHECK(rt_number_channels(context, plan, source));
     retino_shape row_shape = rt_shape_1d(columns);
     return rt_source_describe(context, source, RETINO_FLOAT64, -1, &row_shape);
 }

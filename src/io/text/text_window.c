@@ -4,10 +4,28 @@
 #include <string.h>
 
 #define CHUNK ((size_t)1 << 20)
-#define MOST_GROWTH 4 /* bytes of UTF-8 per byte of any encoding */
+#define FEW_CONTROLS 8 /* in the first KiB; random bytes have about 80 */
+#define MOST_GROWTH 4  /* bytes of UTF-8 per byte of any encoding */
+
+bool rt_is_binary(const void *bytes, size_t size) {
+    const unsigned char *first = bytes;
+    if (size >= 2 && (memcmp(first, "\xff\xfe", 2) == 0 || memcmp(first, "\xfe\xff", 2) == 0))
+        return false;
+    for (size_t at = 0; at < size; at++)
+        if (first[at] < '\t' || (first[at] > '\r' && first[at] < '\x1a'))
+            return true;
+    return false;
+}
 
 static retino_status wrong_encoding(retino_context *context, const rt_text_window *window,
                                     int64_t line) {
+    if (!window->encoding && line == 1 &&
+        rt_is_binary(window->text.data, (size_t)(window->end - (char *)window->text.data)))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s is a binary file of no format that retino knows; if it holds bare "
+                       "values, give --raw and --raw-channels; for text of two bytes per letter, "
+                       "give --encoding utf-16",
+                       window->stream->name);
     return RT_FAIL(context, RETINO_BAD_INPUT,
                    "%s, line %" PRId64 ": not %s text; if the file is a text table, name its "
                    "encoding with --encoding, such as windows-1252 or utf-16; if it is bare "
@@ -64,15 +82,24 @@ retino_status rt_text_extend(retino_context *context, rt_text_window *window) {
     return RETINO_OK;
 }
 
+static int count_controls(const rt_text_window *window) {
+    int count = 0;
+    for (int64_t at = 0; at < RT_MIN(window->end - window->next, 1024); at++)
+        count += rt_is_binary(window->next + at, 1);
+    return count;
+}
+
 static retino_status start(retino_context *context, rt_text_window *window) {
     window->next = window->end = "";
     window->raw_size = 0;
     window->line = 1;
+    window->empty_row = 0;
     RT_CHECK(rt_text_extend(context, window));
     if (window->end - window->next >= 3 && memcmp(window->next, "\xef\xbb\xbf", 3) == 0)
         window->next += 3;
     /* No table has a zero byte this early; UTF-16 and binary files do. */
-    if (memchr(window->next, 0, (size_t)RT_MIN(window->end - window->next, 1024)))
+    if (memchr(window->next, 0, (size_t)RT_MIN(window->end - window->next, 1024)) ||
+        (!window->encoding && count_controls(window) > FEW_CONTROLS))
         return wrong_encoding(context, window, 1);
     return RETINO_OK;
 }

@@ -19,6 +19,7 @@ typedef struct rt_text_window {
     const char *next, *end; /* the text not yet used */
     bool is_last;           /* nothing follows `end` */
     int64_t line;           /* the number of the line at `next`, from 1 */
+    int64_t empty_row;      /* as for a record that would begin there */
 } rt_text_window;
 
 /* Owns the stream, and needs closing whatever it returns. Passes over a byte order mark. */
@@ -29,6 +30,9 @@ retino_status rt_text_rewind(retino_context *context, rt_text_window *window);
 
 /* Reads on, at least doubling the unused text. Pointers into the window go stale. */
 retino_status rt_text_extend(retino_context *context, rt_text_window *window);
+
+/* Whether the bytes have control characters that no text has, and no UTF-16 byte order mark. */
+bool rt_is_binary(const void *bytes, size_t size);
 
 /* Fails, naming --encoding, unless the cell is UTF-8. */
 retino_status rt_text_check(retino_context *context, rt_text_window *window, const char *begin,

@@ -12,7 +12,7 @@ typedef struct reader {
     rt_workbook *book;
     const char *strings_member, *styles_member;
     bool is_phonetic, in_cell_styles, in_formats;
-    bool *format_is_date;
+    uint8_t *formats;
 } reader;
 
 static retino_status begin_book(rt_xml *xml, const char *name, const char **attributes) {
@@ -78,22 +78,31 @@ static retino_status end_string(rt_xml *xml, const char *name) {
     return RETINO_OK;
 }
 
-/* A code shows a date or time when it has one of their letters outside quotes and brackets. */
-static bool shows_date(const char *code) {
+/* A code shows a date or time when it has one of their letters outside quotes and brackets. One
+ * alone in brackets, as in [hh]:mm, counts on. */
+static uint8_t read_format(const char *code) {
+    uint8_t shows = 0;
     for (; code && *code; code = code ? code + 1 : NULL) {
         if (strchr("dmyhsDMYHS", *code))
-            return true;
+            shows |= RT_SHOWS_DATE;
+        if (*code == '[' && strspn(code + 1, "hmsHMS") > 0 &&
+            code[strspn(code + 1, "hmsHMS") + 1] == ']')
+            shows |= RT_SHOWS_ELAPSED;
+        if (strncasecmp(code, "s.0", 3) == 0)
+            shows |= RT_SHOWS_MILLISECONDS;
         if (*code == '"' || *code == '[')
             code = strchr(code + 1, *code == '"' ? '"' : ']');
         else if (strchr("\\_*", *code) && code[1])
             code++;
     }
-    return false;
+    return shows;
 }
 
-static bool is_built_in_date(long id) {
-    return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
-           (id >= 50 && id <= 58);
+static uint8_t built_in_format(long id) {
+    bool is_date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
+                   (id >= 50 && id <= 58);
+    return (uint8_t)(is_date * RT_SHOWS_DATE | (id == 46) * RT_SHOWS_ELAPSED |
+                     (id == 47) * RT_SHOWS_MILLISECONDS);
 }
 
 static retino_status begin_style(rt_xml *xml, const char *name, const char **attributes) {
@@ -104,11 +113,11 @@ static retino_status begin_style(rt_xml *xml, const char *name, const char **att
     self->in_cell_styles |= strcmp(name, "cellXfs") == 0;
     self->in_formats |= strcmp(name, "numFmts") == 0;
     if (self->in_formats && strcmp(name, "numFmt") == 0)
-        self->format_is_date[id] = shows_date(rt_xml_attribute(attributes, "formatCode"));
+        self->formats[id] = read_format(rt_xml_attribute(attributes, "formatCode"));
     if (!self->in_cell_styles || strcmp(name, "xf") != 0)
         return RETINO_OK;
-    RT_CHECK(rt_buffer_reserve(xml->context, &book->style_is_date, book->style_count + 1, 1, 1));
-    ((bool *)book->style_is_date.data)[book->style_count++] = self->format_is_date[id];
+    RT_CHECK(rt_buffer_reserve(xml->context, &book->styles, book->style_count + 1, 1, 1));
+    ((uint8_t *)book->styles.data)[book->style_count++] = self->formats[id];
     return RETINO_OK;
 }
 
@@ -120,10 +129,10 @@ static retino_status end_style(rt_xml *xml, const char *name) {
 }
 
 retino_status rt_workbook_read(retino_context *context, rt_archive *archive, rt_workbook *book) {
-    reader self = {book, .format_is_date = RT_NEW(context, &book->arena, bool, MOST_FORMAT_IDS)};
+    reader self = {book, .formats = RT_NEW(context, &book->arena, uint8_t, MOST_FORMAT_IDS)};
     RT_CHECK(book->arena.status);
     for (long id = 0; id < 64; id++)
-        self.format_is_date[id] = is_built_in_date(id);
+        self.formats[id] = built_in_format(id);
     RT_CHECK(
         rt_xml_parse(context, archive, "xl/workbook.xml", (rt_xml_handlers){begin_book}, &self));
     RT_CHECK(rt_xml_parse(context, archive, "xl/_rels/workbook.xml.rels",
@@ -141,6 +150,6 @@ void rt_workbook_free(rt_workbook *book) {
     rt_arena_free(&book->arena);
     rt_buffer_free(&book->sheets);
     rt_buffer_free(&book->string_starts);
-    rt_buffer_free(&book->style_is_date);
+    rt_buffer_free(&book->styles);
     rt_buffer_free(&book->strings.buffer);
 }

@@ -2,7 +2,14 @@
 #ifndef RT_IO_XLSX_WORKBOOK_H
 #define RT_IO_XLSX_WORKBOOK_H
 
-#include "io/xlsx/xml.h"
+#include "io/text/xml.h"
+
+/* What a style shows of a number, as bits. */
+enum {
+    RT_SHOWS_DATE = 1,    /* or a time of day */
+    RT_SHOWS_ELAPSED = 2, /* hours that go on past 24 */
+    RT_SHOWS_MILLISECONDS = 4
+};
 
 typedef struct rt_sheet {
     const char *name, *relation;
@@ -12,7 +19,7 @@ typedef struct rt_sheet {
 
 typedef struct rt_workbook {
     rt_arena arena;
-    rt_buffer sheets, string_starts, style_is_date; /* of rt_sheet, size_t and bool */
+    rt_buffer sheets, string_starts, styles; /* of rt_sheet, size_t and uint8_t */
     int64_t sheet_count, string_count, style_count;
     rt_text strings;
     bool counts_from_1904;

@@ -28,7 +28,8 @@ typedef struct sheet_stream {
     int64_t width, height, numbers;
     int64_t row, column, tabs; /* `column` is that of the cell, from 1 */
     char type[16];
-    bool is_date, has_formula, is_phonetic;
+    uint8_t style;
+    bool has_formula, is_phonetic;
     rt_text cell, lines;
     size_t served;
 } sheet_stream;
@@ -44,27 +45,53 @@ static retino_status reach_column(sheet_stream *self, int64_t column) {
     return RETINO_OK;
 }
 
+/* XML cannot hold control characters, so a workbook spells them, and any other, as _x000D_. */
+static const char *take_letter(const char *text, char *letter, size_t *size) {
+    bool is_escape = strncmp(text, "_x", 2) == 0 &&
+                     strspn(text + 2, "0123456789ABCDEFabcdef") == 4 && text[6] == '_';
+    unsigned long code = is_escape ? strtoul(text + 2, NULL, 16) : 0;
+    if (!is_escape || (code >= 0xd800 && code < 0xe000)) {
+        *letter = *text;
+        *size = 1;
+        return text + 1;
+    }
+    *size = code < 0x80 ? 1 : code < 0x800 ? 2 : 3;
+    for (size_t i = *size - 1; i > 0; i--, code >>= 6)
+        letter[i] = (char)(0x80 | (code & 0x3f));
+    *letter = (char)("\0\xc0\xe0"[*size - 1] | code);
+    return text + 7;
+}
+
+/* A run of line ends and other control characters becomes a space. */
 static retino_status put_quoted(sheet_stream *self, const char *text) {
     RT_CHECK(put(self, "\"", 1));
-    for (size_t plain; *text; text += plain + (text[plain] != 0)) {
-        plain = strcspn(text, "\"\r\n");
-        RT_CHECK(put(self, text, plain));
-        if (text[plain])
-            RT_CHECK(text[plain] == '"' ? put(self, "\"\"", 2) : put(self, " ", 1));
+    for (bool follows_break = false; *text && !self->is_measuring;) {
+        char letter[3];
+        size_t size;
+        text = take_letter(text, letter, &size);
+        bool is_break = (unsigned char)*letter < ' ' && *letter != '\t';
+        if (*letter == '"')
+            RT_CHECK(put(self, "\"", 1));
+        RT_CHECK(is_break ? put(self, " ", !follows_break) : put(self, letter, size));
+        follows_break = is_break;
     }
     return put(self, "\"", 1);
 }
 
 /* Days count from 30 December 1899, or from 1904. */
 static void format_date(const sheet_stream *self, double days, char *text, size_t size) {
-    double epoch = self->book.counts_from_1904 ? 24107 : 25569;
-    time_t seconds = (time_t)round((days - epoch) * 86400);
+    int64_t ticks_per_second = self->style & RT_SHOWS_MILLISECONDS ? 1000 : 1;
+    int64_t ticks = llround(days * 86400 * (double)ticks_per_second);
+    int64_t elapsed = ticks / ticks_per_second;
+    time_t seconds = elapsed - (int64_t)(self->book.counts_from_1904 ? 24107 : 25569) * 86400;
     struct tm parts;
     gmtime_r(&seconds, &parts);
-    if (days < 1)
-        strftime(text, size, "%T", &parts);
+    if (self->style & RT_SHOWS_ELAPSED || days < 1)
+        snprintf(text, size, "%02" PRId64 ":%02d:%02d", elapsed / 3600, parts.tm_min, parts.tm_sec);
     else
-        strftime(text, size, seconds % 86400 ? "%F %T" : "%F", &parts);
+        strftime(text, size, elapsed % 86400 || ticks_per_second > 1 ? "%F %T" : "%F", &parts);
+    if (ticks_per_second > 1)
+        snprintf(strchr(text, 0), size - strlen(text), ".%03d", (int)(ticks % 1000));
 }
 
 static retino_status end_cell(sheet_stream *self) {
@@ -82,13 +109,12 @@ static retino_status end_cell(sheet_stream *self) {
                            "row %" PRId64 " refers to a text that is not there", self->row);
         text = (char *)self->book.strings.buffer.data +
                ((size_t *)self->book.string_starts.data)[(int64_t)value];
-    } else if (strcmp(self->type, "b") == 0) {
-        text = *text == '0' ? "FALSE" : "TRUE";
-    } else if (is_bare && self->is_date && value >= 0 && value < 3e6) {
+    } else if (is_bare && self->style & RT_SHOWS_DATE && value >= 0 && value < 3e6) {
         format_date(self, value, date, sizeof date);
         text = date;
     }
-    is_bare = is_bare && text != date && (!*self->type || strcmp(self->type, "n") == 0);
+    is_bare = is_bare && text != date &&
+              (!*self->type || strcmp(self->type, "n") == 0 || strcmp(self->type, "b") == 0);
     self->numbers += is_bare || (*text && !text[strspn(text, "0123456789+-.,eE ")]);
     self->width = RT_MAX(self->width, self->column);
     self->height = RT_MAX(self->height, self->row);
@@ -109,8 +135,9 @@ static retino_status begin_cell(sheet_stream *self, const char **attributes) {
     self->column = column;
     self->cell.size = 0;
     self->has_formula = false;
-    self->is_date = style >= 0 && style < self->book.style_count &&
-                    ((bool *)self->book.style_is_date.data)[style];
+    self->style = style >= 0 && style < self->book.style_count
+                      ? ((uint8_t *)self->book.styles.data)[style]
+                      : 0;
     snprintf(self->type, sizeof self->type, "%s", rt_xml_attribute(attributes, "t"));
     return RETINO_OK;
 }
@@ -122,7 +149,7 @@ static retino_status begin_row(sheet_stream *self, const char **attributes) {
         return RT_FAIL(self->xml.context, RETINO_BAD_INPUT,
                        "the rows after row %" PRId64 " are out of order or too many", self->row);
     while (++self->row < row)
-        RT_CHECK(put(self, "\n", 1));
+        RT_CHECK(put(self, "\t\n", 2));
     self->column = self->tabs = 0;
     return RETINO_OK;
 }
@@ -146,7 +173,7 @@ static retino_status end_element(rt_xml *xml, const char *name) {
         return end_cell(self);
     if (strcmp(name, "row") != 0)
         return RETINO_OK;
-    if (self->column > 0 && !self->is_measuring)
+    if (!self->is_measuring)
         RT_CHECK(reach_column(self, self->width));
     return put(self, "\n", 1);
 }

@@ -1,6 +1,7 @@
 #include "layout/geometry/anchors.h"
 
 #include "core/shape.h"
+#include "layout/geometry/place_columns.h"
 
 #include "numeric/procrustes.h"
 

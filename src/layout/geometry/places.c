@@ -1,10 +1,8 @@
 #include "layout/geometry/places.h"
 
-#include "core/names.h"
 #include "core/shape.h"
 
 #include <math.h>
-#include <string.h>
 
 retino_places *rt_places_new(retino_context *context, const char *name, const char *line_word) {
     rt_arena arena = {0};
@@ -48,6 +46,31 @@ retino_status rt_places_add(retino_context *context, retino_places *places, int6
         rt_buffer_reserve(context, &places->list, places->count + 1, 1, sizeof(rt_place_record)));
     *entry = rt_record_at(places, places->count++);
     **entry = (rt_place_record){line, NAN, .at = {{NAN, NAN, NAN}, {NAN, NAN, NAN}}};
+    return RETINO_OK;
+}
+
+retino_places *rt_new_probe(retino_context *context, const char *name, const char *line_word) {
+    retino_places *probe = rt_places_new(context, name, line_word);
+    if (probe) {
+        probe->axes[RT_POINTS] = 2;
+        probe->units = "um";
+        probe->has_numbers = probe->counts_from_zero = true;
+    }
+    return probe;
+}
+
+retino_status rt_add_probe_contact(retino_context *context, retino_places *probe, int64_t line,
+                                   double channel, double shank, double x, double y) {
+    rt_place_record *entry;
+    RT_CHECK(rt_places_add(context, probe, line, &entry));
+    if (!(fabs(x) <= RT_LARGEST_COORDINATE && fabs(y) <= RT_LARGEST_COORDINATE &&
+          fabs(shank) <= RT_LARGEST_COORDINATE))
+        return RT_FAIL_AT(context, probe, entry, "its x, y or shank is no number of at most 1e9");
+    entry->number = channel;
+    entry->shank = (int32_t)shank;
+    entry->at[RT_POINTS][0] = x;
+    entry->at[RT_POINTS][1] = y;
+    probe->has_shanks |= entry->shank != 0;
     return RETINO_OK;
 }
 
@@ -96,120 +119,30 @@ bool rt_record_place(const rt_place_record *entry, int kind, int axes, double *p
     return is_known;
 }
 
-/* Recordings pad and recase their labels, as "Fc5." for FC5. */
-static char *loosen(char *name) {
-    char *end = name;
-    for (char *letter = name; letter && *letter; letter++) {
-        if (*letter >= 'A' && *letter <= 'Z')
-            *letter += 'a' - 'A';
-        if (*letter != '.' && *letter != ' ')
-            end = letter + 1;
-    }
-    if (end)
-        *end = 0;
-    return name;
-}
-
-typedef struct finder {
-    const retino_places *places;
-    rt_column_list columns;
-    rt_name_index exact, loose; /* empty without names */
-    int first;                  /* the number of the first column */
-} finder;
-
-static retino_status index_columns(retino_context *context, rt_arena *arena, finder *self) {
-    int64_t count = self->columns.count;
-    char **loose = rt_copy_texts(context, arena, self->columns.names, count);
-    RT_CHECK(arena->status);
-    for (int64_t column = 0; column < count; column++)
-        loosen(loose[column]);
-    RT_CHECK(rt_index_names(context, arena, self->columns.names, count, &self->exact));
-    return rt_index_names(context, arena, (const char *const *)loose, count, &self->loose);
-}
-
-static bool goes_by_name(const finder *self, const rt_place_record *entry) {
-    return entry->name && (isnan(entry->number) || (self->exact.count && !self->exact.repeated));
-}
-
-/* Only a 0, or a number as high as the count, shows where the numbers begin. */
-static retino_status find_first_number(retino_context *context, finder *self) {
-    const retino_places *places = self->places;
+bool rt_has_depth(const retino_places *places, int kind) {
     double low = INFINITY, high = -INFINITY;
-    bool is_used = false;
     for (int32_t i = 0; i < places->count; i++) {
-        const rt_place_record *entry = rt_record_at(places, i);
-        low = fmin(low, entry->number);
-        high = fmax(high, entry->number);
-        is_used = is_used || (!goes_by_name(self, entry) && !isnan(entry->number));
+        low = fmin(low, rt_record_at(places, i)->at[kind][2]);
+        high = fmax(high, rt_record_at(places, i)->at[kind][2]);
     }
-    if (!is_used || low <= 0)
-        return RETINO_OK;
-    if (high < (double)self->columns.count)
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s numbers its columns from %.0f to %.0f, and %s has %" PRId64
-                       ", so they could count from 0 or from 1; list every column, with an empty "
-                       "place where it has none",
-                       places->name, low, high, self->columns.owner, self->columns.count);
-    self->first = 1;
-    return RETINO_OK;
+    return low < high;
 }
 
-static retino_status identify(retino_context *context, rt_arena *arena, const finder *self,
-                              const rt_place_record *entry, int32_t *column) {
-    *column = -1;
-    if (goes_by_name(self, entry)) {
-        char *loose = loosen(rt_copy_text(context, arena, entry->name));
-        RT_CHECK(arena->status);
-        if (self->exact.count && (*column = rt_find_name(&self->exact, entry->name)) == -1)
-            *column = rt_find_name(&self->loose, loose);
-        if (*column < 0)
-            return RT_FAIL_AT(context, self->places, entry,
-                              "name '%.60s' is not that of exactly one of %s's columns%s",
-                              entry->name, self->columns.owner,
-                              self->exact.count ? "" : ", which have no names");
-    } else if (!isnan(entry->number)) {
-        double number = entry->number - self->first;
-        if (number < 0 || number >= (double)self->columns.count || number != floor(number))
-            return RT_FAIL_AT(context, self->places, entry,
-                              "column '%.15g' is not one of %s's %" PRId64 ", which count from %d",
-                              entry->number, self->columns.owner, self->columns.count, self->first);
-        *column = (int32_t)number;
-    }
-    return RETINO_OK;
+int64_t retino_places_axes(const retino_places *places) {
+    int kind = places->axes[RT_CELLS] > places->axes[RT_POINTS] ? RT_CELLS : RT_POINTS;
+    return places->axes[kind] - (places->axes[kind] == 3 && !rt_has_depth(places, kind));
 }
 
-retino_status rt_identify_columns(retino_context *context, rt_arena *arena,
-                                  const retino_places *places, rt_column_list columns,
-                                  int32_t **column_of) {
-    if (!places->has_numbers && !places->has_names)
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s does not say which column lies where: it needs a header with 'column' "
-                       "or 'name', or a probe's device_channel_indices",
-                       places->name);
-    finder self = {places, columns};
-    bool *is_seen = RT_NEW(context, arena, bool, columns.count);
-    *column_of = RT_NEW(context, arena, int32_t, places->count);
-    RT_CHECK(arena->status);
-    if (columns.names && places->has_names)
-        RT_CHECK(index_columns(context, arena, &self));
-    if (columns.may_count_from_one && !places->counts_from_zero)
-        RT_CHECK(find_first_number(context, &self));
-    for (int32_t i = 0; i < places->count; i++) {
-        const rt_place_record *entry = rt_record_at(places, i);
-        int32_t column;
-        RT_CHECK(identify(context, arena, &self, entry, &column));
-        (*column_of)[i] = column;
-        if (column >= 0 && is_seen[column])
-            return goes_by_name(&self, entry)
-                       ? RT_FAIL_AT(context, places, entry, "name '%.60s' comes twice", entry->name)
-                       : RT_FAIL_AT(context, places, entry, "column '%.0f' comes twice",
-                                    entry->number);
-        if (column >= 0)
-            is_seen[column] = true;
-    }
-    if (self.first)
-        rt_note(context, RETINO_NOTE,
-                "%s numbers its columns from 1, and was read so; results count from 0",
-                places->name);
-    return RETINO_OK;
+void rt_give_places(retino_source *source, retino_places *places) {
+    source->places = places;
+    source->free_places = retino_places_free;
+}
+
+bool rt_are_same_places(const retino_places *a, const retino_places *b) {
+    for (int32_t i = 0; i < RT_MIN(a->count, b->count); i++)
+        for (int axis = 0; axis < RT_PLACE_AXES; axis++)
+            if (islessgreater(rt_record_at(a, i)->at[RT_POINTS][axis],
+                              rt_record_at(b, i)->at[RT_POINTS][axis]))
+                return false;
+    return a->count == b->count;
 }

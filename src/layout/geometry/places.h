@@ -2,7 +2,7 @@
 #ifndef RT_LAYOUT_GEOMETRY_PLACES_H
 #define RT_LAYOUT_GEOMETRY_PLACES_H
 
-#include "core/arena.h"
+#include "core/source.h"
 #include "layout/geometry/globe.h"
 
 #include <retino/places.h>
@@ -36,6 +36,8 @@ struct retino_places {
     rt_globe_extent extent; /* of places in degrees */
     bool has_numbers, has_names, has_shanks;
     bool counts_from_zero; /* by its format's rule, so there is nothing to infer */
+    bool is_template;      /* a cap's standard places, of which a recording uses some */
+    const char *probe;     /* probeinterface's JSON, whose contacts these are; may be NULL */
 };
 
 /* NULL when memory runs out. */
@@ -45,8 +47,23 @@ retino_places *rt_places_new(retino_context *context, const char *name, const ch
 retino_status rt_places_add(retino_context *context, retino_places *places, int64_t line,
                             rt_place_record **entry);
 
+/* Contacts on a plane, in micrometres, whose channels count from 0. */
+retino_places *rt_new_probe(retino_context *context, const char *name, const char *line_word);
+
+/* `channel` is NaN for a contact that is not wired. */
+retino_status rt_add_probe_contact(retino_context *context, retino_places *probe, int64_t line,
+                                   double channel, double shank, double x, double y);
+
 /* Ends a constructor: gives the caller the places, or frees them after a failure. */
 retino_status rt_places_deliver(retino_status status, retino_places *places, retino_places **out);
+
+/* Makes the source the owner of the map that its files hold. */
+void rt_give_places(retino_source *source, retino_places *places);
+
+bool rt_are_same_places(const retino_places *a, const retino_places *b);
+
+/* Whether the places of that kind differ along a third axis. */
+bool rt_has_depth(const retino_places *places, int kind);
 
 static inline rt_place_record *rt_record_at(const retino_places *places, int64_t index) {
     return (rt_place_record *)places->list.data + index;
@@ -71,18 +88,5 @@ static inline double rt_scaled_x(const retino_places *places, double x) {
      rt_prefix_message(context, "%s, %s %" PRId64, (places)->name, (places)->line_word,            \
                        (entry)->line),                                                             \
      RETINO_BAD_INPUT)
-
-typedef struct rt_column_list {
-    int64_t count;
-    const char *const *names; /* may be NULL */
-    const char *owner;        /* as "the model" */
-    bool may_count_from_one;
-} rt_column_list;
-
-/* Gives each entry its column, by name where both sides have names, or -1 for an entry that names
- * none. */
-retino_status rt_identify_columns(retino_context *context, rt_arena *arena,
-                                  const retino_places *places, rt_column_list columns,
-                                  int32_t **column_of);
 
 #endif

@@ -24,15 +24,6 @@ static int choose_kind(const retino_places *places) {
     return RT_CELLS;
 }
 
-static bool has_depth(const retino_places *places, int kind) {
-    double low = INFINITY, high = -INFINITY;
-    for (int32_t i = 0; i < places->count; i++) {
-        low = fmin(low, rt_record_at(places, i)->at[kind][2]);
-        high = fmax(high, rt_record_at(places, i)->at[kind][2]);
-    }
-    return low < high;
-}
-
 static retino_status read_points(retino_context *context, const rt_lattice *lattice,
                                  rt_sites *self) {
     const retino_places *places = self->places;
@@ -171,7 +162,7 @@ retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
     if (axes == 0)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s needs coordinates, such as 'x' and 'y'",
                        places->name);
-    axes -= axes == 3 && !has_depth(places, kind);
+    axes -= axes == 3 && !rt_has_depth(places, kind);
     RT_CHECK(new_sites(context, arena, places, kind, axes, places->count, sites));
     RT_CHECK(read_points(context, lattice, sites));
     RT_CHECK(find_cells(context, arena, sites));

@@ -1,6 +1,7 @@
 #include "layout/methods/by_group.h"
 
 #include "layout/columns/group_moments.h"
+#include "layout/geometry/place_columns.h"
 #include "layout/methods/by_column.h"
 
 #include <string.h>

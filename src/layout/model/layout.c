@@ -72,6 +72,7 @@ retino_status rt_set_sites(retino_context *context, rt_arena *arena, const rt_si
     }
     layout->site_count = sites->count;
     layout->spacing = sites->least_gap;
+    layout->probe = sites->places->probe;
     layout->frame = (rt_frame){sites->places->units,
                                sites->kind == RT_POINTS && sites->places->is_in_degrees, true};
     return RETINO_OK;

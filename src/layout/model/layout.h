@@ -49,12 +49,13 @@ typedef struct rt_layout {
     double *positions; /* before snapping or stretching; NaN for a column set aside */
     double *places;    /* in units of cells, for smooth rendering; NaN for one that is not drawn */
     int32_t *channel, *site, *shank; /* each may be NULL */
-    const int32_t *input_column;     /* its number in the input, after --columns; else NULL */
+    const int32_t *input_column;     /* its number in the input, if some were left out */
     int64_t input_columns;           /* how many that input has */
 
     rt_frame frame;     /* of the positions */
     int64_t site_count; /* 0 without known sites */
     double spacing;     /* the least distance between them */
+    const char *probe;  /* probeinterface's JSON of them, or NULL */
 
     int64_t edge_count;
     int64_t *edges; /* of a free layout: the sources, then the targets; otherwise NULL */

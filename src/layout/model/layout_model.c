@@ -89,6 +89,9 @@ static void store_geometry(retino_context *context, const rt_layout *layout, ret
     store_real(context, model, "spacing", layout->site_count ? layout->spacing : NAN);
     store_text(context, model, "units", layout->frame.units);
     store_count(context, model, "in_degrees", layout->frame.is_in_degrees);
+    if (layout->probe)
+        rt_model_add_copy(context, model, "probe", RT_ENTRY_ARRAY, RETINO_UINT8,
+                          rt_shape_1d((int64_t)strlen(layout->probe) + 1), layout->probe);
     if (layout->edges)
         rt_model_add_copy(context, model, "edge_index", RT_ENTRY_ARRAY, RETINO_INT64,
                           rt_shape_2d(2, layout->edge_count), layout->edges);
@@ -203,6 +206,15 @@ static bool read_edges(const retino_model *model, rt_layout *layout) {
     return layout->edges != NULL;
 }
 
+static bool read_probe(const retino_model *model, rt_layout *layout) {
+    retino_shape shape;
+    if (!retino_model_array(model, "probe", NULL, &shape))
+        return true;
+    layout->probe = rt_model_find(model, "probe", RETINO_UINT8, rt_shape_1d(shape.extent[0]));
+    return layout->probe && layout->site && shape.extent[0] > 0 &&
+           layout->probe[shape.extent[0] - 1] == 0;
+}
+
 static bool read_arrays(const retino_model *model, rt_layout *layout) {
     if (layout->columns < 1 || layout->columns > RETINO_MAX_COLUMNS ||
         !rt_model_shape(model, "shape", &layout->shape))
@@ -217,7 +229,8 @@ static bool read_arrays(const retino_model *model, rt_layout *layout) {
     }
     int64_t channels = layout->channel ? read_count(model, "channels") : 1;
     layout->channels = (int)RT_MIN(channels, RETINO_MAX_CHANNELS);
-    return channels >= 1 && channels <= RETINO_MAX_CHANNELS && read_edges(model, layout);
+    return channels >= 1 && channels <= RETINO_MAX_CHANNELS && read_edges(model, layout) &&
+           read_probe(model, layout);
 }
 
 static bool parts_agree(const retino_model *model, const rt_layout *layout) {

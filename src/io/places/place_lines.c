@@ -1,6 +1,4 @@
-/* Places from a text table, such as the one that --positions writes. */
-#include "io/places/places_files.h"
-#include "io/text/dialect.h"
+#include "io/places/place_lines.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,15 +36,9 @@ static const char *const spellings[FIELD_COUNT][4] = {{"column"},
                                                       {"lon", "longitude", "long"},
                                                       {"lat", "latitude"}};
 
-typedef struct reader {
-    rt_text_window window;
-    rt_dialect dialect;
-    int64_t field_at[FIELD_COUNT]; /* -1 for a field that the file lacks */
-    int first[2];                  /* the field where the cells begin, and the points */
-    retino_places *places;
-} reader;
+_Static_assert(FIELD_COUNT == RT_PLACE_FIELDS, "each field needs its place");
 
-static bool has(const reader *self, int field) {
+static bool has(const rt_place_lines *self, int field) {
     return self->field_at[field] >= 0;
 }
 
@@ -58,7 +50,7 @@ static bool is_spelled(rt_cell cell, int field) {
     return false;
 }
 
-static bool read_header(reader *self, rt_record record) {
+bool rt_read_place_header(rt_place_lines *self, rt_record record) {
     for (int field = 0; field < FIELD_COUNT; field++)
         self->field_at[field] = -1;
     rt_cell cell;
@@ -90,8 +82,8 @@ static bool read_header(reader *self, rt_record record) {
            (has(self, SITE) && (places->has_numbers || places->has_names));
 }
 
-static retino_status read_text(retino_context *context, reader *self, rt_cell cell, int64_t line,
-                               const char **text) {
+retino_status rt_read_place_text(retino_context *context, rt_place_lines *self, rt_cell cell,
+                                 int64_t line, const char **text) {
     if (cell.begin == cell.end)
         return RETINO_OK;
     RT_CHECK(rt_text_check(context, &self->window, cell.begin, cell.end, line));
@@ -102,10 +94,11 @@ static retino_status read_text(retino_context *context, reader *self, rt_cell ce
     return RETINO_OK;
 }
 
-static retino_status read_number(retino_context *context, const reader *self, const rt_cell *cells,
-                                 int field, const rt_place_record *entry, double *value) {
+static retino_status read_number(retino_context *context, const rt_place_lines *self,
+                                 const rt_cell *cells, int field, const rt_place_record *entry,
+                                 double *value) {
     rt_cell cell = cells[field];
-    if (rt_read_cell(cell, self->dialect.decimal, value) == RT_CELL_TEXT ||
+    if (rt_read_cell(cell, self->dialect, value) == RT_CELL_TEXT ||
         fabs(*value) > RT_LARGEST_COORDINATE)
         return RT_FAIL_AT(context, self->places, entry, "%s '%.*s' is not a number of at most 1e9",
                           spellings[field][0], (int)RT_MIN(cell.end - cell.begin, 60), cell.begin);
@@ -121,7 +114,7 @@ static bool says_nothing(const rt_place_record *entry) {
     return is_empty;
 }
 
-static retino_status read_line(retino_context *context, reader *self, rt_record record) {
+retino_status rt_read_place_line(retino_context *context, rt_place_lines *self, rt_record record) {
     rt_cell cells[FIELD_COUNT], cell;
 
     for (int field = 0; field < FIELD_COUNT; field++)
@@ -139,10 +132,10 @@ static retino_status read_line(retino_context *context, reader *self, rt_record 
     int named = has(self, NAME) ? NAME : LABEL;
     if (!has(self, CHANNEL))
         RT_CHECK(read_number(context, self, cells, COLUMN, entry, &entry->number));
-    else if (rt_read_cell(cells[CHANNEL], self->dialect.decimal, &entry->number) == RT_CELL_TEXT)
+    else if (rt_read_cell(cells[CHANNEL], self->dialect, &entry->number) == RT_CELL_TEXT)
         named = CHANNEL;
-    RT_CHECK(read_text(context, self, cells[named], record.line, &entry->name));
-    RT_CHECK(read_text(context, self, cells[SITE], record.line, &entry->site));
+    RT_CHECK(rt_read_place_text(context, self, cells[named], record.line, &entry->name));
+    RT_CHECK(rt_read_place_text(context, self, cells[SITE], record.line, &entry->site));
     RT_CHECK(read_number(context, self, cells, SHANK, entry, &shank));
     entry->shank = isnan(shank) ? 0 : (int32_t)shank;
     for (int kind = 0; kind < 2; kind++)
@@ -177,7 +170,7 @@ static retino_status read_as_degrees(retino_context *context, retino_places *pla
     return rt_measure_extent(context, points, places->count, &places->extent);
 }
 
-static retino_status read_table(retino_context *context, reader *self) {
+retino_status rt_read_places_table(retino_context *context, rt_place_lines *self) {
     retino_read_options options;
     retino_read_options_init(&options, sizeof options);
     rt_text_sample sample;
@@ -191,36 +184,12 @@ static retino_status read_table(retino_context *context, reader *self) {
                            "%s needs a header with 'row' and 'col', 'x' and 'y', or 'lon' and "
                            "'lat' (and 'layer' or 'z' for a volume)",
                            self->places->name);
-    } while (!read_header(self, record));
+    } while (!rt_read_place_header(self, record));
     for (;;) {
         RT_CHECK(rt_read_record(context, &self->window, self->dialect, &record));
         if (!record.begin)
             break;
-        RT_CHECK(read_line(context, self, record));
+        RT_CHECK(rt_read_place_line(context, self, record));
     }
     return self->first[RT_POINTS] == LON ? read_as_degrees(context, self->places) : RETINO_OK;
-}
-
-static bool is_json(const rt_stream *stream) {
-    size_t at = 0;
-    while (at < stream->peek_size && stream->peek[at] <= ' ')
-        at++;
-    return at < stream->peek_size && stream->peek[at] == '{';
-}
-
-retino_status retino_places_open(retino_context *context, const char *path, retino_places **out) {
-    *out = NULL;
-    rt_stream *stream;
-    RT_CHECK(rt_stream_open(context, path, true, &stream));
-    retino_status status = RETINO_NO_MEMORY;
-    reader self = {.places = rt_places_new(context, stream->name, "line")};
-    if (!self.places || is_json(stream)) {
-        if (self.places)
-            status = rt_read_probe(context, stream, self.places);
-        rt_stream_close(stream);
-    } else if ((status = rt_text_open(context, stream, NULL, &self.window)) == RETINO_OK) {
-        status = read_table(context, &self);
-    }
-    rt_text_close(&self.window);
-    return rt_places_deliver(status, self.places, out);
 }

@@ -1,4 +1,4 @@
-#include "io/xlsx/xml.h"
+#include "io/text/xml.h"
 
 #include <string.h>
 
@@ -45,30 +45,41 @@ static void on_text(void *user, const char *text, int length) {
         xml->status = rt_text_append(xml->context, xml->collected, text, (size_t)length);
 }
 
-retino_status rt_xml_open(retino_context *context, rt_archive *archive, const char *member,
-                          rt_xml *xml) {
+static retino_status start(retino_context *context, rt_xml *xml) {
     *xml = (rt_xml){xml->handlers, xml->user, .parser = XML_ParserCreate(NULL)};
     if (!xml->parser)
         return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
     XML_SetUserData(xml->parser, xml);
     XML_SetElementHandler(xml->parser, on_begin, on_end);
     XML_SetCharacterDataHandler(xml->parser, on_text);
+    return RETINO_OK;
+}
+
+static retino_status feed(retino_context *context, rt_xml *xml, const char *name, const char *bytes,
+                          size_t size) {
+    xml->context = context;
+    if (XML_Parse(xml->parser, bytes, (int)size, xml->is_done) != XML_STATUS_OK &&
+        xml->status == RETINO_OK)
+        xml->status = RT_FAIL(context, RETINO_BAD_INPUT, "damaged XML on line %lu: %s",
+                              (unsigned long)XML_GetCurrentLineNumber(xml->parser),
+                              XML_ErrorString(XML_GetErrorCode(xml->parser)));
+    if (xml->status != RETINO_OK)
+        rt_prefix_message(context, "%s", name);
+    return xml->status;
+}
+
+retino_status rt_xml_open(retino_context *context, rt_archive *archive, const char *member,
+                          rt_xml *xml) {
+    RT_CHECK(start(context, xml));
     return rt_member_open(context, archive, member, &xml->stream);
 }
 
 retino_status rt_xml_step(retino_context *context, rt_xml *xml) {
     char bytes[CHUNK];
     size_t got;
-    xml->context = context;
     RT_CHECK(rt_stream_read(context, xml->stream, bytes, sizeof bytes, &got));
     xml->is_done = got < sizeof bytes;
-    if (XML_Parse(xml->parser, bytes, (int)got, xml->is_done) != XML_STATUS_OK &&
-        xml->status == RETINO_OK)
-        xml->status = RT_FAIL(context, RETINO_BAD_INPUT, "damaged XML: %s",
-                              XML_ErrorString(XML_GetErrorCode(xml->parser)));
-    if (xml->status != RETINO_OK)
-        rt_prefix_message(context, "%s", xml->stream->name);
-    return xml->status;
+    return feed(context, xml, xml->stream->name, bytes, got);
 }
 
 void rt_xml_close(rt_xml *xml) {
@@ -84,6 +95,17 @@ retino_status rt_xml_parse(retino_context *context, rt_archive *archive, const c
     retino_status status = rt_xml_open(context, archive, member, &xml);
     while (status == RETINO_OK && !xml.is_done)
         status = rt_xml_step(context, &xml);
+    rt_xml_close(&xml);
+    return status;
+}
+
+retino_status rt_xml_parse_text(retino_context *context, const char *name, const char *text,
+                                rt_xml_handlers handlers, void *user) {
+    rt_xml xml = {handlers, user};
+    retino_status status = start(context, &xml);
+    xml.is_done = true;
+    if (status == RETINO_OK)
+        status = feed(context, &xml, name, text, RT_MIN(strlen(text), LONGEST_TEXT));
     rt_xml_close(&xml);
     return status;
 }

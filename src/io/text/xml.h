@@ -1,6 +1,6 @@
-/* A member of a zip, parsed piece by piece with expat. */
-#ifndef RT_IO_XLSX_XML_H
-#define RT_IO_XLSX_XML_H
+/* XML through expat: a text, or a member of a zip piece by piece. */
+#ifndef RT_IO_TEXT_XML_H
+#define RT_IO_TEXT_XML_H
 
 #include "io/stream/archive.h"
 
@@ -42,6 +42,10 @@ void rt_xml_close(rt_xml *xml);
 
 retino_status rt_xml_parse(retino_context *context, rt_archive *archive, const char *member,
                            rt_xml_handlers handlers, void *user);
+
+/* `name` is for messages. */
+retino_status rt_xml_parse_text(retino_context *context, const char *name, const char *text,
+                                rt_xml_handlers handlers, void *user);
 
 /* "" when absent. */
 const char *rt_xml_attribute(const char **attributes, const char *name);

@@ -1,22 +1,9 @@
 /* Probes as probeinterface and Kilosort 4 save them. Both count channels from 0. */
 #include "io/places/places_files.h"
+#include "io/text/json.h"
 
-#include <jansson.h>
 #include <math.h>
-#include <string.h>
-
-typedef struct feed {
-    retino_context *context;
-    rt_stream *stream;
-    retino_status status;
-} feed;
-
-static size_t give_bytes(void *bytes, size_t size, void *argument) {
-    feed *self = argument;
-    size_t got = 0;
-    self->status = rt_stream_read(self->context, self->stream, bytes, size, &got);
-    return self->status == RETINO_OK ? got : (size_t)-1;
-}
+#include <stdlib.h>
 
 static retino_status read_number(retino_context *context, const retino_places *places,
                                  const rt_place_record *entry, const char *key, const json_t *item,
@@ -110,23 +97,30 @@ static retino_status read_kilosort(retino_context *context, const json_t *docume
     return RETINO_OK;
 }
 
-retino_status rt_read_probe(retino_context *context, rt_stream *stream, retino_places *places) {
+/* So that a corrected probe can keep all that we do not read. */
+static retino_status keep_document(retino_context *context, const json_t *document,
+                                   retino_places *places) {
+    char *text = json_dumps(document, JSON_COMPACT);
+    if (!text)
+        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
+    places->probe = rt_copy_text(context, &places->arena, text);
+    free(text);
+    return places->arena.status;
+}
+
+retino_status rt_read_probe_json(retino_context *context, rt_stream *stream, retino_places **out) {
     retino_status status;
-    feed input = {context, stream, RETINO_OK};
-    json_error_t error;
-    json_t *document = json_load_callback(give_bytes, &input, 0, &error);
-    RT_TRY(input.status);
-    if (!document)
-        RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s, line %d: %s", places->name, error.line,
-                       error.text));
-    places->line_word = "contact";
+    json_t *document;
+    retino_places *places = *out = rt_places_new(context, stream->name, "contact");
+    if (!places)
+        return RETINO_NO_MEMORY;
+    RT_TRY(rt_read_json(context, stream, &document));
     places->counts_from_zero = true;
     const json_t *probes = json_object_get(document, "probes");
     int32_t shanks = 0;
     for (size_t i = 0; i < json_array_size(probes); i++)
         RT_TRY(read_one_probe(context, json_array_get(probes, i), places, &shanks));
-    if (!probes)
-        RT_TRY(read_kilosort(context, document, places));
+    RT_TRY((probes ? keep_document : read_kilosort)(context, document, places));
     if (places->count == 0)
         status = RT_FAIL(context, RETINO_BAD_INPUT,
                          "%s has neither probeinterface's contact_positions nor Kilosort's chanMap",
