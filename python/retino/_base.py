@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from ._figures import Figure, Report, draw_anywhere
 from ._library import Array
 from ._model import FilePath, Model
 from ._table import Table
-from ._work import run
+from ._work import run, warn
 
 
 def seed_of(random_state: Any) -> int:
@@ -27,6 +28,7 @@ def seed_of(random_state: Any) -> int:
 class Estimator(TransformerMixin, BaseEstimator):
     model_: Model
     n_jobs: int | None
+    _keys_: list[object] | None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -60,10 +62,35 @@ class Estimator(TransformerMixin, BaseEstimator):
                 f"{self.n_features_in_} features as input"
             )
 
+    def _adopt_fit(self, model: Model, keys: list[object] | None) -> Self:
+        self._adopt(model)._keys_ = keys
+        return self
+
+    def _order_of(self, keys: list[object] | None) -> list[int] | None:
+        """Where the fitted columns are among a data frame's numbered ones, unless in order."""
+        fitted = vars(self).get("_keys_")
+        if keys is None or keys == fitted or len(keys) != self.n_features_in_:
+            return None
+        is_plain = keys == list(range(len(keys)))
+        if hasattr(self, "feature_names_in_"):  # as of a model that the command fitted
+            fitted, keys = list(self.feature_names_in_), list(map(str, keys))
+        place_of = {key: place for place, key in enumerate(keys)}
+        if fitted and len(place_of) == len(keys) and place_of.keys() == set(fitted):
+            if is_plain and keys != fitted:
+                warn("the columns were matched by their numbers; an array is taken as it is")
+            return [place_of[key] for key in fitted]
+        if not is_plain:
+            warn("the columns were matched by position, as the fit did not see these names")
+        return None
+
+    def _in_fitted_order(self, table: Table) -> Table:
+        self._check_width(table)
+        order = self._order_of(table.keys)
+        return table if order is None else replace(table, values=table.values[:, order], keys=None)
+
     def _apply(self, data: Any, options: Mapping[str, object] | None = None) -> Array:
         check_is_fitted(self)
-        table = Table.of(data, least_rows=0)
-        self._check_width(table)
+        table = self._in_fitted_order(Table.of(data, least_rows=0))
         return self.model_.apply(table, options or {}, self.n_jobs)
 
     def save(self, path: FilePath) -> None:

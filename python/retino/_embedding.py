@@ -99,7 +99,7 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         return run(job, self.n_jobs)
 
     def _finish(self, table: Table, model: Model) -> Self:
-        self._adopt(model)
+        self._adopt_fit(model, table.keys)
         if table.values.dtype == np.float32:
             self.embedding_ = self.embedding_.astype(np.float32)
         return self

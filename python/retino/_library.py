@@ -18,6 +18,7 @@ TYPES: list[np.dtype[Any]] = [
 ]
 
 ProgressCallback = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p, c.c_double)
+RowReader = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_int64, c.c_int64, c.c_void_p)
 NoteCallback = c.CFUNCTYPE(None, c.c_void_p, c.c_int, c.c_char_p)
 
 
@@ -72,6 +73,10 @@ _SIGNATURES = {
     "option_lend": "eppptp",
     "source_from_strided": "eppeiiiip",
     "source_from_csr": "eppeppeiiip",
+    "source_from_reader": "epppeiip",
+    "source_set_rate": "-pd",
+    "source_set_input_columns": "epppip",
+    "source_set_places": "-pp",
     "source_free": "-p",
     "source_set_column_names": "eppp",
     "source_set_labels": "epppip",

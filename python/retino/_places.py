@@ -1,6 +1,7 @@
-"""Sites, anchors and maps, from files, data frames, dicts and arrays."""
+"""Sites, anchors and maps, from files, data frames, dicts, arrays, probes and montages."""
 
 import csv
+import json
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ._library import Handle, lib
+from ._recordings import probes_of
 from ._work import Context
 
 
@@ -39,6 +41,28 @@ def _write_table(path: Path, lines: Iterable[dict[str, object]]) -> None:
 
 
 @dataclass
+class Probes:
+    """As in probeinterface's JSON."""
+
+    probes: list[dict[str, Any]]
+
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps({"probes": self.probes}, default=_plain))
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _in_known_form(given: Any) -> Any:
+    if hasattr(given, "get_contact_count"):
+        return Probes(probes_of(given))
+    if hasattr(given, "get_positions"):  # MNE's DigMontage
+        return {name: place[::-1] for name, place in given.get_positions()["ch_pos"].items()}
+    return given
+
+
+@dataclass
 class Places:
     """An option's value that becomes a C object once there is a context."""
 
@@ -46,11 +70,14 @@ class Places:
     given: Any
     has_sites: bool = False
 
+    def __post_init__(self) -> None:
+        self.given = _in_known_form(self.given)
+
     def __call__(self, context: Context) -> Handle:
         handle = Handle(lib.retino_places_free)
         if isinstance(self.given, str | os.PathLike):
             context.call("places_open", os.fsencode(self.given), handle.out)
-        elif isinstance(self.given, Mapping) or hasattr(self.given, "to_csv"):
+        elif isinstance(self.given, Mapping | Probes) or hasattr(self.given, "to_csv"):
             self._through_a_file(context, handle)
         else:
             self._from_array(context, handle)
@@ -60,7 +87,9 @@ class Places:
         """So that headers and names mean just what they do to the command."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, self.role)
-            if isinstance(self.given, Mapping):
+            if isinstance(self.given, Probes):
+                self.given.write(path)
+            elif isinstance(self.given, Mapping):
                 _write_table(path, (_fields(*item, self.has_sites) for item in self.given.items()))
             else:
                 self.given.to_csv(path, index=self.given.index.name is not None)

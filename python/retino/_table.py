@@ -9,7 +9,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from ._library import TYPES, Array, Handle, Shape, lib, view
+from ._library import TYPES, Array, Handle, RowReader, Shape, lib, view
+from ._places import Places, Probes
+from ._recordings import Recording
 from ._work import Context
 
 _BLOCK_BYTES = 1 << 22
@@ -23,6 +25,11 @@ def frame_names(data: Any) -> list[str] | None:
     """As in scikit-learn, a data frame has names only when all of them are text."""
     names = list(getattr(data, "columns", ()))
     return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def frame_keys(data: Any) -> list[object] | None:
+    """What a data frame's columns go by, such as numbers, where they have no names."""
+    return None if frame_names(data) else list(getattr(data, "columns", ())) or None
 
 
 def _frame_values(frame: Any) -> Any:
@@ -40,19 +47,46 @@ def _has_text(column: Any) -> bool:
     return any(isinstance(value, str) for value in column)
 
 
+def _read_in_pieces(context: Context, recording: Recording, source: Handle) -> None:
+    def read(_: object, first: int, count: int, address: int) -> bool:
+        try:
+            rows = view(address, recording.dtype, (count, len(recording.kept)))
+            rows[:] = recording.read(first, first + count)
+        except BaseException as error:  # ctypes would only print it
+            context.callback_error = error
+            return False
+        return True
+
+    source.borrowed.append(reader := RowReader(read))
+    kind = TYPES.index(recording.dtype)
+    context.call("source_from_reader", reader, None, kind, *recording.shape, source.out)
+    lib.retino_source_set_rate(source, recording.rate)
+    if len(recording.kept) < len(recording.names):
+        numbers, names = recording.kept.astype(np.int32), texts(recording.names)
+        context.call("source_set_input_columns", source, numbers.ctypes.data, len(names), names)
+    if recording.probes:
+        places = Places("the recording's positions", Probes(recording.probes))(context)
+        source.borrowed.append(places)
+        lib.retino_source_set_places(source, places)
+
+
 @dataclass
 class Table:
     values: Any
     row_shape: tuple[int, ...]
     names: list[str] | None = None
     labels: dict[str, Sequence[object]] = field(default_factory=dict)
+    keys: list[object] | None = None
 
     @classmethod
     def of(cls, data: Any, least_rows: int = 1, with_index: bool = False) -> "Table":
         """Copies only what the library cannot read as it lies."""
         if isinstance(data, Table):
             return data
-        names = frame_names(data)
+        if recording := Recording.of(data):
+            recording.note_set_aside()
+            return cls(recording, recording.shape[1:], [recording.names[i] for i in recording.kept])
+        names, keys = frame_names(data), frame_keys(data)
         labels: dict[str, Sequence[object]] = {}
         if hasattr(data, "iloc") and data.ndim == 2:
             if with_index and type(data.index).__name__ != "RangeIndex":
@@ -73,7 +107,7 @@ class Table:
         row_shape = values.shape[1:]
         if values.ndim > 2:
             values = values.reshape(len(values), int(np.prod(row_shape)))
-        return cls(values, row_shape, names, labels)
+        return cls(values, row_shape, names, labels, keys)
 
     @property
     def rows(self) -> int:
@@ -85,6 +119,9 @@ class Table:
 
     def _borrow(self, context: Context, source: Handle) -> None:
         values, kind = self.values, TYPES.index(self.values.dtype)
+        if isinstance(values, Recording):
+            _read_in_pieces(context, values, source)
+            return
         if not sparse.issparse(values):
             source.borrowed.append(values)
             layout = (*values.shape, *values.strides)

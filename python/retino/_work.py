@@ -61,6 +61,7 @@ class Context:
         self._threads = 0 if n_jobs in (None, -1) else effective_n_jobs(n_jobs)
         self._bytes = int(memory or 0) << 20
         self._address: int | None = None
+        self.callback_error: BaseException | None = None
 
     def _on_progress(self, _: object, stage: bytes, fraction: float) -> bool:
         self.stage, self.fraction = stage.decode(), fraction
@@ -89,6 +90,8 @@ class Context:
         if self.is_cancelled:
             raise InterruptedError
         if status := getattr(lib, "retino_" + name)(self._address, *arguments):
+            if self.callback_error:
+                raise self.callback_error
             message = _in_python_words(lib.retino_context_message(self._address))
             raise _ERRORS.get(status, RuntimeError)(message)
 

@@ -33,7 +33,7 @@ class Fault:
 @dataclass(frozen=True)
 class Check:
     """`corrected` is the map with the faults put right: it has `positions_`, `save_positions`,
-    `save_probe`, `save_kilosort`, `plot` and `report`.
+    `save_probe`, `save_kilosort`, `rewire`, `plot` and `report`.
 
     `verdict` is "right", "faults" or "undecided". An undecided map is left as it was, and `doubt`
     says why. `untested` lists the columns whose places the recording cannot tell."""
@@ -50,7 +50,7 @@ class Check:
 
 def check(
     X: Any,
-    map: Any,
+    map: Any = None,
     *,
     hex: bool = False,
     remove_common: bool = False,
@@ -70,7 +70,8 @@ def check(
 ) -> Check:
     """`retino check`. The map is a file, a data frame with the file's header, a dict from a
     column's name or number to its place, or an array with a place for each column. Places in dicts
-    and arrays are in the order of `positions_`: (y, x)."""
+    and arrays are in the order of `positions_`: (y, x). It may also be a probe of probeinterface or
+    a montage of MNE. An MNE Raw or a SpikeInterface recording brings its own."""
     table = Table.of(X, least_rows=2)
     options = {
         "hex": hex,
@@ -89,7 +90,7 @@ def check(
     }
 
     def job(context: Context) -> tuple[Model, bytes]:
-        given = (table.source(context), Places("map", map)(context))
+        given = (table.source(context), None if map is None else Places("map", map)(context))
         model, text = (
             Model(context, "check", *given, context.options("check", options)),
             Handle(free),
@@ -100,4 +101,4 @@ def check(
     model, text = run(job, n_jobs, memory)
     found = json.loads(text)
     faults = [Fault(**fault) for fault in found.pop("faults")]
-    return Check(faults, GridLayout(n_jobs=n_jobs)._adopt(model), **found)
+    return Check(faults, GridLayout(n_jobs=n_jobs)._adopt_fit(model, table.keys), **found)

@@ -20,7 +20,7 @@ from . import layout, som
 from ._library import Array, lib
 from ._model import Model
 from ._moments import Moments
-from ._table import Table, frame_names
+from ._table import Table, frame_keys, frame_names
 from ._work import Context, run
 
 __all__ = ["SOM", "GridLayout", "transform"]
@@ -142,6 +142,8 @@ def _transform_block(block: Any, estimator: Any, names: list[str] | None) -> Arr
 def transform(estimator: Any, X: Any) -> Any:
     """Any fitted estimator of retino, block by block, as a lazy Dask array."""
     check_is_fitted(estimator)
+    if order := estimator._order_of(frame_keys(X)):
+        X = X.iloc[:, order]
     rows, sent = _Rows.of(X), copy.copy(estimator).set_params(n_jobs=1)
     sent._adopt(estimator.model_)  # leaves behind what only a fit needs
     empty = np.empty((0, *rows.array.shape[1:]), rows.array.dtype)
@@ -177,7 +179,7 @@ class GridLayout(layout.GridLayout):
             lists = np.copy(_reduce(_merge_partners, searches).compute())
             given = (moments.handle, lists.ctypes.data, size)
             run(lambda context: context.call("moments_set_partners", *given))
-        return self._adopt(self._search(moments, options))
+        return self._adopt_fit(self._search(moments, options), frame_keys(X))
 
     def transform(self, X: Any) -> Any:
         return transform(self, X) if is_dask_collection(X) else super().transform(X)
@@ -201,7 +203,7 @@ class SOM(som.SOM):
             sent = delayed(model, traverse=False)
             parts = [delayed(_sum_block)(sent, block, rows.names) for block, _ in blocks]
             model = self._step(model, np.copy(_reduce(_add_up, parts).compute()))
-        return self._adopt(model)
+        return self._adopt_fit(model, frame_keys(X))
 
     def _step(self, model: Model, sums: Array) -> Model:
         given = (model.handle, sums.ctypes.data_as(c.c_void_p))

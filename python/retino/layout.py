@@ -14,6 +14,7 @@ from ._library import Array, lib
 from ._model import FilePath, Model
 from ._moments import Moments
 from ._places import Places
+from ._recordings import Recording
 from ._table import Table
 from ._work import Context, run, warn
 
@@ -38,7 +39,8 @@ class GridLayout(Estimator):
     n_components : int, optional
         The dimensions of a free layout; None takes as many as the data has. Any other layout has
         those of its shape, and warns.
-    sites : file, data frame or array of (sites, axes), optional
+    sites : file, data frame, array of (sites, axes), probe or montage, optional
+        By default those of a recording that has its own.
     anchors : file, data frame, dict or array of (columns, axes) with NaN, optional
         A dict leads from a column's name or number to its place or its site. Places in arrays and
         dicts are in the order of `positions_`: (y, x). See docs/sensors.md.
@@ -196,14 +198,15 @@ class GridLayout(Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Reads the rows once; of a million or more, only stretches, unless `all_rows` is set.
-        An array with more than two axes has one row per example."""
+        An array with more than two axes has one row per example. X may also be an MNE Raw or a
+        SpikeInterface recording."""
         table, options = Table.of(X, least_rows=2), self._options()
 
         def job(context: Context) -> Model:
             chosen = context.options("layout", options)
             return Model(context, "layout_fit", table.source(context), chosen)
 
-        return self._adopt(run(job, self.n_jobs, self.memory))
+        return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys)
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Adds rows. The search waits until a result is asked for, and gives what one `fit` on all
@@ -215,8 +218,10 @@ class GridLayout(Estimator):
         return self
 
     def _add_batch(self, table: Table) -> None:
-        state = vars(self)
-        if "n_features_in_" in state:
+        state, keys = vars(self), table.keys
+        if "_moments_" in state:
+            table, keys = self._in_fitted_order(table), state.get("_keys_")
+        elif "n_features_in_" in state:
             self._check_width(table)
         earlier, options = state.get("_moments_") or (None, self._options())
         if earlier is None and "model_" in state:
@@ -232,7 +237,7 @@ class GridLayout(Estimator):
         moments = run(job, self.n_jobs, self.memory)
         self._forget()
         self._set_columns(table.columns, table.names)
-        self._moments_ = moments, options
+        self._moments_, self._keys_ = (moments, options), keys
 
     def __getattr__(self, name: str) -> Any:
         if name in _FITTED:
@@ -245,7 +250,8 @@ class GridLayout(Estimator):
 
     def _finish_batches(self) -> None:
         moments, first_options = pending = self._moments_
-        self._adopt(self._search(moments, self._options() | {"seed": first_options["seed"]}))
+        model = self._search(moments, self._options() | {"seed": first_options["seed"]})
+        self._adopt_fit(model, vars(self).get("_keys_"))
         self._moments_ = pending
 
     def transform(self, X: Any) -> Array:
@@ -298,6 +304,18 @@ class GridLayout(Estimator):
         cells = np.ndindex(self._image_shape())
         return np.array(["_".join(map(str, ("pixel", *cell))) for cell in cells], object)
 
+    def rewire(self, recording: Any) -> Any:
+        """A copy of the MNE Raw or SpikeInterface recording that was fitted or checked, with each
+        channel at the position that was found for it, and the dead ones marked as bad."""
+        check_is_fitted(self)
+        known = Recording.of(recording)
+        if known is None or self.site_ is None:
+            raise ValueError("rewire needs a recording, and a layout of its own positions")
+        channels = self.model_.get("input_column")
+        channels = np.arange(self.n_features_in_) if channels is None else channels
+        dead = channels[np.isin(self.status_, ["constant", "noise", "missing"])]
+        return known.rewired(channels, self.site_, self.positions_, dead.tolist())
+
     def _write(self, writer: str, path: FilePath) -> None:
         check_is_fitted(self)
         model = self.model_
@@ -316,5 +334,5 @@ class GridLayout(Estimator):
         self._write("probe_write", path)
 
     def save_kilosort(self, path: FilePath) -> None:
-        """Writes a probe's JSON for Kilosort 4."""
+        """Writes a probe for Kilosort, as JSON or, if the path ends in .mat, as a chanMap.mat."""
         self._write("kilosort_write", path)

@@ -82,7 +82,7 @@ class SOM(Estimator):
         def job(context: Context) -> Model:
             return Model(context, "som_fit", table.source(context), context.options("som", options))
 
-        return self._adopt(run(job, self.n_jobs, self.memory))
+        return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys)
 
     def _units(self, X: Any) -> Array:
         return np.asarray(np.nan_to_num(self._apply(X)[:, :2], nan=-1), np.int64)
