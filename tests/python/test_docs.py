@@ -4,10 +4,12 @@ import re
 import shlex
 from pathlib import Path
 
+import mne
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, fashion, hexagons, retino, save_places, seen_at, shuffled, smooth_fields
+from instrument_files import save_spikeglx
 from scipy.spatial.distance import pdist, squareform
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,6 +37,11 @@ def make_files():
     save_places("sites.csv", sites)
     save_places("map.csv", sites, column=range(48))
     save_places("anchors.csv", sites[[0, 7, 20]], column=[0, 7, 20])
+    save_spikeglx(saved=range(32), rows=1500)
+    info = mne.create_info(48, 250, "eeg")
+    for channel, place in zip(info["chs"], sites, strict=True):
+        channel["loc"][:3] = *place / 100, 0.1
+    mne.io.RawArray(seen_at(sites).T, info, verbose="error").save("session_raw.fif")
     Path("colour.npy").symlink_to("recording.npy")
     retino("fit", "table.npy", "-o", "model.retino", "--effort", "quick")
 
