@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import datasets
 import harness
 import numpy as np
 from harness import Array, Measured, peer, retino
@@ -51,8 +50,6 @@ def compare(work: str, table: Array, method: str) -> Measured:
     theirs = peer(scikit_learn, method, repeats=2)
     gap = procrustes(mine.result, theirs.result)[2] ** 0.5
     report(work, mine, theirs, f"differ by {gap:.0e}")
-    if table.shape[1] > 3:  # on the images, tapkee raises k to 320 to connect its directed graph
-        return theirs
     other = peer(with_tapkee, method)
     gap = procrustes(mine.result, other.result)[2] ** 0.5
     report("The same, against tapkee", mine, other, f"differ by {gap:.0e}")
@@ -106,11 +103,6 @@ def main() -> None:
         compare_mvu()
         compare_stress()
         compare("LLE, 10,000-point roll", roll, "lle")
-        compare(
-            "Isomap, 5,000 Fashion-MNIST images",
-            datasets.fashion()[:5000].reshape(-1, 784),
-            "isomap",
-        )
         compare_landmarks(compare("Isomap, 10,000-point roll", roll, "isomap"))
 
 

@@ -189,3 +189,10 @@ bool check_outputs(const command *chosen, const invocation *call) {
     }
     return true;
 }
+
+retino_status open_extra(const invocation *call, const char *path, retino_source **source) {
+    retino_read_options options;
+    retino_read_options_init(&options, sizeof options);
+    options.encoding = call->read.encoding;
+    return path ? retino_source_open(call->context, &path, 1, &options, source) : RETINO_OK;
+}

@@ -26,8 +26,8 @@ typedef struct invocation {
     int operand_count;
 
     /* The command's own flags, as typed. NULL when absent. */
-    const char *output, *positions, *truth, *json, *model, *start, *weights, *min_shared, *codebook,
-        *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor;
+    const char *output, *positions, *truth, *json, *model, *start, *weights, *targets, *min_shared,
+        *codebook, *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
@@ -120,5 +120,8 @@ retino_status present_model(const invocation *call, const retino_model *model);
 /* What a model is, in a few lines. */
 void print_summary(FILE *to, const retino_model *model);
 void print_faults(FILE *to, const retino_model *model);
+
+/* Opens a file that goes with the input, in its encoding. Does nothing without a `path`. */
+retino_status open_extra(const invocation *call, const char *path, retino_source **source);
 
 #endif

@@ -194,8 +194,11 @@ static void print_embedding(FILE *to, const retino_model *model) {
             shape.extent[0], shape.extent[1], shape.extent[1] == 1 ? "" : "s",
             retino_model_text(model, "method"));
     double judged = retino_model_number(model, "quality_points");
-    fprintf(to, LINE "%.4f", "trustworthiness", retino_model_number(model, "trustworthiness"));
-    fprintf(to, judged < (double)shape.extent[0] ? ", from %.0f rows\n" : "\n", judged);
+    if (judged > 0) {
+        fprintf(to, LINE "%.4f", "trustworthiness", retino_model_number(model, "trustworthiness"));
+        fprintf(to, judged < (double)shape.extent[0] ? ", from %.0f rows\n" : "\n", judged);
+    }
+    print_number(to, model, "neighbor_recall", "neighbour recall");
     print_number(to, model, "dimension", "likely dimension");
     print_number(to, model, "pruned_edges", "edges pruned");
 }
@@ -210,6 +213,7 @@ static void print_map(FILE *to, const retino_model *model) {
             retino_model_number(model, "epochs"));
     print_number(to, model, "quantization_error", "quantisation error");
     print_number(to, model, "topographic_error", "topographic error");
+    print_number(to, model, "clusters", "clusters");
 }
 
 void print_summary(FILE *to, const retino_model *model) {

@@ -23,8 +23,8 @@ ORDER = """
     layout/search layout/lattice_search layout/topology layout/site_search
     layout/methods layout/render layout
     check apply
-    io/stream io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound io/recordings
-    io io/places
+    io/stream io/distances io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound
+    io/recordings io io/places
     model report
 """.split()
 MOST_SOURCES = 16

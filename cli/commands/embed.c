@@ -4,20 +4,15 @@
 #include <limits.h>
 #include <string.h>
 
-static retino_status open_extra(const invocation *call, const char *path, retino_source **source) {
-    retino_read_options options;
-    retino_read_options_init(&options, sizeof options);
-    options.encoding = call->read.encoding;
-    return path ? retino_source_open(call->context, &path, 1, &options, source) : RETINO_OK;
-}
-
 static retino_status run(const invocation *call) {
     retino_status status;
     retino_context *context = call->context;
     retino_embed_options options = call->embed;
     retino_source *input = NULL, *points = NULL;
     retino_model *model = NULL;
-    TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
+    retino_read_options read = call->read;
+    read.distances = options.distances;
+    TRY(retino_source_open(context, call->operands, call->operand_count, &read, &input));
     TRY(open_extra(call, call->start, &options.start));
     TRY(open_extra(call, call->weights, &options.weights));
     TRY(retino_embed(context, input, &options, &model));
@@ -38,7 +33,7 @@ cleanup:
 const command embed_command = {
     .name = "embed",
     .synopsis = "embed INPUT... -o FILE.csv|FILE.npy [--method NAME] [OPTIONS]",
-    .summary = "Give each row a few coordinates: Isomap, LLE, MVU or MDS",
+    .summary = "Give each row a few coordinates: Isomap, LLE, MVU, MDS or a spectral embedding",
     .examples = "  retino embed faces.npy -o faces.csv --method lle --neighbors 12\n"
                 "  retino embed roads.csv -o map.csv --distances --method stress\n"
                 "  retino embed million.npy -o points.npy --landmarks 100 --model model.retino\n",

@@ -6,10 +6,13 @@
 static retino_status run(const invocation *call) {
     retino_status status;
     retino_context *context = call->context;
+    retino_som_options options = call->som;
     retino_source *input = NULL, *codebook = NULL;
     retino_model *model = NULL;
     TRY(retino_source_open(context, call->operands, call->operand_count, &call->read, &input));
-    TRY(retino_som_fit(context, input, &call->som, &model));
+    TRY(open_extra(call, call->start, &options.start));
+    TRY(open_extra(call, call->targets, &options.targets));
+    TRY(retino_som_fit(context, input, &options, &model));
     TRY(retino_model_save(context, model, call->output));
     if (call->codebook) {
         TRY(retino_som_codebook(context, model, &codebook));
@@ -19,6 +22,8 @@ static retino_status run(const invocation *call) {
 cleanup:
     retino_source_free(codebook);
     retino_model_free(model);
+    retino_source_free(options.targets);
+    retino_source_free(options.start);
     retino_source_free(input);
     return status;
 }
@@ -29,12 +34,16 @@ const command som_command = {
     .summary = "Train a self-organising map",
     .examples = "  retino som images.npy -o map.retino --shape 20x20 --codebook units.npy\n"
                 "  retino som countries.csv -o map.retino --hex --scale standard\n"
+                "  retino som iris.csv -o map.retino --classes species --plot classes.png\n"
                 "  retino apply map.retino countries.csv -o units.csv --colors\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN},
               {FLAG(codebook), "FILE", "also write the units: H x W x columns as .npy, or a .csv",
                IS_WRITTEN | IS_TABLE},
+              {FLAG(start), "FILE", "the units to start from, as --codebook writes them", IS_READ},
+              {FLAG(targets), "FILE", "numbers to predict, with a row for each of the input's",
+               IS_READ},
               PLOT_FLAG},
     .groups = {{NULL, retino_som_option_set, offsetof(invocation, som)}, INPUT_OPTIONS},
     .run = run,

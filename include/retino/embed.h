@@ -12,14 +12,19 @@ typedef enum retino_embed_method {
     RETINO_EMBED_LLE = 1,
     RETINO_EMBED_MVU = 2,
     RETINO_EMBED_MDS = 3, /* classical */
-    RETINO_EMBED_STRESS = 4
+    RETINO_EMBED_STRESS = 4,
+    RETINO_EMBED_SPECTRAL = 5 /* Laplacian eigenmaps */
 } retino_embed_method;
 
 typedef enum retino_metric {
     RETINO_METRIC_EUCLIDEAN = 0,
     RETINO_METRIC_COSINE = 1,
     RETINO_METRIC_CORRELATION = 2,
-    RETINO_METRIC_MANHATTAN = 3
+    RETINO_METRIC_MANHATTAN = 3,
+    RETINO_METRIC_CHEBYSHEV = 4,
+    RETINO_METRIC_BRAYCURTIS = 5,
+    RETINO_METRIC_JACCARD = 6, /* of the columns that are not 0 */
+    RETINO_METRIC_HAMMING = 7
 } retino_metric;
 
 typedef enum retino_pieces {
@@ -30,7 +35,8 @@ typedef enum retino_pieces {
 typedef enum retino_lle_variant {
     RETINO_LLE_STANDARD = 0,
     RETINO_LLE_MODIFIED = 1,
-    RETINO_LLE_LTSA = 2
+    RETINO_LLE_LTSA = 2,
+    RETINO_LLE_HESSIAN = 3
 } retino_lle_variant;
 
 typedef enum retino_constraints {
@@ -51,11 +57,17 @@ typedef enum retino_init {
     RETINO_INIT_RANDOM = 2
 } retino_init;
 
+typedef enum retino_affinity {
+    RETINO_AFFINITY_NEIGHBORS = 0,
+    RETINO_AFFINITY_RBF = 1,  /* exp(-gamma distance^2) */
+    RETINO_AFFINITY_GIVEN = 2 /* the source is a square matrix of affinities */
+} retino_affinity;
+
 typedef struct retino_embed_options {
     size_t size;
     int64_t method; /* retino_embed_method */
     int64_t dims;
-    int64_t distances; /* the source is a square matrix of distances */
+    int64_t distances; /* the source is a square matrix of distances; a sparse one is a graph */
     int64_t metric;    /* retino_metric */
     int64_t seed;
     int64_t neighbors;
@@ -74,6 +86,11 @@ typedef struct retino_embed_options {
     retino_source *start;   /* points x dims, in place of `init` */
     retino_source *weights; /* points x points */
     int64_t impute;         /* a missing value gets its column's mean, also in new rows */
+    int64_t affinity;       /* retino_affinity */
+    double gamma;           /* 0: one over the mean squared distance */
+    int64_t approximate;    /* neighbours, where that is faster */
+    int64_t precise;        /* Isomap and classical scaling keep their distances as doubles */
+    int64_t normalize;      /* non-metric stress: the distances get a mean square of about 1 */
 } retino_embed_options;
 
 RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);
@@ -83,6 +100,13 @@ RETINO_API const retino_option_set *retino_embed_option_set(void);
  * `options` may be NULL. */
 RETINO_API retino_status retino_embed(retino_context *context, retino_source *source,
                                       const retino_embed_options *options, retino_model **model);
+
+/* Each row's `neighbors` nearest others, nearest first, by the options `metric`, `distances` and
+ * `approximate`. The model has the arrays "indices" and "distances", and serves for nothing else.
+ */
+RETINO_API retino_status retino_nearest_rows(retino_context *context, retino_source *source,
+                                             const retino_embed_options *options,
+                                             retino_model **model);
 
 /* The fitted coordinates with the rows' labels. The model must outlive the source. */
 RETINO_API retino_status retino_embedding_points(retino_context *context, const retino_model *model,

@@ -47,6 +47,9 @@ typedef struct retino_read_options {
     /* A part of the table that the other options give, with all the files as one. */
     const char *rows;    /* START:STOP[:STEP], as in Python */
     const char *columns; /* names, numbers from 0 and ranges, with commas between */
+    /* Not 0: the file holds distances, as a square, a triangle, a list of pairs or SciPy's
+     * condensed vector, and the source gives them as a square. It has no flag of its own. */
+    int64_t distances;
 } retino_read_options;
 
 RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);

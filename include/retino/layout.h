@@ -20,8 +20,8 @@ typedef enum retino_layout_method {
     RETINO_LAYOUT_MVU = 3,
     RETINO_LAYOUT_MDS = 4,
     RETINO_LAYOUT_STRESS = 5,
-    RETINO_LAYOUT_FREE = 6 /* continuous positions, for sensors on no lattice */
-
+    RETINO_LAYOUT_FREE = 6,    /* continuous positions, for sensors on no lattice */
+    RETINO_LAYOUT_SPECTRAL = 7 /* the published algorithm again */
 } retino_layout_method;
 
 typedef enum retino_effort {

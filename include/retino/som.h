@@ -27,6 +27,13 @@ typedef struct retino_som_options {
     int64_t seed;
     double radius, final_radius; /* of the neighbourhood, in units; 0: chosen */
     double rate;                 /* of online training, at its start */
+
+    /* Only retino_som_fit() takes what follows. The sources are borrowed, and may be NULL. */
+    retino_source *start;   /* the units to start from, in place of `init` */
+    retino_source *targets; /* numbers to predict, with a row for each of the input's */
+    const char *classes;    /* the label to predict, of the input or else a column of `targets` */
+    double supervision;     /* the targets' share of the variance that training sees */
+    int64_t clusters;
 } retino_som_options;
 
 RETINO_API void retino_som_options_init(retino_som_options *options, size_t size);
@@ -36,6 +43,10 @@ RETINO_API const retino_option_set *retino_som_option_set(void);
  * is kept in memory if the budget allows. `options` may be NULL. */
 RETINO_API retino_status retino_som_fit(retino_context *context, retino_source *source,
                                         const retino_som_options *options, retino_model **model);
+
+/* Trains a finished map on further rows, in one pass. The units remember the earlier ones. */
+RETINO_API retino_status retino_som_update(retino_context *context, const retino_model *model,
+                                           retino_source *source, retino_model **next);
 
 /* One row per unit, in the input's own units. The model must outlive the source. */
 RETINO_API retino_status retino_som_codebook(retino_context *context, const retino_model *model,

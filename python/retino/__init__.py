@@ -6,8 +6,10 @@ from ._work import RetinoWarning
 from .checking import Check, Fault, check
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
+from .neighbors import nearest_neighbors
 from .scaling import MDS, ClassicalMDS
-from .som import SOM
+from .som import SOM, SOMClassifier, SOMRegressor
+from .spectral import SpectralEmbedding
 
 __version__: str = _lib.retino_version().decode()
 __all__ = [
@@ -21,6 +23,10 @@ __all__ = [
     "Isomap",
     "LocallyLinearEmbedding",
     "RetinoWarning",
+    "SOMClassifier",
+    "SOMRegressor",
+    "SpectralEmbedding",
     "check",
     "load",
+    "nearest_neighbors",
 ]

@@ -1,12 +1,14 @@
 """What the embeddings share, with scikit-learn's conventions."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
+from sklearn.metrics import pairwise_distances
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from ._base import Estimator
 from ._library import Array
@@ -22,9 +24,19 @@ _METRICS = {
     "l1": "manhattan",
     "cosine": "cosine",
     "correlation": "correlation",
+    "chebyshev": "chebyshev",
+    "braycurtis": "braycurtis",
+    "jaccard": "jaccard",
+    "hamming": "hamming",
 }
-NEIGHBOUR_SEARCHES = ("auto", "brute", "kd_tree", "ball_tree")
+_NEIGHBOUR_SEARCHES = ("auto", "brute", "kd_tree", "ball_tree", "approximate")
 EIGEN_SOLVERS = ("auto", "arpack", "dense")
+# Programs that were written for scikit-learn tell its errors by their class and their words.
+_KNOWN_ERRORS = {
+    "is not symmetric": (ValueError, "Array must be symmetric"),
+    "matrix is square": (ValueError, "The array must be 2-dimensional and square"),
+    "no known distance joins": (RuntimeError, "The number of connected components is above 1"),
+}
 
 
 def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
@@ -33,20 +45,16 @@ def require_choice(name: str, value: object, choices: tuple[object, ...]) -> Non
         raise ValueError(f"{name}={value!r} is not supported; it takes {listed}")
 
 
-def metric_options(metric: Any, parameters: Any = None, p: float = 2) -> dict[str, object]:
-    if metric == "precomputed":
-        return {"distances": True}
-    rest = dict(parameters or {})
-    if metric == "minkowski":
-        p = rest.pop("p", p)
-        metric = {1.0: "manhattan", 2.0: "euclidean"}.get(p, f"minkowski with p={p}")
-    if rest or not isinstance(metric, str) or metric not in _METRICS:
-        given = f"metric_params={parameters!r}" if rest else f"metric={metric!r}"
-        raise ValueError(
-            f"{given} is not supported; use euclidean, manhattan, cosine or correlation, or give "
-            "the distances with metric='precomputed'"
-        )
-    return {"metric": _METRICS[metric]}
+def search_options(algorithm: str) -> dict[str, object]:
+    require_choice("neighbors_algorithm", algorithm, _NEIGHBOUR_SEARCHES)
+    return {"approximate": algorithm == "approximate"}
+
+
+def own_metric(metric: Any, parameters: Mapping[str, Any]) -> str | None:
+    """The library's name for a metric, if it has that metric."""
+    if metric == "minkowski" and parameters.keys() <= {"p"}:
+        return {1: "manhattan", 2: "euclidean", np.inf: "chebyshev"}.get(parameters.get("p", 2))
+    return _METRICS.get(metric) if isinstance(metric, str) and not parameters else None
 
 
 class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
@@ -56,13 +64,31 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
     def _options(self) -> dict[str, Any]:
         raise NotImplementedError
 
+    def _metric(self) -> tuple[Any, dict[str, Any]]:
+        """With its parameters."""
+        return self.metric, dict(getattr(self, "metric_params", None) or {})
+
     def _takes_distances(self) -> bool:
-        return isinstance(self.metric, str) and self.metric == "precomputed"
+        return bool(self._metric()[0] == "precomputed")
+
+    def _metric_options(self) -> dict[str, object]:
+        name = own_metric(*self._metric())
+        return {"metric": name} if name else {"distances": True}
+
+    def _measure(self, rows: Any, fitted: Any = None) -> Any:
+        """What the library gets in place of rows whose metric it lacks."""
+        metric, parameters = self._metric()
+        distances = pairwise_distances(rows, fitted, metric=metric, **parameters)
+        if fitted is None:
+            np.fill_diagonal(distances, 0)
+        return distances
+
+    def _is_measured_here(self) -> bool:
+        return not self._takes_distances() and own_metric(*self._metric()) is None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.positive_only = self._takes_distances()
-        tags.input_tags.sparse = not self._takes_distances()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -76,19 +102,16 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         self.trustworthiness_ = model.facts.get("trustworthiness")
         return self
 
-    def _check_dense_distances(self, X: Any) -> None:
-        if self._takes_distances() and sparse.issparse(X):
-            raise ValueError(
-                "a sparse matrix of distances is not supported; give a dense one, with NaN for "
-                "a distance that is not known"
-            )
-
-    def _table(self, X: Any) -> Table:
-        self._check_dense_distances(X)
-        return Table.of(X, least_rows=2, with_index=True)
+    def _tables(self, X: Any) -> tuple[Table, Table]:
+        """As given, and as the library gets it."""
+        given = Table.of(X, least_rows=2, with_index=True)
+        if not self._is_measured_here():
+            return given, given
+        return given, replace(Table.of(self._measure(given.values)), labels=given.labels)
 
     def _embed(self, table: Table, lent: Mapping[str, Any] | None = None) -> Model:
-        options = self._options() | {"dims": self.n_components}
+        options = self._metric_options() | self._options()
+        options |= {"dims": self.n_components, "precise": table.values.dtype == np.float64}
         extras = {name: Table.of(each) for name, each in (lent or {}).items() if each is not None}
 
         def job(context: Context) -> Model:
@@ -96,22 +119,44 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
             chosen = context.options("embed", options | sources)
             return Model(context, "embed", table.source(context), chosen)
 
-        return run(job, self.n_jobs)
+        try:
+            return run(job, self.n_jobs)
+        except ValueError as error:
+            for words, (kind, heading) in _KNOWN_ERRORS.items():
+                if words in str(error):
+                    raise kind(f"{heading}: {error}") from None
+            raise
 
     def _finish(self, table: Table, model: Model) -> Self:
         self._adopt_fit(model, table.keys)
         if table.values.dtype == np.float32:
             self.embedding_ = self.embedding_.astype(np.float32)
+        self._is_measured_ = self._is_measured_here()
+        if self._is_measured_:
+            self._set_columns(table.columns, table.names)
+        if self._is_measured_ or "training" not in model:
+            self._rows_ = table.values
         return self
 
+    def _fitted_rows(self) -> Any:
+        return self._rows_ if hasattr(self, "_rows_") else self.model_["training"]
+
     def fit(self, X: Any, y: Any = None) -> Self:
-        table = self._table(X)
-        return self._finish(table, self._embed(table))
+        given, table = self._tables(X)
+        return self._finish(given, self._embed(table))
 
     def fit_transform(self, X: Any, y: Any = None, **parameters: Any) -> Array:
         return self.fit(X, y, **parameters).embedding_
 
     def transform(self, X: Any) -> Array:
         """Places new rows, or rows of distances to the fitted points."""
-        self._check_dense_distances(X)
-        return self._apply(X).astype(self.embedding_.dtype, copy=False)
+        check_is_fitted(self)
+        if getattr(self, "_is_measured_", False):
+            table = self._in_fitted_order(Table.of(X))
+            rows = table.values
+            if table.names and hasattr(self, "feature_names_in_"):
+                rows = Table.of(X[list(self.feature_names_in_)]).values
+            points = self.model_.apply(Table.of(self._measure(rows, self._rows_)), {}, self.n_jobs)
+        else:
+            points = self._apply(X)
+        return points.astype(self.embedding_.dtype, copy=False)

@@ -9,7 +9,8 @@ from ._work import run
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
 from .scaling import MDS, ClassicalMDS
-from .som import SOM
+from .som import SOM, SOMClassifier, SOMRegressor
+from .spectral import SpectralEmbedding
 
 
 def _given(facts: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -33,25 +34,34 @@ def _layout(facts: dict[str, Any]) -> Estimator:
 
 
 def _map(facts: dict[str, Any]) -> Estimator:
-    return SOM(
+    predicts = "targets" in facts["arrays"]
+    kind = SOMClassifier if "classes" in facts else SOMRegressor if predicts else SOM
+    return kind(
         tuple(facts["shape"]),
         hex=facts["lattice"] == "hexagonal",
         torus=bool(facts["torus"]),
         online=facts["method"] == "online",
         random_state=facts["seed"],
-        **_given(facts, "epochs", "neighborhood", "scale", "radius", "final_radius"),
+        **_given(facts, "epochs", "neighborhood", "scale", "radius", "final_radius", "supervision"),
+        n_clusters=facts.get("clusters"),
     )
 
 
 def _embedding(facts: dict[str, Any]) -> Estimator:
-    metric = "precomputed" if facts["metric"] == "given" else facts["metric"]
+    metric = "precomputed" if facts["metric"] in ("given", "graph") else facts["metric"]
     common = {"n_components": facts["shape"][1], "metric": metric}
     method, variant, radius = facts["method"], facts.get("variant"), facts.get("radius")
     if method == "mds":
         return ClassicalMDS(**common)
     if method == "stress":
         weighting = variant if variant in ("sammon", "relative") else None
-        return MDS(metric_mds=variant != "nonmetric", weighting=weighting, **common)
+        return MDS(metric_mds=variant != "nonmetric", init="random", weighting=weighting, **common)
+    if method == "spectral":
+        affinity = {"neighbors": "nearest_neighbors", "rbf": "rbf"}.get(str(variant), "precomputed")
+        count = facts["neighbors"] + 1
+        return SpectralEmbedding(
+            affinity=affinity, gamma=facts.get("gamma"), n_neighbors=count, **common
+        )
     common["n_neighbors"] = None if radius else facts["neighbors"]
     if method == "lle":
         return LocallyLinearEmbedding(

@@ -29,6 +29,7 @@ _PARAMETERS = {
     "seed": "random_state",
     "rate": "learning_rate",
     "variant": "method",
+    "clusters": "n_clusters",
     "distances": "metric='precomputed'",
 }
 

@@ -8,20 +8,19 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from ._base import seed_of
-from ._embedding import (
-    EIGEN_SOLVERS,
-    NEIGHBOUR_SEARCHES,
-    Embedding,
-    metric_options,
-    require_choice,
-)
+from ._embedding import EIGEN_SOLVERS, Embedding, require_choice, search_options
 from ._library import Array
 from ._model import Model
 from ._work import run
 
 
 def _graph_options(n_neighbors: int | None, radius: float | None) -> dict[str, object]:
-    if (n_neighbors is None) == (radius is None):
+    if n_neighbors is not None and radius is not None:
+        raise ValueError(
+            "Both n_neighbors and radius are provided; give one of n_neighbors and radius, and set "
+            "the other to None"
+        )
+    if n_neighbors is None and radius is None:
         raise ValueError("give one of n_neighbors and radius, and set the other to None")
     if radius is not None and not radius > 0:
         raise ValueError(f"radius must be above 0, not {radius}")
@@ -36,17 +35,21 @@ class _GraphEmbedding(Embedding):
         """scikit-learn's index of the fitted rows, built on request. The fit does not use it."""
         from sklearn.neighbors import NearestNeighbors
 
-        facts = self.model_.facts
-        metric = "precomputed" if facts["metric"] == "given" else facts["metric"]
-        index = NearestNeighbors(n_neighbors=self.n_neighbors, radius=facts.get("radius"))
-        return index.set_params(metric=metric).fit(self.model_["training"])
+        metric, parameters = self._metric()
+        power = parameters.pop("p", 2)
+        index = NearestNeighbors(
+            n_neighbors=self.n_neighbors, radius=self.model_.facts.get("radius")
+        )
+        index.set_params(metric=metric, p=power, metric_params=parameters or None)
+        return index.fit(self._fitted_rows())
 
 
 class Isomap(_GraphEmbedding):
     """scikit-learn's `Isomap`, with `landmarks` for many rows and `prune` against short circuits.
 
-    `eigen_solver`, `tol`, `max_iter`, `path_method` and `neighbors_algorithm` choose among ways to
-    the same answer, and have no effect here. `n_jobs=None` takes every core.
+    `neighbors_algorithm="approximate"` is much faster on many wide rows. Its other values, and
+    `eigen_solver`, `tol`, `max_iter` and `path_method`, choose among ways to the same answer, and
+    have no effect here. `n_jobs=None` takes every core.
     """
 
     def __init__(
@@ -87,15 +90,18 @@ class Isomap(_GraphEmbedding):
     def _options(self) -> dict[str, Any]:
         require_choice("eigen_solver", self.eigen_solver, EIGEN_SOLVERS)
         require_choice("path_method", self.path_method, ("auto", "FW", "D"))
-        require_choice("neighbors_algorithm", self.neighbors_algorithm, NEIGHBOUR_SEARCHES)
         return {
             "method": "isomap",
             "landmarks": self.landmarks,
             "prune": self.prune,
             "seed": seed_of(self.random_state),
             **_graph_options(self.n_neighbors, self.radius),
-            **metric_options(self.metric, self.metric_params, self.p),
+            **search_options(self.neighbors_algorithm),
         }
+
+    def _metric(self) -> tuple[Any, dict[str, Any]]:
+        metric, parameters = super()._metric()
+        return metric, ({"p": self.p} | parameters if metric == "minkowski" else parameters)
 
     def _paths(self, matrix: object, error: object) -> None:
         model = self.model_
@@ -106,7 +112,7 @@ class Isomap(_GraphEmbedding):
         """The shortest paths, worked out on request."""
         matrix = np.empty((self.model_.facts["rows"],) * 2)
         self._paths(matrix.ctypes.data_as(c.c_void_p), None)
-        return matrix
+        return matrix.astype(self.embedding_.dtype, copy=False)
 
     @cached_property
     def kernel_pca_(self) -> Any:
@@ -123,10 +129,10 @@ class Isomap(_GraphEmbedding):
 
 
 class LocallyLinearEmbedding(_GraphEmbedding):
-    """scikit-learn's `LocallyLinearEmbedding`, with a `metric` and without `method="hessian"`.
+    """scikit-learn's `LocallyLinearEmbedding`, with a `metric`.
 
-    `eigen_solver`, `tol`, `max_iter`, `hessian_tol`, `modified_tol` and `neighbors_algorithm` tune
-    scikit-learn's solvers, and have no effect here. `n_jobs=None` takes every core.
+    `eigen_solver`, `tol`, `max_iter`, `hessian_tol` and `modified_tol` tune scikit-learn's solvers,
+    and have no effect here. `neighbors_algorithm` and `n_jobs` are as for `Isomap`.
     """
 
     def __init__(
@@ -144,7 +150,7 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         neighbors_algorithm: str = "auto",
         random_state: Any = None,
         n_jobs: int | None = None,
-        metric: str = "euclidean",
+        metric: Any = "euclidean",
     ) -> None:
         self.n_neighbors = n_neighbors
         self.n_components = n_components
@@ -161,16 +167,15 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         self.metric = metric
 
     def _options(self) -> dict[str, Any]:
-        require_choice("method", self.method, ("standard", "modified", "ltsa"))
+        require_choice("method", self.method, ("standard", "modified", "ltsa", "hessian"))
         require_choice("eigen_solver", self.eigen_solver, EIGEN_SOLVERS)
-        require_choice("neighbors_algorithm", self.neighbors_algorithm, NEIGHBOUR_SEARCHES)
         return {
             "method": "lle",
             "variant": self.method,
             "neighbors": self.n_neighbors,
             "regularization": self.reg,
             "seed": seed_of(self.random_state),
-            **metric_options(self.metric),
+            **search_options(self.neighbors_algorithm),
         }
 
     def _adopt(self, model: Model) -> Self:
@@ -193,7 +198,7 @@ class MVU(_GraphEmbedding):
         n_components: int = 2,
         constraints: str = "at-most",
         max_iter: int = 300,
-        metric: str = "euclidean",
+        metric: Any = "euclidean",
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -213,7 +218,6 @@ class MVU(_GraphEmbedding):
             "iterations": self.max_iter,
             "seed": seed_of(self.random_state),
             **_graph_options(self.n_neighbors, self.radius),
-            **metric_options(self.metric),
         }
 
     def _adopt(self, model: Model) -> Self:

@@ -1,31 +1,23 @@
 """Multidimensional scaling. docs/embeddings.md describes the methods."""
 
+import warnings
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from sklearn.metrics import pairwise_distances
 from sklearn.utils import check_random_state
 
-from ._embedding import Embedding, metric_options, require_choice
+from ._embedding import Embedding, require_choice
 from ._library import Array
 from ._model import Model
-from ._table import Table
 
 
 class _Scaling(Embedding):
-    def _finish(self, table: Table, model: Model) -> Self:
-        super()._finish(table, model)
-        if "training" not in model:
-            self._rows_ = table.values
-        return self
-
     @cached_property
     def dissimilarity_matrix_(self) -> Array:
         """Worked out on request. The fit does not use it."""
-        rows = self._rows_ if hasattr(self, "_rows_") else self.model_["training"]
-        metric = self.model_.facts["metric"]
-        return np.asarray(rows if metric == "given" else pairwise_distances(rows, metric=metric))
+        rows = self._fitted_rows()
+        return np.asarray(rows if self._takes_distances() else self._measure(rows))
 
 
 class ClassicalMDS(_Scaling):
@@ -45,7 +37,7 @@ class ClassicalMDS(_Scaling):
         self.n_jobs = n_jobs
 
     def _options(self) -> dict[str, Any]:
-        return {"method": "mds", **metric_options(self.metric, self.metric_params)}
+        return {"method": "mds"}
 
     def _adopt(self, model: Model) -> Self:
         super()._adopt(model)
@@ -95,16 +87,40 @@ class MDS(_Scaling):
         self.weighting = weighting
 
     # Before scikit-learn 1.8, `dissimilarity` named the metric and `metric` was `metric_mds`.
-    def _metric_name(self) -> Any:
+    def _metric(self) -> tuple[Any, dict[str, Any]]:
+        metric, parameters = super()._metric()
         if self.dissimilarity != "deprecated":
-            return self.dissimilarity
-        return "euclidean" if isinstance(self.metric, bool) else self.metric
+            return self.dissimilarity, parameters
+        return "euclidean" if isinstance(metric, bool) else metric, parameters
+
+    def _warn_of_old_parameters(self) -> None:
+        """As scikit-learn does, so that a program is ready for both. They go on working here."""
+        has_old_name, has_old_flag = (
+            self.dissimilarity != "deprecated",
+            isinstance(self.metric, bool),
+        )
+        if (
+            has_old_name
+            and not has_old_flag
+            and self.metric not in ("euclidean", self.dissimilarity)
+        ):
+            raise ValueError("you provided both `dissimilarity` and `metric`; give only `metric`")
+        for applies, text in (
+            (has_old_name, "The `dissimilarity` parameter is now called `metric`"),
+            (
+                has_old_flag,
+                "Use metric_mds to choose non-metric scaling; `metric` names a distance",
+            ),
+            (
+                self.init == "warn",
+                "The default value of `init` will change in scikit-learn; set it",
+            ),
+        ):
+            if applies:
+                warnings.warn(text, FutureWarning, stacklevel=3)
 
     def _is_metric(self) -> bool:
         return self.metric if isinstance(self.metric, bool) else self.metric_mds
-
-    def _takes_distances(self) -> bool:
-        return bool(self._metric_name() == "precomputed")
 
     def _options(self) -> dict[str, Any]:
         require_choice("weighting", self.weighting, (None, "sammon", "relative"))
@@ -114,9 +130,9 @@ class MDS(_Scaling):
         return {
             "method": "stress",
             "stress": self.weighting if self._is_metric() else "nonmetric",
+            "normalize": not self._is_metric(),
             "iterations": self.max_iter,
             "tolerance": self.eps,
-            **metric_options(self._metric_name(), self.metric_params),
         }
 
     def _starts(self, rows: int, init: Any) -> list[Any]:
@@ -125,7 +141,7 @@ class MDS(_Scaling):
             return [init]
         if self.n_init < 1 or self.n_components < 1:
             raise ValueError("n_init and n_components must be at least 1")
-        random = check_random_state(self.random_state)
+        random = check_random_state(0 if self.random_state is None else self.random_state)
         if self.n_jobs in (None, 1):
             generators = [random] * self.n_init
         else:  # scikit-learn then seeds each start by itself
@@ -134,10 +150,11 @@ class MDS(_Scaling):
         return [each.uniform(size=(rows, self.n_components)) for each in generators]
 
     def fit(self, X: Any, y: Any = None, init: Any = None, weights: Any = None) -> Self:
-        table = self._table(X)
+        self._warn_of_old_parameters()
+        given, table = self._tables(X)
         starts = self._starts(table.rows, init)
         models = (self._embed(table, {"start": start, "weights": weights}) for start in starts)
-        return self._finish(table, min(models, key=lambda model: model.facts["stress"]))
+        return self._finish(given, min(models, key=lambda model: model.facts["stress"]))
 
     def fit_transform(self, X: Any, y: Any = None, init: Any = None, **parameters: Any) -> Array:
         return self.fit(X, y, init, **parameters).embedding_

@@ -54,7 +54,8 @@ static retino_status apply_kind(retino_context *context, const retino_model *mod
             context, RETINO_BAD_OPTION,
             "--inverse, --render and --shape go with a layout, and the model is of the kind '%s'",
             retino_model_text(model, "kind"));
-    return is_map ? rt_assign_units(context, model, input, options->colors, output)
+    return is_map ? rt_assign_units(context, model, input,
+                                    options->colors ? RT_WITH_COLORS : RT_WITH_PREDICTIONS, output)
                   : rt_place_rows(context, model, input, output);
 }
 

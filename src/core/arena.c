@@ -108,6 +108,14 @@ char **rt_copy_texts(retino_context *context, rt_arena *arena, const char *const
     return copies;
 }
 
+void rt_arena_adopt(rt_arena *arena, rt_arena *other) {
+    struct rt_arena_block **end = &arena->blocks;
+    while (*end)
+        end = &(*end)->next;
+    *end = other->blocks;
+    other->blocks = NULL;
+}
+
 void rt_arena_free(rt_arena *arena) {
     struct rt_arena_block *block = arena->blocks;
     *arena = (rt_arena){0};

@@ -25,6 +25,9 @@ char *rt_copy_text(retino_context *context, rt_arena *arena, const char *text);
 char **rt_copy_texts(retino_context *context, rt_arena *arena, const char *const *texts,
                      int64_t count);
 
+/* Moves the other's blocks into the arena. */
+void rt_arena_adopt(rt_arena *arena, rt_arena *other);
+
 /* The arena may lie in one of its own blocks. */
 void rt_arena_free(rt_arena *arena);
 

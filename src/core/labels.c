@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-static void add_texts(retino_context *context, retino_model *model, const char *name,
-                      const char *const *texts, int64_t count) {
+void rt_model_add_texts(retino_context *context, retino_model *model, const char *name,
+                        const char *const *texts, int64_t count) {
     int64_t size = 0;
     for (int64_t i = 0; i < count; i++)
         size += (int64_t)strlen(texts[i]) + 1;
@@ -17,12 +17,12 @@ static void add_texts(retino_context *context, retino_model *model, const char *
 
 void rt_model_add_labels(retino_context *context, retino_model *model, const char *const *names,
                          int64_t count, const char *const *labels, int64_t rows) {
-    add_texts(context, model, "label_names", names, count);
-    add_texts(context, model, "labels", labels, count * rows);
+    rt_model_add_texts(context, model, "label_names", names, count);
+    rt_model_add_texts(context, model, "labels", labels, count * rows);
 }
 
-static const char *const *split_texts(retino_context *context, rt_arena *arena,
-                                      const retino_model *model, const char *name, int64_t *count) {
+const char *const *rt_model_texts(retino_context *context, rt_arena *arena,
+                                  const retino_model *model, const char *name, int64_t *count) {
     retino_shape shape = rt_shape_1d(0);
     const char *next = retino_model_array(model, name, NULL, &shape);
     *count = 0;
@@ -38,8 +38,8 @@ retino_status rt_model_labels(retino_context *context, const retino_model *model
                               retino_source *source, const char *const **labels) {
     int64_t count;
     source->label_names =
-        split_texts(context, &source->arena, model, "label_names", &source->label_count);
-    *labels = split_texts(context, &source->arena, model, "labels", &count);
+        rt_model_texts(context, &source->arena, model, "label_names", &source->label_count);
+    *labels = rt_model_texts(context, &source->arena, model, "labels", &count);
     RT_CHECK(source->arena.status);
     if (count == 0)
         *labels = NULL;

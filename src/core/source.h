@@ -53,7 +53,8 @@ struct retino_source {
     retino_shape rows_shape;   /* where the rows lie on several axes, as a map's units do */
     double black, white;       /* the values that a picture shows so; equal when not known */
     double rate;               /* rows per second; 0 when not known */
-    int64_t position;          /* rows handed out so far */
+    bool is_sparse;   /* it stores only some of its cells, or is made from a source that does */
+    int64_t position; /* rows handed out so far */
     rt_block block;
 
     bool can_seek;                  /* it knows its rows, and reaches any without reading others */

@@ -3,6 +3,7 @@
 #include "io/adapters/adapters.h"
 #include "io/arrays/npy.h"
 #include "io/detect.h"
+#include "io/distances/distance_forms.h"
 #include "io/pictures/pictures.h"
 #include "io/pictures/png_folder.h"
 #include "io/stream/output_folder.h"
@@ -89,17 +90,20 @@ static retino_status open_whole(retino_context *context, const char *const *path
     retino_status status;
     rt_arena arena = {0};
     int64_t opened = 0;
+    bool is_sparse = false;
     retino_source **parts = RT_NEW(context, &arena, retino_source *, count);
     RT_TRY(arena.status);
     for (; opened < count; opened++) {
         RT_TRY(rt_open_file(context, paths[opened], options, &parts[opened]));
+        is_sparse |= parts[opened]->is_sparse;
         RT_TRY(reshape(context, options, &parts[opened]));
     }
     opened = 0;
     if (count == 1)
         *source = parts[0];
     else
-        status = rt_chain(context, parts, count, source);
+        RT_TRY(rt_chain(context, parts, count, source));
+    (*source)->is_sparse = is_sparse;
 cleanup:
     while (opened > 0)
         retino_source_free(parts[--opened]);
@@ -119,10 +123,15 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a raw file needs both --raw TYPE and --raw-channels N");
     RT_CHECK(open_whole(context, paths, count, &options, source));
+    if (options.distances)
+        RT_CHECK(rt_square_distances(context, *source, source));
+    bool is_sparse = (*source)->is_sparse;
     if (options.rows)
         RT_CHECK(rt_slice_rows(context, *source, options.rows, source));
-    return options.columns ? rt_choose_columns(context, *source, options.columns, source)
-                           : RETINO_OK;
+    if (options.columns)
+        RT_CHECK(rt_choose_columns(context, *source, options.columns, source));
+    (*source)->is_sparse = is_sparse;
+    return RETINO_OK;
 }
 
 static bool names_a_folder(const char *path) {

@@ -44,7 +44,7 @@ static void keep_greatest(uint64_t *list, int length, const uint64_t *entries, i
     }
 }
 
-static void relax(const float *lanes, const rt_link *links, int64_t count, float *out) {
+static bool relax(const float *lanes, const rt_link *links, int64_t count, float *out) {
     float best[RT_PATH_LANES];
     memcpy(best, out, sizeof best);
     for (int64_t i = 0; i < count; i++) {
@@ -52,7 +52,29 @@ static void relax(const float *lanes, const rt_link *links, int64_t count, float
         for (int lane = 0; lane < RT_PATH_LANES; lane++)
             best[lane] = RT_MIN(best[lane], from[lane] + links[i].weight);
     }
+    int is_lower = 0;
+    for (int lane = 0; lane < RT_PATH_LANES; lane++)
+        is_lower |= best[lane] < out[lane];
     memcpy(out, best, sizeof best);
+    return is_lower;
+}
+
+static bool relax_precisely(const double *lanes, const rt_link *links, const double *weights,
+                            int64_t count, double *out) {
+    double best[RT_PRECISE_LANES];
+    memcpy(best, out, sizeof best);
+    for (int64_t i = 0; i < count; i++) {
+        const double *from = lanes + (int64_t)links[i].to * RT_PRECISE_LANES;
+#pragma GCC unroll 1
+        for (int lane = 0; lane < RT_PRECISE_LANES; lane++)
+            best[lane] = RT_MIN(best[lane], from[lane] + weights[i]);
+    }
+    int64_t is_lower = 0;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < RT_PRECISE_LANES; lane++)
+        is_lower |= best[lane] < out[lane];
+    memcpy(out, best, sizeof best);
+    return is_lower;
 }
 
 enum {
@@ -133,7 +155,7 @@ static void move_row(float *row, int64_t width, const float *target, const float
 
 #define RT_GENERIC_KERNELS                                                                         \
     .short_product = short_product, .float_product = float_product,                                \
-    .keep_greatest = keep_greatest, .relax = relax, .majorise = majorise,                          \
-    .nearest_row = nearest_row, .move_row = move_row
+    .keep_greatest = keep_greatest, .relax = relax, .relax_precisely = relax_precisely,            \
+    .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row
 
 #endif

@@ -20,6 +20,7 @@ typedef struct rt_panel {
 #define RT_LONGEST_BYTES 131008 /* products of 128 * 128 that fit an int32, in whole vectors */
 
 #define RT_PATH_LANES 32
+#define RT_PRECISE_LANES 16
 #define RT_ROW_LANES 16
 
 typedef struct rt_link {
@@ -50,8 +51,11 @@ typedef struct rt_kernels {
     void (*keep_greatest)(uint64_t *list, int length, const uint64_t *entries, int count);
 
     /* Lowers each of RT_PATH_LANES values in `out` to that of a linked row of `lanes` plus the
-     * link's weight, where that is less. */
-    void (*relax)(const float *lanes, const rt_link *links, int64_t count, float *out);
+     * link's weight, where that is less. False when none is lowered. */
+    bool (*relax)(const float *lanes, const rt_link *links, int64_t count, float *out);
+    /* The same for RT_PRECISE_LANES doubles, with a weight for each link. */
+    bool (*relax_precisely)(const double *lanes, const rt_link *links, const double *weights,
+                            int64_t count, double *out);
 
     /* One point's part of a step of stress majorisation, for points laid out dims x count. Sets
      * pull = sum of weight x target / distance x (the point - the other), and returns the sum of

@@ -15,7 +15,7 @@ static void place_band(void *argument, int64_t band, int worker) {
     int64_t count = embedding->count, first = band * BAND;
     for (int32_t anchor = 0; anchor < embedding->anchors; anchor++)
         for (int64_t point = first; point < RT_MIN(first + BAND, count); point++)
-            rt_add_anchor_pull(embedding, anchor, self->lengths[anchor * count + point],
+            rt_add_anchor_pull(embedding, anchor, self->lengths.floats[anchor * count + point],
                                embedding->points + point * embedding->dims);
 }
 
@@ -25,12 +25,12 @@ static retino_status embed_by_landmarks(retino_context *context, rt_arena *arena
     int64_t count = graph->vertices;
     float *among = RT_NEW_2D(context, scratch, float, anchors, anchors);
     RT_CHECK(scratch->status);
-    RT_CHECK(rt_paths_from(context, graph, result->landmarks, anchors, result->lengths));
+    RT_CHECK(rt_paths_from(context, graph, result->landmarks, anchors, result->lengths.floats));
     for (int64_t a = 0; a < anchors; a++)
         for (int64_t b = 0; b < anchors; b++)
-            among[a * anchors + b] = result->lengths[a * count + result->landmarks[b]];
+            among[a * anchors + b] = result->lengths.floats[a * count + result->landmarks[b]];
     rt_embedding *embedding = &result->embedding;
-    RT_CHECK(rt_classical_scaling(context, arena, among, anchors, dims, embedding));
+    RT_CHECK(rt_classical_scaling(context, arena, (rt_lengths){among}, anchors, dims, embedding));
     embedding->count = graph->vertices;
     embedding->points = RT_NEW_2D(context, arena, double, count, dims);
     RT_CHECK(arena->status);
@@ -48,7 +48,7 @@ static double residual_variance(const rt_geodesic_embedding *self) {
         int64_t from = self->landmarks ? self->landmarks[anchor] : anchor;
         for (int64_t to = 0; to < count; to++)
             if (to != from)
-                rt_add_pair(&sums, self->lengths[anchor * count + to],
+                rt_add_pair(&sums, rt_length_at(self->lengths, anchor * count + to),
                             sqrt(rt_squared_gap(embedding->points + from * dims,
                                                 embedding->points + to * dims, dims)));
     }
@@ -60,7 +60,8 @@ retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scra
                         rt_geodesic_embedding *result) {
     int32_t count = graph->vertices, anchors = landmarks > 0 ? RT_MIN(landmarks, count) : count;
     *result =
-        (rt_geodesic_embedding){.lengths = RT_NEW_2D(context, scratch, float, anchors, count)};
+        (rt_geodesic_embedding){.lengths = RT_NEW_LENGTHS(context, scratch, anchors, count,
+                                                          graph->precise && anchors == count)};
     RT_CHECK(scratch->status);
     if (anchors < count) {
         int32_t *order = RT_NEW(context, arena, int32_t, count);

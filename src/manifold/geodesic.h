@@ -8,11 +8,12 @@
 typedef struct rt_geodesic_embedding {
     rt_embedding embedding;
     const int32_t *landmarks; /* the embedding's anchors; NULL when every point is one */
-    float *lengths;           /* anchors x points, owned by `scratch` */
+    rt_lengths lengths;       /* anchors x points, owned by `scratch` */
     double residual_variance; /* 1 - r^2 between path lengths and embedded distances */
 } rt_geodesic_embedding;
 
-/* The graph is connected. 0 landmarks, or as many as there are points, gives exact Isomap. */
+/* The graph is connected. 0 landmarks, or as many as there are points, gives exact Isomap,
+ * which works in doubles if the graph has precise weights. */
 retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scratch,
                         const rt_graph *graph, int dims, int64_t landmarks, uint64_t seed,
                         rt_geodesic_embedding *result);

@@ -61,8 +61,8 @@ static retino_status add_bridges(retino_context *context, rt_arena *arena, const
     return RETINO_OK;
 }
 
-static retino_status list_nearest(retino_context *context, rt_arena *arena, const rt_space *space,
-                                  int64_t k, rt_neighbourhood *found) {
+retino_status rt_list_nearest(retino_context *context, rt_arena *arena, const rt_space *space,
+                              int64_t k, rt_neighbourhood *found) {
     found->k = (int32_t)RT_MIN(k, space->count - 1);
     RT_CHECK(rt_require_memory(context, 64.0 * space->count * found->k, "the neighbour graph",
                                "give fewer --neighbors or a smaller --radius"));
@@ -76,10 +76,12 @@ static retino_status list_within(retino_context *context, rt_arena *arena, const
                                  double radius, rt_neighbourhood *found) {
     for (int64_t k = FIRST_LIST_LENGTH;; k *= 3) {
         rt_arena_free(arena);
-        RT_CHECK(list_nearest(context, arena, space, k, found));
+        RT_CHECK(rt_list_nearest(context, arena, space, k, found));
         bool is_enough = true;
-        for (int64_t point = 1; found->k == k && point <= space->count; point++)
-            is_enough = is_enough && found->lists[point * k - 1].cost > radius;
+        for (int64_t point = 1; found->k == k && point <= space->count; point++) {
+            double last = found->lists[point * k - 1].cost;
+            is_enough = is_enough && (last > radius || isinf(last));
+        }
         if (is_enough)
             return RETINO_OK;
     }
@@ -108,7 +110,7 @@ void rt_note_neighbourhood(retino_context *context, const rt_space *space,
         rt_note(
             context, RETINO_WARNING,
             "%s, which were bridged at their closest points; distances between pieces mean little, "
-            "and a larger --%s may join them",
+            "and a larger --%s may lower the number of connected components",
             pieces.text, pieces.option);
 }
 
@@ -120,12 +122,13 @@ retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, co
     if (by_radius)
         RT_TRY(list_within(context, &scratch, space, options->radius, found));
     else
-        RT_TRY(list_nearest(context, arena, space, options->neighbors, found));
+        RT_TRY(rt_list_nearest(context, arena, space, options->neighbors, found));
     int64_t listed = (int64_t)space->count * found->k, count = 0;
     rt_edge *edges = RT_NEW(context, &scratch, rt_edge, listed);
     RT_TRY(scratch.status);
     for (int64_t i = 0; i < listed; i++)
-        if (!by_radius || found->lists[i].cost <= options->radius)
+        if (found->lists[i].cost < INFINITY &&
+            (!by_radius || found->lists[i].cost <= options->radius))
             edges[count++] = (rt_edge){(int32_t)(i / found->k), found->lists[i].index,
                                        (float)found->lists[i].cost};
     if (by_radius)
@@ -140,8 +143,16 @@ retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, co
             RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s; give a larger --%s, or --pieces bridge",
                            pieces.text, pieces.option));
         RT_TRY(add_bridges(context, &scratch, space, &found->pieces, &edges, &count));
-        status = rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST,
-                                &found->graph);
+        RT_TRY(rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST,
+                              &found->graph));
+        rt_pieces bridged;
+        RT_TRY(rt_graph_pieces(context, &scratch, &found->graph, &bridged));
+        if (bridged.count > 1)
+            status =
+                RT_FAIL(context, RETINO_BAD_INPUT,
+                        "%s, and no known distance joins them all; embed each piece by itself, "
+                        "or give a graph with more neighbours",
+                        pieces.text);
     }
 cleanup:
     rt_arena_free(&scratch);

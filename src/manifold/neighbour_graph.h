@@ -13,6 +13,10 @@ typedef struct rt_neighbourhood {
     rt_graph graph;   /* connected */
 } rt_neighbourhood;
 
+/* Sets only `k`, which is at most the count less 1, and `lists`. */
+retino_status rt_list_nearest(retino_context *context, rt_arena *arena, const rt_space *space,
+                              int64_t k, rt_neighbourhood *found);
+
 /* Joins two points when either is among the other's nearest, or within the radius, and then
  * bridges any pieces or fails. */
 retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, const rt_space *space,

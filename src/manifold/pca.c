@@ -74,7 +74,7 @@ static retino_status find_components(retino_context *context, rt_arena *arena, d
             break;
         cblas_dgemv(CblasRowMajor, CblasNoTrans, count, (int)width, 1, values, (int)width,
                     axes + axis * width, 1, 0, scores, 1);
-        double sign = rt_fix_sign(scores, count);
+        double sign = rt_fix_sign(scores, count, 1);
         cblas_dcopy(count, scores, 1, embedding->points + axis, dims);
         cblas_daxpy((int)width, sign, axes + axis * width, 1, embedding->pulls + axis, dims);
     }

@@ -1,6 +1,8 @@
 #include "manifold/point_search.h"
 
 #include "core/pool.h"
+#include "manifold/approximate_search.h"
+#include "manifold/known_pairs.h"
 #include "numeric/kd_tree.h"
 #include "numeric/nearest.h"
 
@@ -46,10 +48,11 @@ retino_status rt_point_search_new(retino_context *context, rt_arena *arena, cons
     RT_CHECK(arena->status);
     *self = (rt_point_search){.points = points, .centre = centre};
     bool is_manhattan = points->metric == RETINO_METRIC_MANHATTAN;
-    if (!points->are_distances && points->dims <= MOST_TREE_DIMS)
+    bool is_straight = !points->are_distances && rt_metrics[points->metric].is_straight;
+    if ((is_straight || is_manhattan) && points->dims <= MOST_TREE_DIMS)
         return rt_kd_build(context, arena, points->values, points->count, (int)points->dims,
                            is_manhattan ? RT_KD_ABSOLUTE : RT_KD_SQUARED, &self->tree);
-    if (points->are_distances || is_manhattan)
+    if (!is_straight)
         return RETINO_OK;
     for (int64_t row = 0; row < points->count; row++)
         for (int64_t i = 0; i < points->dims; i++)
@@ -128,6 +131,10 @@ static double distance(const rt_space *space, int32_t a, int32_t b) {
 
 static retino_status nearest(retino_context *context, const rt_space *space, int32_t k,
                              rt_ranked *lists) {
+    bool is_done;
+    RT_CHECK(rt_search_approximately(context, space->self, k, lists, &is_done));
+    if (is_done)
+        return RETINO_OK;
     rt_arena arena = {0};
     rt_point_search *search;
     retino_status status = rt_point_search_new(context, &arena, space->self, &search);
@@ -138,5 +145,7 @@ static retino_status nearest(retino_context *context, const rt_space *space, int
 }
 
 rt_space rt_point_space(const rt_points *points) {
+    if (points->known.start)
+        return rt_known_pair_space(points);
     return (rt_space){points->count, "rows", points, distance, nearest};
 }

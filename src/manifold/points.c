@@ -6,14 +6,13 @@
 
 #include <string.h>
 
-static bool uses_angles(const rt_points *points) {
-    return !points->are_distances &&
-           (points->metric == RETINO_METRIC_COSINE || points->metric == RETINO_METRIC_CORRELATION);
+static rt_row_form form_of(const rt_points *points) {
+    return points->are_distances ? RT_ROW_IN_UNITS : rt_metrics[points->metric].form;
 }
 
 static bool to_unit_length(const rt_points *points, double *values) {
     double low = INFINITY, high = -INFINITY, mean = 0, squares = 0;
-    bool is_centred = points->metric == RETINO_METRIC_CORRELATION;
+    bool is_centred = form_of(points) == RT_ROW_CENTRED_OF_LENGTH_1;
     for (int64_t i = 0; i < points->dims; i++) {
         low = RT_MIN(low, values[i]);
         high = RT_MAX(high, values[i]);
@@ -31,27 +30,56 @@ static bool to_unit_length(const rt_points *points, double *values) {
     return true;
 }
 
+static retino_status refuse_negative(retino_context *context, const rt_points *points,
+                                     const retino_source *source, int64_t row, int64_t column,
+                                     double value) {
+    return RT_FAIL(context, RETINO_BAD_INPUT,
+                   "%s: row %" PRId64 ", %s, counting from 0: the %s %g is negative%s",
+                   source->name, rt_input_row(source, row),
+                   rt_describe_chosen_column(&source->choice, source->column_names, column).text,
+                   points->are_affinities  ? "affinity"
+                   : points->are_distances ? "distance"
+                                           : "value",
+                   value, points->are_distances ? "" : ", and Bray-Curtis compares amounts");
+}
+
+retino_status rt_prepare_distance(retino_context *context, const rt_points *points,
+                                  const retino_source *source, int64_t row, int64_t column,
+                                  double *value) {
+    if (fabs(*value) > RT_LARGEST_VALUE)
+        return rt_refuse_value(context, source, row, column, *value);
+    if (*value < -RT_DISTANCE_ROUNDING * points->unit)
+        return refuse_negative(context, points, source, row, column, *value);
+    *value = *value <= 0 ? 0 : *value / points->unit;
+    return RETINO_OK;
+}
+
 retino_status rt_prepare_row(retino_context *context, const rt_points *points,
                              const retino_source *source, int64_t row, double *values) {
     double per_unit = 1 / points->unit;
-    for (int64_t i = 0; i < points->dims; i++) {
-        if (!(fabs(values[i]) <= RT_LARGEST_VALUE) && !(points->are_distances && isnan(values[i])))
+    rt_row_form form = form_of(points);
+    for (int64_t i = 0; points->are_distances && i < points->dims; i++)
+        RT_CHECK(rt_prepare_distance(context, points, source, row, i, &values[i]));
+    for (int64_t i = 0; !points->are_distances && i < points->dims; i++) {
+        if (!(fabs(values[i]) <= RT_LARGEST_VALUE))
             return rt_refuse_value(context, source, row, i, values[i]);
-        if (points->are_distances && values[i] < 0)
-            return RT_FAIL(context, RETINO_BAD_INPUT,
-                           "%s: row %" PRId64 ", %s, counting from 0: the distance %g is negative",
-                           source->name, rt_input_row(source, row),
-                           rt_describe_chosen_column(&source->choice, source->column_names, i).text,
-                           values[i]);
-        values[i] = values[i] * per_unit + 0.0; /* which also makes -0 equal 0, bit for bit */
+        if (form == RT_ROW_NOT_NEGATIVE && values[i] < 0)
+            return refuse_negative(context, points, source, row, i, values[i]);
+        /* The sum makes -0 equal 0, bit for bit. */
+        values[i] = form == RT_ROW_OF_FLAGS ? values[i] != 0 : values[i] * per_unit + 0.0;
     }
-    if (uses_angles(points) && !to_unit_length(points, values))
+    bool uses_angles = form == RT_ROW_OF_LENGTH_1 || form == RT_ROW_CENTRED_OF_LENGTH_1;
+    if (uses_angles && !to_unit_length(points, values))
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s: row %" PRId64 ", counting from 0, is %s, so it has no angle to the "
                        "others; drop it, or use another --metric",
                        source->name, rt_input_row(source, row),
                        points->metric == RETINO_METRIC_COSINE ? "all zeros" : "constant");
     return RETINO_OK;
+}
+
+double rt_unit_for(double reach) {
+    return reach > 1e-150 && reach < 1e150 ? ldexp(1, ilogb(reach)) : 1;
 }
 
 static double choose_unit(const rt_points *points) {
@@ -63,24 +91,23 @@ static double choose_unit(const rt_points *points) {
             reach = gap > reach ? gap : reach;
         }
     }
-    return uses_angles(points) || !(reach > 1e-150 && reach < 1e150) ? 1 : ldexp(1, ilogb(reach));
+    return form_of(points) == RT_ROW_IN_UNITS ? rt_unit_for(reach) : 1;
 }
 
 retino_status rt_load_points(retino_context *context, rt_arena *arena, const retino_source *source,
                              const void *table, int64_t rows, rt_points *points) {
     points->count = (int32_t)rows;
     points->dims = source->columns;
-    if (points->are_distances && rows != source->columns)
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s has %" PRId64 " rows and %" PRId64 " columns of numbers, but a distance "
-                       "matrix is square; `retino convert` shows what was read",
-                       source->name, rows, source->columns);
+    if (points->are_distances)
+        RT_CHECK(rt_require_square(context, source, rows));
     points->values = RT_NEW_2D(context, arena, double, rows, points->dims);
     RT_CHECK(arena->status);
     rt_to_doubles(source->type, table, rows * points->dims, points->values);
     points->unit = choose_unit(points);
-    for (int64_t row = 0; row < rows; row++)
+    for (int64_t row = 0; row < rows; row++) {
+        RT_CHECK(rt_poll(context));
         RT_CHECK(rt_prepare_row(context, points, source, row, rt_point(points, row)));
+    }
     return points->are_distances ? rt_make_symmetric(context, source, points, "distance")
                                  : RETINO_OK;
 }
@@ -123,37 +150,4 @@ void rt_keep_points(rt_points *points, const int32_t *kept, int32_t count) {
                 rt_point(points, kept[row])[points->are_distances ? kept[i] : i];
     points->count = count;
     points->dims = dims;
-}
-
-/* Separate sums let the compiler use vectors without changing the result. */
-static inline double sum_of_gaps(const double *a, const double *b, int64_t dims, bool are_squared) {
-    enum {
-        LANES = 8
-    };
-    double sum = 0;
-    int64_t whole = dims / LANES * LANES;
-    if (whole > 0) {
-        double lanes[LANES] = {0};
-        for (int64_t i = 0; i < whole; i += LANES) {
-            for (int lane = 0; lane < LANES; lane++) {
-                double gap = a[i + lane] - b[i + lane];
-                lanes[lane] += are_squared ? gap * gap : fabs(gap);
-            }
-        }
-        for (int lane = 0; lane < LANES; lane++)
-            sum += lanes[lane];
-    }
-    for (int64_t i = whole; i < dims; i++)
-        sum += are_squared ? (a[i] - b[i]) * (a[i] - b[i]) : fabs(a[i] - b[i]);
-    return sum;
-}
-
-double rt_row_distance(const rt_points *points, const double *row, int32_t point) {
-    if (points->are_distances)
-        return row[point];
-    if (points->metric == RETINO_METRIC_MANHATTAN)
-        return sum_of_gaps(row, rt_point(points, point), points->dims, false);
-    double squared = sum_of_gaps(row, rt_point(points, point), points->dims, true);
-    /* Between rows of length 1, half the squared gap is 1 - the cosine. */
-    return points->metric == RETINO_METRIC_EUCLIDEAN ? sqrt(squared) : squared / 2;
 }

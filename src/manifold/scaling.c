@@ -7,9 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Distances are floats, so smaller residuals and eigenvalues than these are only rounding. */
+/* Where distances are floats, smaller residuals and eigenvalues than these are only rounding. */
 #define TOLERANCE 1e-7
 #define LEAST_EIGENVALUE 1e-6
+#define FINER_FOR_DOUBLES 1e-5
 
 enum {
     TILE = 128,
@@ -19,7 +20,7 @@ enum {
 /* B = -J D^2 J / 2, where J subtracts the mean. Only the lower triangle of D is read, which halves
  * the traffic and makes B symmetric whatever the rounding of the paths was. */
 typedef struct gram {
-    const float *distances;
+    rt_lengths distances;
     int64_t size;
     double *squares;         /* TILE x TILE per worker */
     rt_buffer centred, sums; /* count x size, and that per part */
@@ -30,11 +31,16 @@ typedef struct gram {
 static void square_tile(const gram *self, int64_t top, int64_t left, int64_t height, int64_t width,
                         double *squares) {
     for (int64_t i = 0; i < height; i++) {
-        const float *row = self->distances + (top + i) * self->size + left;
-        for (int64_t ahead = TILE; ahead < (int64_t)2 * TILE && left < top; ahead += 16)
-            __builtin_prefetch(row + ahead);
-        for (int64_t j = 0; j < width; j++)
-            squares[i * TILE + j] = (double)row[j] * row[j];
+        int64_t at = (top + i) * self->size + left;
+        const float *floats = self->distances.floats;
+        const double *doubles = self->distances.doubles;
+        for (int64_t ahead = TILE; ahead < (int64_t)2 * TILE && left < top; ahead += 8)
+            __builtin_prefetch(doubles ? (const void *)(doubles + at + ahead)
+                                       : floats + at + ahead);
+        for (int64_t j = 0; floats && j < width; j++)
+            squares[i * TILE + j] = (double)floats[at + j] * floats[at + j];
+        for (int64_t j = 0; doubles && j < width; j++)
+            squares[i * TILE + j] = doubles[at + j] * doubles[at + j];
         if (left == top)
             memset(squares + i * TILE + i, 0, sizeof(double) * (size_t)(width - i));
     }
@@ -103,17 +109,22 @@ retino_status rt_new_embedding(retino_context *context, rt_arena *arena, int32_t
 static void average_squares(void *argument, int64_t row, int worker) {
     (void)worker;
     const gram *self = argument;
-    const float *distances = self->distances + row * self->size;
-    self->offsets[row] =
-        cblas_dsdot((int)self->size, distances, 1, distances, 1) / (double)self->size;
+    int size = (int)self->size;
+    int64_t at = row * size;
+    const float *floats = self->distances.floats;
+    const double *doubles = self->distances.doubles;
+    self->offsets[row] = (doubles ? cblas_ddot(size, doubles + at, 1, doubles + at, 1)
+                                  : cblas_dsdot(size, floats + at, 1, floats + at, 1)) /
+                         size;
 }
 
-retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, const float *distances,
+retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, rt_lengths distances,
                                    int32_t count, int dims, rt_embedding *embedding) {
     RT_CHECK(rt_new_embedding(context, arena, count, dims, count, embedding));
     retino_status status;
     rt_arena scratch = {0};
     int pairs = embedding->spectrum_length, axes = RT_MIN(dims, pairs);
+    double fineness = distances.doubles ? FINER_FOR_DOUBLES : 1;
     gram self = {.distances = distances,
                  .size = count,
                  .squares =
@@ -124,12 +135,12 @@ retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, con
     RT_TRY(rt_progress(context, "eigenvectors", -1));
     RT_TRY(rt_parallel(context, count, average_squares, &self));
     RT_TRY(rt_leading_eigenpairs(context, &(rt_operator){count, apply_gram, &self},
-                                 (rt_eigen_request){pairs, axes, TOLERANCE}, embedding->spectrum,
-                                 vectors));
+                                 (rt_eigen_request){pairs, axes, fineness * TOLERANCE},
+                                 embedding->spectrum, vectors));
     centre_rows(vectors, pairs, count, vectors);
     for (int64_t axis = 0; axis < axes; axis++) {
         double value = embedding->spectrum[axis];
-        if (value <= LEAST_EIGENVALUE * embedding->spectrum[0])
+        if (value <= fineness * LEAST_EIGENVALUE * embedding->spectrum[0])
             break;
         for (int64_t i = 0; i < count; i++) {
             embedding->points[i * dims + axis] = sqrt(value) * vectors[axis * count + i];

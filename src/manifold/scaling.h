@@ -3,6 +3,7 @@
 #define RT_MANIFOLD_SCALING_H
 
 #include "numeric/graph.h"
+#include "numeric/lengths.h"
 
 #define RT_SPECTRUM_LENGTH 10
 
@@ -34,7 +35,7 @@ static inline void rt_add_anchor_pull(const rt_embedding *embedding, int64_t anc
 
 /* Double-centres the squares of count x count distances, and scales the leading eigenvectors by the
  * roots of their eigenvalues. */
-retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, const float *distances,
+retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, rt_lengths distances,
                                    int32_t count, int dims, rt_embedding *embedding);
 
 #endif

@@ -6,8 +6,7 @@
 
 typedef struct distance_job {
     const rt_space *space;
-    double *doubles;
-    float *floats;
+    rt_lengths lengths;
 } distance_job;
 
 static void measure_tile(void *argument, int64_t pair, int worker) {
@@ -18,19 +17,14 @@ static void measure_tile(void *argument, int64_t pair, int worker) {
     for (int64_t a = down * TILE; a < RT_MIN((down + 1) * TILE, count); a++) {
         for (int64_t b = across * TILE; b < RT_MIN((across + 1) * TILE, a + 1); b++) {
             double distance = a == b ? 0 : job->space->distance(job->space, (int32_t)a, (int32_t)b);
-            if (job->doubles)
-                job->doubles[a * count + b] = job->doubles[b * count + a] = distance;
-            else
-                job->floats[a * count + b] = job->floats[b * count + a] = (float)distance;
+            rt_set_length(job->lengths, a * count + b, distance);
+            rt_set_length(job->lengths, b * count + a, distance);
         }
     }
 }
 
-retino_status rt_all_distances(retino_context *context, const rt_space *space, double *doubles,
-                               float *floats) {
-    distance_job job = {.space = space};
-    job.doubles = doubles;
-    job.floats = floats;
+retino_status rt_all_distances(retino_context *context, const rt_space *space, rt_lengths lengths) {
+    distance_job job = {space, lengths};
     return rt_parallel_stage(context, "distances",
                              rt_triangle_size(rt_ceil_div(space->count, TILE)), measure_tile, &job);
 }

@@ -3,6 +3,7 @@
 #define RT_MANIFOLD_SPACE_H
 
 #include "numeric/graph.h"
+#include "numeric/lengths.h"
 #include "numeric/ranking.h"
 
 typedef struct rt_space rt_space;
@@ -12,17 +13,17 @@ struct rt_space {
     const char *noun; /* "columns" or "rows", for messages */
     const void *self;
 
-    /* May be called from any thread. */
+    /* May be called from any thread. NaN for a pair that a sparse graph does not join. */
     double (*distance)(const rt_space *space, int32_t a, int32_t b);
 
-    /* Fills count x k with each point's nearest others, nearest first. k is under the count. */
+    /* Fills count x k with each point's nearest others, nearest first. k is under the count.
+     * Where too few are known, the rest are infinitely far. */
     retino_status (*nearest)(retino_context *context, const rt_space *space, int32_t k,
                              rt_ranked *lists);
 };
 
-/* Fill count x count, with either `doubles` or `floats`. */
-retino_status rt_all_distances(retino_context *context, const rt_space *space, double *doubles,
-                               float *floats);
+/* Fills count x count. */
+retino_status rt_all_distances(retino_context *context, const rt_space *space, rt_lengths lengths);
 
 static inline double rt_squared_gap(const double *a, const double *b, int64_t dims) {
     double sum = 0;

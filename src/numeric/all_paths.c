@@ -1,187 +1,148 @@
-/* All shortest paths by Gaussian elimination in (min, +) arithmetic (Carré, 1971).
+/* All shortest paths, for a group of sources at a time with vector minima.
  *
- * Eliminating a vertex joins its later neighbours by shortcuts. Every shortest path then climbs the
- * order and descends it, so one sweep up and one down serve a whole block of sources with vector
- * minima. The cost is (links after fill) x vertices, against Dijkstra's heap work per source. */
+ * The sources of a group lie close together, so their paths meet the vertices in nearly the same
+ * order. One search by Dijkstra's method gives that order. Sweeps along it (Bellman, 1958) then
+ * settle the whole group, and each after the first visits only what a change has touched. */
 #include "core/pool.h"
-#include "kernels/kernels.h"
 #include "numeric/paths.h"
 
-#include <amd.h>
 #include <math.h>
 #include <string.h>
 
-/* Measured costs in nanoseconds, of which only the ratios matter. */
-#define SHORTCUT_COST 0.25
-#define SWEEP_COST 0.05
-#define DIJKSTRA_VERTEX_COST 40.0
-#define DIJKSTRA_LINK_COST 2.5
+#define STRIP 64 /* of vertices, whose lanes stay in the cache while they are written out */
 
-/* Vertices are renumbered by the order of their elimination. */
-typedef struct elimination {
+typedef struct path_job {
     const rt_graph *graph;
-    int32_t *vertex_at, *rank_of, *parent;
-    rt_graph upward; /* each vertex's links to later ones, shortcuts included */
-    float *lengths;
     const rt_kernels *kernels;
-    float *lanes; /* per worker: vertices x RT_PATH_LANES */
-} elimination;
+    rt_lengths lengths;
+    int width;                /* the most sources in a group */
+    int32_t *sources, *first; /* group by group, and where each group begins */
+    int32_t groups;
 
-static retino_status choose_order(retino_context *context, rt_arena *arena, elimination *self) {
-    const rt_graph *graph = self->graph;
-    int32_t vertices = graph->vertices;
-    int *start = RT_NEW(context, arena, int, vertices + 1);
-    int *to = RT_NEW(context, arena, int, graph->start[vertices]);
-    self->vertex_at = RT_NEW(context, arena, int32_t, vertices);
-    self->rank_of = RT_NEW(context, arena, int32_t, vertices);
+    /* Per worker. */
+    rt_lengths lanes; /* vertices x width */
+    uint64_t *scratch;
+    int32_t *order;
+    bool *is_stale;
+} path_job;
+
+typedef struct walk {
+    int32_t *queue, *seen_in;
+    bool *is_taken;
+} walk;
+
+/* Takes up to `most` free vertices, by their hops from `root`. Returns how many. */
+static int32_t take_near(const rt_graph *graph, const walk *self, int32_t root, int32_t most,
+                         int32_t *taken) {
+    int32_t count = 0, size = 1;
+    self->queue[0] = root;
+    self->seen_in[root] = root;
+    for (int32_t head = 0; head < size && count < most; head++) {
+        int32_t vertex = self->queue[head];
+        if (!self->is_taken[vertex])
+            self->is_taken[taken[count++] = vertex] = true;
+        RT_EACH_LINK (link, graph, vertex) {
+            if (self->seen_in[link->to] != root)
+                self->seen_in[self->queue[size++] = link->to] = root;
+        }
+    }
+    return count;
+}
+
+/* The groups' roots follow a front across the graph, which leaves few stragglers far apart. */
+static retino_status group_sources(retino_context *context, rt_arena *arena, path_job *job) {
+    int32_t vertices = job->graph->vertices, listed = 0;
+    walk self = {RT_NEW(context, arena, int32_t, vertices),
+                 RT_NEW(context, arena, int32_t, vertices), RT_NEW(context, arena, bool, vertices)};
+    int32_t *roots = RT_NEW(context, arena, int32_t, vertices);
+    job->sources = RT_NEW(context, arena, int32_t, vertices);
+    job->first = RT_NEW(context, arena, int32_t, vertices + 1);
     RT_CHECK(arena->status);
-    for (int32_t vertex = 0; vertex <= vertices; vertex++)
-        start[vertex] = (int)graph->start[vertex];
-    for (int64_t i = 0; i < graph->start[vertices]; i++)
-        to[i] = graph->links[i].to;
-    if (amd_order(vertices, start, to, self->vertex_at, NULL, NULL) < AMD_OK)
-        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory while ordering the graph");
-    for (int32_t rank = 0; rank < vertices; rank++)
-        self->rank_of[self->vertex_at[rank]] = rank;
+    memset(self.seen_in, -1, sizeof(int32_t) * (uint32_t)vertices);
+    for (int32_t vertex = 0; vertex < vertices; vertex++)
+        if (!self.is_taken[vertex])
+            listed += take_near(job->graph, &self, vertex, vertices, roots + listed);
+    memset(self.seen_in, -1, sizeof(int32_t) * (uint32_t)vertices);
+    memset(self.is_taken, 0, (uint32_t)vertices);
+    for (int32_t i = 0; i < vertices; i++) {
+        if (self.is_taken[roots[i]])
+            continue;
+        int32_t first = job->first[job->groups];
+        job->first[++job->groups] =
+            first + take_near(job->graph, &self, roots[i], job->width, job->sources + first);
+    }
     return RETINO_OK;
 }
 
-/* A vertex is linked from everything on the tree paths up from its earlier neighbours (Liu, 1986).
- * Advances next[v] once per link of v, and writes the links when there is room for them. */
-static void trace_fill(elimination *self, int64_t *next, int32_t *visited_by) {
-    for (int32_t late = 0; late < self->graph->vertices; late++) {
-        self->parent[late] = -1;
-        visited_by[late] = late;
-        RT_EACH_LINK (link, self->graph, self->vertex_at[late]) {
-            int32_t first = self->rank_of[link->to];
-            for (int32_t at = first; at < late && visited_by[at] != late; at = self->parent[at]) {
-                if (self->parent[at] < 0)
-                    self->parent[at] = late;
-                visited_by[at] = late;
-                if (self->upward.links)
-                    self->upward.links[next[at]] = (rt_link){late, INFINITY};
-                next[at]++;
+static bool relax(const path_job *job, rt_lengths lanes, int64_t vertex) {
+    const rt_graph *graph = job->graph;
+    int64_t first = graph->start[vertex], count = graph->start[vertex + 1] - first;
+    if (lanes.doubles)
+        return job->kernels->relax_precisely(lanes.doubles, graph->links + first,
+                                             graph->precise + first, count,
+                                             lanes.doubles + vertex * job->width);
+    return job->kernels->relax(lanes.floats, graph->links + first, count,
+                               lanes.floats + vertex * job->width);
+}
+
+static void sweep(const path_job *job, rt_lengths lanes, const int32_t *order, int32_t count,
+                  bool *is_stale) {
+    for (int32_t i = 0; i < count; i++)
+        is_stale[order[i]] = true;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (int32_t i = 0; i < count; i++) {
+            if (!is_stale[order[i]])
+                continue;
+            is_stale[order[i]] = false;
+            if (!relax(job, lanes, order[i]))
+                continue;
+            has_changed = true;
+            RT_EACH_LINK (link, job->graph, order[i]) {
+                is_stale[link->to] = true;
             }
-            if (first < late && self->upward.links)
-                self->upward.links[next[first] - 1].weight = link->weight;
         }
     }
 }
 
-static bool elimination_pays(const rt_graph *graph, const int64_t *link_counts) {
-    double vertices = graph->vertices, cost = 0;
-    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
-        double links = (double)link_counts[vertex];
-        cost += links * (links * SHORTCUT_COST + vertices * SWEEP_COST);
-    }
-    return cost < vertices * (vertices * DIJKSTRA_VERTEX_COST +
-                              (double)graph->start[graph->vertices] * DIJKSTRA_LINK_COST);
-}
-
-/* The result's own memory serves as a dense matrix here: [a][b] for a < b. */
-static retino_status add_shortcuts(retino_context *context, elimination *self, float *line) {
-    const rt_graph *upward = &self->upward;
-    int64_t vertices = upward->vertices;
-    for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        RT_EACH_LINK (link, upward, vertex) {
-            self->lengths[vertex * vertices + link->to] = link->weight;
-        }
-    }
-    for (int64_t vertex = 0; vertex < vertices; vertex++) {
-        RT_CHECK(rt_progress(context, "shortest paths", -1));
-        rt_link *links = upward->links + upward->start[vertex];
-        int64_t count = upward->start[vertex + 1] - upward->start[vertex];
-        if (count == 0)
-            continue;
-        /* Where links crowd a range, a dense pass over it beats picking them out. */
-        int64_t first = links[0].to, end = links[count - 1].to + 1;
-        bool crowded = end - first < 4 * count;
-        for (int64_t other = first; crowded && other < end; other++)
-            line[other] = INFINITY;
-        for (int64_t i = 0; i < count; i++)
-            line[links[i].to] = links[i].weight = self->lengths[vertex * vertices + links[i].to];
-        for (int64_t i = 0; i < count; i++) {
-            float *row = self->lengths + links[i].to * vertices, weight = links[i].weight;
-            for (int64_t other = links[i].to + 1; crowded && other < end; other++)
-                row[other] = RT_MIN(row[other], weight + line[other]);
-            for (int64_t j = i + 1; !crowded && j < count; j++)
-                row[links[j].to] = RT_MIN(row[links[j].to], weight + links[j].weight);
-        }
-    }
-    return RETINO_OK;
-}
-
-static void sweep_block(void *argument, int64_t block, int worker) {
-    const elimination *self = argument;
-    const rt_graph *upward = &self->upward;
-    int64_t vertices = upward->vertices, first = block * RT_PATH_LANES;
-    int64_t width = RT_MIN(RT_PATH_LANES, vertices - first);
-    float *lanes = self->lanes + worker * vertices * RT_PATH_LANES;
-    for (int64_t i = 0; i < vertices * RT_PATH_LANES; i++)
-        lanes[i] = INFINITY;
-    for (int64_t lane = 0; lane < width; lane++)
-        lanes[(first + lane) * RT_PATH_LANES + lane] = 0;
-
-    for (int64_t vertex = first; vertex < vertices; vertex++) {
-        const float *from = lanes + vertex * RT_PATH_LANES;
-        int reached = 0;
-        for (int lane = 0; lane < RT_PATH_LANES; lane++)
-            reached |= from[lane] < INFINITY;
-        if (!reached)
-            continue;
-        RT_EACH_LINK (link, upward, vertex) {
-            rt_link back = {(int32_t)vertex, link->weight};
-            self->kernels->relax(lanes, &back, 1, lanes + (int64_t)link->to * RT_PATH_LANES);
-        }
-    }
-    for (int64_t vertex = vertices - 1; vertex >= 0; vertex--)
-        self->kernels->relax(lanes, upward->links + upward->start[vertex],
-                             upward->start[vertex + 1] - upward->start[vertex],
-                             lanes + vertex * RT_PATH_LANES);
-
-    enum {
-        STRIP = 64
-    };
-    for (int64_t left = 0; left < vertices; left += STRIP) {
-        for (int64_t lane = 0; lane < width; lane++) {
-            float *row = self->lengths + self->vertex_at[first + lane] * vertices;
+static void settle_group(void *argument, int64_t group, int worker) {
+    const path_job *job = argument;
+    int64_t vertices = job->graph->vertices, width = job->width, own = worker * vertices * width;
+    const int32_t *sources = job->sources + job->first[group];
+    int32_t count = job->first[group + 1] - job->first[group],
+            *order = job->order + worker * vertices;
+    rt_lengths lanes = job->lanes.doubles ? (rt_lengths){.doubles = job->lanes.doubles + own}
+                                          : (rt_lengths){job->lanes.floats + own};
+    for (int64_t i = 0; i < vertices * width; i++)
+        rt_set_length(lanes, i, INFINITY);
+    for (int32_t lane = 0; lane < count; lane++)
+        rt_set_length(lanes, sources[lane] * width + lane, 0);
+    int32_t reached = rt_order_by_paths(job->graph, sources[count / 4],
+                                        job->scratch + worker * rt_path_scratch(job->graph), order);
+    sweep(job, lanes, order, reached, job->is_stale + worker * vertices);
+    for (int64_t left = 0; left < vertices; left += STRIP)
+        for (int32_t lane = 0; lane < count; lane++)
             for (int64_t vertex = left; vertex < RT_MIN(left + STRIP, vertices); vertex++)
-                row[vertex] = lanes[(int64_t)self->rank_of[vertex] * RT_PATH_LANES + lane];
-        }
-    }
+                rt_set_length(job->lengths, sources[lane] * vertices + vertex,
+                              rt_length_at(lanes, vertex * width + lane));
 }
 
-retino_status rt_all_paths(retino_context *context, const rt_graph *graph, float *lengths) {
-    int32_t vertices = graph->vertices;
-    if (graph->start[vertices] > INT32_MAX / 4)
-        return rt_paths_from(context, graph, NULL, vertices, lengths);
+retino_status rt_all_paths(retino_context *context, const rt_graph *graph, rt_lengths lengths) {
     retino_status status;
     rt_arena arena = {0};
-    elimination self = {.graph = graph, .parent = RT_NEW(context, &arena, int32_t, vertices)};
-    self.lengths = lengths;
-    int64_t *next = RT_NEW(context, &arena, int64_t, vertices);
-    int64_t *start = RT_NEW(context, &arena, int64_t, vertices + 1);
-    int32_t *visited_by = RT_NEW(context, &arena, int32_t, vertices);
-    RT_TRY(choose_order(context, &arena, &self));
-    trace_fill(&self, next, visited_by);
-    if (!elimination_pays(graph, next)) {
-        status = rt_paths_from(context, graph, NULL, vertices, lengths);
-        goto cleanup;
-    }
-
-    for (int32_t vertex = 0; vertex < vertices; vertex++) {
-        start[vertex + 1] = start[vertex] + next[vertex];
-        next[vertex] = start[vertex];
-    }
-    self.upward = (rt_graph){vertices, start, RT_NEW(context, &arena, rt_link, start[vertices])};
-    self.lanes =
-        RT_NEW_2D(context, &arena, float, context->threads, (int64_t)vertices *RT_PATH_LANES);
-    RT_TRY(arena.status);
-    RT_TRY(rt_choose_kernels(context, &self.kernels));
-    trace_fill(&self, next, visited_by);
-    RT_TRY(add_shortcuts(context, &self, self.lanes));
-    status = rt_parallel_stage(context, "shortest paths", rt_ceil_div(vertices, RT_PATH_LANES),
-                               sweep_block, &self);
+    int64_t vertices = graph->vertices, workers = context->threads;
+    int width = lengths.doubles ? RT_PRECISE_LANES : RT_PATH_LANES;
+    path_job job = {
+        .graph = graph,
+        .lengths = lengths,
+        .width = width,
+        .lanes = RT_NEW_LENGTHS(context, &arena, workers, vertices * width, lengths.doubles),
+        .scratch = RT_NEW_2D(context, &arena, uint64_t, workers, rt_path_scratch(graph)),
+        .order = RT_NEW_2D(context, &arena, int32_t, workers, vertices),
+        .is_stale = RT_NEW_2D(context, &arena, bool, workers, vertices)};
+    RT_TRY(group_sources(context, &arena, &job));
+    RT_TRY(rt_choose_kernels(context, &job.kernels));
+    status = rt_parallel_stage(context, "shortest paths", job.groups, settle_group, &job);
 cleanup:
     rt_arena_free(&arena);
     return status;

@@ -50,32 +50,47 @@ static int32_t pop(heap *queue) {
     return (int32_t)(uint32_t)top;
 }
 
-static void search_from(void *argument, int64_t index, int worker) {
-    const path_job *job = argument;
-    int64_t vertices = job->graph->vertices;
-    heap queue = {job->entries + worker * (vertices + 2), job->slots + worker * vertices, 1};
-    float *wanted = job->lengths + index * vertices;
-    float *lengths = job->number_of ? job->renumbered + worker * vertices : wanted;
-    for (int64_t vertex = 0; vertex < vertices; vertex++)
+/* `order` may be NULL. */
+static int32_t search(const rt_graph *graph, int32_t source, heap queue, float *lengths,
+                      int32_t *order) {
+    int32_t reached = 0;
+    for (int64_t vertex = 0; vertex < graph->vertices; vertex++)
         lengths[vertex] = INFINITY;
-    int32_t source = job->sources ? job->sources[index] : (int32_t)index;
-    source = job->number_of ? job->number_of[source] : source;
     lengths[source] = 0;
-    queue.entries[1] = (uint32_t)source;
-    while (queue.count > 0) {
+    queue.entries[queue.count = 1] = (uint32_t)source;
+    for (; queue.count > 0; reached++) {
         int32_t vertex = pop(&queue);
-        RT_EACH_LINK (link, job->graph, vertex) {
+        if (order)
+            order[reached] = vertex;
+        RT_EACH_LINK (link, graph, vertex) {
             float length = lengths[vertex] + link->weight;
             if (length >= lengths[link->to])
                 continue;
             uint32_t bits;
             memcpy(&bits, &length, sizeof bits);
-            __builtin_prefetch(job->graph->links + job->graph->start[link->to]);
+            __builtin_prefetch(graph->links + graph->start[link->to]);
             sift_up(&queue, isinf(lengths[link->to]) ? ++queue.count : queue.slot_of[link->to],
                     (uint64_t)bits << 32 | (uint32_t)link->to);
             lengths[link->to] = length;
         }
     }
+    return reached;
+}
+
+int32_t rt_order_by_paths(const rt_graph *graph, int32_t source, uint64_t *scratch,
+                          int32_t *order) {
+    int32_t *slots = (int32_t *)(scratch + graph->vertices + 2);
+    return search(graph, source, (heap){scratch, slots}, (float *)(slots + graph->vertices), order);
+}
+
+static void search_from(void *argument, int64_t index, int worker) {
+    const path_job *job = argument;
+    int64_t vertices = job->graph->vertices;
+    heap queue = {job->entries + worker * (vertices + 2), job->slots + worker * vertices};
+    float *wanted = job->lengths + index * vertices;
+    float *lengths = job->number_of ? job->renumbered + worker * vertices : wanted;
+    int32_t source = job->sources ? job->sources[index] : (int32_t)index;
+    search(job->graph, job->number_of ? job->number_of[source] : source, queue, lengths, NULL);
     for (int64_t vertex = 0; job->number_of && vertex < vertices; vertex++)
         wanted[vertex] = lengths[job->number_of[vertex]];
 }

@@ -26,13 +26,13 @@ typedef struct krylov {
     rt_random random;
 } krylov;
 
-double rt_fix_sign(double *vector, int64_t size) {
+double rt_fix_sign(double *vector, int64_t size, int64_t stride) {
     int64_t largest = 0;
-    for (int64_t i = 1; i < size; i++)
+    for (int64_t i = stride; i < size * stride; i += stride)
         if (fabs(vector[i]) > fabs(vector[largest]))
             largest = i;
     double sign = vector[largest] < 0 ? -1 : 1;
-    for (int64_t i = 0; i < size; i++)
+    for (int64_t i = 0; i < size * stride; i += stride)
         vector[i] *= sign;
     return sign;
 }
@@ -187,7 +187,7 @@ retino_status rt_leading_eigenpairs(retino_context *context, const rt_operator *
     memcpy(values, space.ritz, sizeof(double) * request.count);
     memcpy(vectors, space.vectors, sizeof(double) * request.count * size);
     for (int i = 0; i < request.count; i++)
-        rt_fix_sign(row_of(&space, vectors, i), size);
+        rt_fix_sign(row_of(&space, vectors, i), size, 1);
 cleanup:
     rt_blas_release();
     rt_arena_free(&arena);

@@ -29,6 +29,6 @@ retino_status rt_dense_eigenpairs(retino_context *context, int size, double *mat
                                   double *values);
 
 /* Negates a vector whose entry of largest size is negative. Returns what it was multiplied by. */
-double rt_fix_sign(double *vector, int64_t size);
+double rt_fix_sign(double *vector, int64_t size, int64_t stride);
 
 #endif

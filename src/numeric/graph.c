@@ -121,6 +121,16 @@ cleanup:
     return status;
 }
 
+static int compare_far_ends(const void *left, const void *right) {
+    return ((const rt_link *)left)->to - ((const rt_link *)right)->to;
+}
+
+const rt_link *rt_find_link(const rt_graph *graph, int32_t from, int32_t to) {
+    return bsearch(&(rt_link){to}, graph->links + graph->start[from],
+                   (size_t)(graph->start[from + 1] - graph->start[from]), sizeof(rt_link),
+                   compare_far_ends);
+}
+
 /* Gives `piece` to all that `root` reaches, and returns how many that is. */
 static int32_t flood(const rt_graph *graph, int32_t root, int32_t piece, int32_t *piece_of,
                      int32_t *queue) {

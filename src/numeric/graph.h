@@ -15,6 +15,7 @@ typedef struct rt_graph {
     int32_t vertices;
     int64_t *start;
     rt_link *links;
+    double *precise; /* each link's weight before it was rounded; may be NULL */
 } rt_graph;
 
 typedef enum rt_repeat_rule {
@@ -33,6 +34,9 @@ retino_status rt_graph_build(retino_context *context, rt_arena *arena, int32_t v
                        *link##_end = (graph)->links + (graph)->start[(vertex) + 1];                \
          (link) < link##_end; (link)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* NULL when the two are not joined. */
+const rt_link *rt_find_link(const rt_graph *graph, int32_t from, int32_t to);
 
 /* 0 when the two are not joined. */
 static inline float rt_graph_weight(const rt_graph *graph, int32_t from, int32_t to) {

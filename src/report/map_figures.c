@@ -3,6 +3,7 @@
 #include "core/shape.h"
 #include "numeric/ranking.h"
 #include "report/figures.h"
+#include "som/targets.h"
 #include "som/training.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@
 #define MOST_NAMED_ROWS 10000
 #define MOST_PLANES 24
 #define PLANES_ACROSS 4
+#define NO_ROWS 0xF1F1F1
 #define NAME_SIZE 10.0
 
 typedef struct map_view {
@@ -25,6 +27,10 @@ typedef struct map_view {
     /* The named rows of each unit, as a chain of row numbers from 1. */
     const char **names;
     int32_t *first, *next, named;
+    int32_t *repeats; /* of each name in its unit, where it stands once */
+    int64_t label;    /* the input's that names the rows */
+    const char *label_name;
+    rt_unit_targets targets;
 } map_view;
 
 static void add_named_rows(map_view *view, const rt_block *block, int64_t label_count) {
@@ -34,12 +40,31 @@ static void add_named_rows(map_view *view, const rt_block *block, int64_t label_
               unit[1] < (double)view->map.width))
             continue;
         int32_t *link = &view->first[(int64_t)unit[0] * view->map.width + (int64_t)unit[1]];
-        while (*link)
+        const char *name = block->labels[row * label_count + view->label];
+        while (*link && strcmp(view->names[*link], name) != 0)
             link = &view->next[*link];
-        *link = ++view->named;
-        view->names[*link] = rt_copy_text(view->report->context, &view->report->arena,
-                                          block->labels[row * label_count]);
+        if (!*link) {
+            const char *copy = rt_copy_text(view->report->context, &view->report->arena, name);
+            view->names[ *link = ++view->named] = copy ? copy : "";
+        }
+        view->repeats[*link]++;
     }
+}
+
+static retino_status choose_label(map_view *view, const retino_source *units) {
+    const char *wanted = view->report->options.color;
+    int64_t count = units ? units->label_count : 0;
+    while (wanted && view->label < count && strcmp(units->label_names[view->label], wanted) != 0)
+        view->label++;
+    if (wanted && view->label == count)
+        return RT_FAIL(view->report->context, RETINO_BAD_OPTION,
+                       "--color: there is no label column '%s'; give the table as --data, with "
+                       "--label '%s'",
+                       wanted, wanted);
+    if (count > 0)
+        view->label_name = rt_copy_text(view->report->context, &view->report->arena,
+                                        units->label_names[view->label]);
+    return view->report->arena.status;
 }
 
 static retino_status name_rows(map_view *view) {
@@ -51,13 +76,14 @@ static retino_status name_rows(map_view *view) {
     const double *kept =
         rt_model_find(report->model, "row_units", RETINO_FLOAT64, rt_shape_2d(shape.extent[0], 3));
     if (report->options.data) {
-        RT_TRY(
-            rt_assign_units(report->context, report->model, report->options.data, false, &units));
+        RT_TRY(rt_assign_units(report->context, report->model, report->options.data, RT_UNIT_ALONE,
+                               &units));
     } else if (kept) {
         RT_TRY(retino_source_from_memory(report->context, kept, RETINO_FLOAT64, shape.extent[0], 3,
                                          &units));
         RT_TRY(rt_model_labels(report->context, report->model, units, &units->labels));
     }
+    RT_TRY(choose_label(view, units));
     for (rt_block block = {.rows = 1};
          units && units->label_count > 0 && block.rows > 0 && view->named < MOST_NAMED_ROWS;) {
         RT_TRY(rt_source_next(report->context, units, MOST_NAMED_ROWS, &block));
@@ -69,12 +95,22 @@ cleanup:
     return status;
 }
 
+static rt_line name_with_count(const map_view *view, int32_t named, int letters) {
+    char count[16] = "";
+    if (view->repeats[named] > 1)
+        snprintf(count, sizeof count, " ×%d", view->repeats[named]);
+    rt_line line = rt_tidy_text(view->names[named], RT_MAX(letters - (int)strlen(count), 2));
+    size_t used = strlen(line.text);
+    snprintf(line.text + used, sizeof line.text - used, "%s", count);
+    return line;
+}
+
 static void describe_unit(const void *self, int64_t unit, rt_item *item) {
     const map_view *view = self;
     int64_t row = unit / view->map.width, col = unit % view->map.width;
     for (int32_t named = view->first[unit]; named; named = view->next[named]) {
         size_t used = strlen(item->name);
-        rt_line name = rt_tidy_text(view->names[named], 40);
+        rt_line name = name_with_count(view, named, 40);
         if (used + strlen(name.text) + 3 < sizeof item->name)
             stpcpy(stpcpy(item->name + used, used ? ", " : ""), name.text);
     }
@@ -96,7 +132,10 @@ static void write_names(rt_canvas *canvas, const map_view *view, const rt_chart 
         snprintf(more, sizeof more, "+%d more", count - line);
         rt_draw_text(canvas, rt_chart_x(chart, unit),
                      rt_chart_y(chart, unit) + (line - (lines - 1) / 2.0) * (NAME_SIZE + 1),
-                     line == room - 1 && count > room ? more : view->names[named], style);
+                     line == room - 1 && count > room
+                         ? more
+                         : name_with_count(view, named, style.letters + 1).text,
+                     style);
     }
 }
 
@@ -114,6 +153,99 @@ static void draw_units(map_view *view) {
         write_names(canvas, view, &chart, unit);
     rt_end_figure(view->report, "Units",
                   "Like units have like colours. Hover to see all of a unit's rows.", &chart);
+}
+
+static int64_t find_key(const rt_chart *chart, const char *text) {
+    int64_t key = 0;
+    while (key < chart->key_count && strcmp(chart->keys[key], text) != 0)
+        key++;
+    return key;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Colours each unit by a name of its own, or grey for NULL. With `shares`, of the rows that have
+ * that name, a mixed unit is drawn smaller. */
+static void draw_by_name(map_view *view, const char **names, const double *shares,
+                         const char *legend, const char *title, const char *caption) {
+    rt_chart chart = view->chart;
+    bool has_more = false;
+    chart.legend = legend;
+    for (int64_t unit = 0; unit < chart.count && !has_more; unit++) {
+        if (!names[unit] || find_key(&chart, names[unit]) < chart.key_count)
+            continue;
+        has_more = chart.key_count == RT_KEY_COLORS;
+        chart.keys[chart.key_count++] = has_more ? "others" : names[unit];
+    }
+    qsort(chart.keys, (size_t)(chart.key_count - has_more), sizeof *chart.keys, compare_keys);
+    for (int64_t unit = 0; unit < chart.count; unit++) {
+        chart.marks[unit].color =
+            names[unit] ? rt_key_color(find_key(&chart, names[unit])) : NO_ROWS;
+        chart.marks[unit].size = shares && names[unit] ? (float)sqrt(shares[unit]) : 1;
+    }
+    rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
+    rt_end_figure(view->report, title, caption, &chart);
+    for (int64_t unit = 0; unit < chart.count; unit++)
+        chart.marks[unit].size = 1;
+}
+
+/* Names that mostly repeat are classes. */
+static bool are_classes(const map_view *view) {
+    rt_chart chart = {0};
+    int64_t rows = 0;
+    for (int32_t named = 1; named <= view->named; named++) {
+        rows += view->repeats[named];
+        if (chart.key_count <= RT_KEY_COLORS &&
+            find_key(&chart, view->names[named]) == chart.key_count)
+            chart.keys[chart.key_count++] = view->names[named];
+    }
+    return rows > 0 && (2 * (int64_t)view->named <= rows ||
+                        (chart.key_count <= RT_KEY_COLORS && 2 * chart.key_count <= rows));
+}
+
+/* Of the named rows where they are classes, or else those that the model predicts. */
+static retino_status draw_classes(map_view *view, bool of_named_rows) {
+    rt_report *report = view->report;
+    const rt_unit_targets *targets = &view->targets;
+    const char **names = RT_NEW(report->context, &report->arena, const char *, view->map.units);
+    double *shares = RT_NEW(report->context, &report->arena, double, view->map.units);
+    RT_CHECK(report->arena.status);
+    for (int64_t unit = 0; unit < view->map.units; unit++) {
+        double all = 0;
+        for (int32_t named = view->first[unit]; of_named_rows && named; named = view->next[named]) {
+            all += view->repeats[named];
+            names[unit] = view->repeats[named] > shares[unit] ? view->names[named] : names[unit];
+            shares[unit] = fmax(shares[unit], view->repeats[named]);
+        }
+        shares[unit] /= fmax(all, 1);
+        if (!of_named_rows && view->hits[unit] > 0) {
+            int64_t likeliest = rt_likeliest_class(targets, unit);
+            names[unit] = targets->names[likeliest];
+            shares[unit] = fmin(fmax(targets->values[unit * targets->width + likeliest], 0), 1);
+        }
+    }
+    draw_by_name(
+        view, names, shares, of_named_rows ? view->label_name : targets->title, "Classes",
+        "Each unit has the colour of its commonest class, over as much of its area as that "
+        "class has of its rows. Pale units win no row.");
+    return RETINO_OK;
+}
+
+static retino_status draw_clusters(map_view *view) {
+    rt_report *report = view->report;
+    const char **names = RT_NEW(report->context, &report->arena, const char *, view->map.units);
+    char(*texts)[12] =
+        rt_allocate(report->context, &report->arena, view->map.units, 1, sizeof *texts);
+    RT_CHECK(report->arena.status);
+    for (int64_t unit = 0; unit < view->map.units; unit++) {
+        snprintf(texts[unit], sizeof *texts, "%d", view->targets.clusters[unit]);
+        names[unit] = texts[unit];
+    }
+    draw_by_name(view, names, NULL, "cluster", "Clusters",
+                 "Groups of like units, by Ward's method.");
+    return RETINO_OK;
 }
 
 static void draw_values(map_view *view, const double *values, const char *title, const char *legend,
@@ -193,6 +325,7 @@ static retino_status open_view(map_view *view) {
     view->values = RT_NEW(context, &report->arena, double, map->units);
     view->first = RT_NEW(context, &report->arena, int32_t, map->units);
     view->next = RT_NEW(context, &report->arena, int32_t, MOST_NAMED_ROWS + 1);
+    view->repeats = RT_NEW(context, &report->arena, int32_t, MOST_NAMED_ROWS + 1);
     view->names = RT_NEW(context, &report->arena, const char *, MOST_NAMED_ROWS + 1);
     RT_CHECK(report->arena.status);
     for (int64_t unit = 0; unit < map->units; unit++) {
@@ -200,6 +333,7 @@ static retino_status open_view(map_view *view) {
         view->chart.marks[unit].size = 1;
         view->values[unit] = view->hits[unit] > 0 ? (double)view->hits[unit] : NAN;
     }
+    RT_CHECK(rt_open_unit_targets(context, &report->arena, report->model, map, &view->targets));
     return name_rows(view);
 }
 
@@ -214,6 +348,12 @@ retino_status rt_report_map(rt_report *report) {
                                   "Scale", "quantization_error", "Quantisation error",
                                   "topographic_error", "Topographic error", NULL});
     rt_list_items(report, view.named ? "row" : "unit", view.map.units, describe_unit, &view);
+    bool has_named_classes = are_classes(&view), predicts = view.targets.title;
+    bool is_of_named_rows = has_named_classes && (!predicts || report->options.color);
+    if ((has_named_classes || predicts) && rt_wants_figure(report, "classes"))
+        RT_CHECK(draw_classes(&view, is_of_named_rows));
+    if (view.targets.clusters && rt_wants_figure(report, "clusters"))
+        RT_CHECK(draw_clusters(&view));
     if (view.named && rt_wants_figure(report, "units"))
         draw_units(&view);
     if (rt_wants_figure(report, "u-matrix"))

@@ -11,7 +11,9 @@
 #define STRIP 128 /* columns per task */
 #define BAND 64   /* units per task */
 #define TILE 128
-#define TOUCHING 2.01 /* a squared distance that takes in diagonal neighbours */
+#define SETTLING_ROWS 3 /* for each unit, after which an update has the final radius */
+#define MEMORY 0.25     /* the share of their weight that earlier rows keep in an update */
+#define TOUCHING 2.01   /* a squared distance that takes in diagonal neighbours */
 
 /* The parts of the caller's array. */
 typedef struct sums_view {
@@ -60,8 +62,8 @@ static void count_winners(const adder *self) {
     }
 }
 
-retino_status retino_som_add(retino_context *context, const retino_model *model,
-                             retino_source *source, double *sums) {
+static retino_status add_rows(retino_context *context, const retino_model *model,
+                              retino_source *source, bool always_trains, double *sums) {
     retino_status status;
     rt_arena arena = {0};
     adder self;
@@ -74,7 +76,7 @@ retino_status retino_som_add(retino_context *context, const retino_model *model,
         RT_TRY(rt_progress(context, "training", done / (double)(map->epochs + 1)));
         RT_TRY(rt_match_block(context, &self.matcher, INT64_MAX));
         count_winners(&self);
-        if (!self.matcher.is_exact)
+        if (always_trains || !self.matcher.is_exact)
             RT_TRY(rt_parallel(context, rt_ceil_div(map->columns, STRIP), add_strip, &self));
     } while (self.matcher.block.rows > 0);
 cleanup:
@@ -83,9 +85,15 @@ cleanup:
     return status;
 }
 
+retino_status retino_som_add(retino_context *context, const retino_model *model,
+                             retino_source *source, double *sums) {
+    return add_rows(context, model, source, false, sums);
+}
+
 typedef struct smoother {
     const rt_map *map;
     double radius;
+    const double *past;
     int64_t winners, width; /* a winner's row has its sums, then one count or one per column */
     int32_t *units;
     double *rows, *totals, *tiles;
@@ -112,23 +120,28 @@ static void smooth_band(void *argument, int64_t band, int worker) {
     }
     /* What no row reaches stays as it was. */
     for (int64_t i = 0; i < height; i++, totals += width) {
+        double past = self->past ? self->past[top + i] : 0;
         for (int64_t column = 0; column < map->columns; column++) {
             double weight = totals[RT_MIN(map->columns + column, width - 1)];
+            double *value = &map->codebook[(top + i) * map->columns + column];
             if (weight > 0)
-                map->codebook[(top + i) * map->columns + column] =
-                    rt_own_value(map, column, totals[column] / weight);
+                *value =
+                    rt_own_value(map, column,
+                                 (totals[column] + past * rt_working_value(map, column, *value)) /
+                                     (weight + past));
         }
     }
 }
 
-static retino_status move_units(retino_context *context, const rt_map *map, sums_view sums) {
+/* `past` has the weight that each unit's present values keep, and may be NULL. */
+static retino_status move_units(retino_context *context, const rt_map *map, sums_view sums,
+                                double radius, const double *past) {
     retino_status status;
     rt_arena arena = {0};
     int64_t columns = map->columns, counts = 1;
     for (int64_t i = 0; i < map->units * columns; i++)
         counts = sums.gaps[i] > 0 ? columns : counts;
-    double progress = map->epochs > 1 ? (double)(map->epoch - 1) / (double)(map->epochs - 1) : 1;
-    smoother self = {map, rt_map_radius(map, progress), .width = columns + counts};
+    smoother self = {map, radius, past, .width = columns + counts};
     self.units = RT_NEW(context, &arena, int32_t, map->units);
     self.rows = RT_NEW_2D(context, &arena, double, map->units, self.width);
     self.totals = RT_NEW_2D(context, &arena, double, context->threads, BAND *self.width);
@@ -150,12 +163,12 @@ cleanup:
 }
 
 static retino_status finish(retino_context *context, const rt_map *map, sums_view sums,
-                            retino_model *model) {
+                            const int64_t *earlier_hits, retino_model *model) {
     int64_t *hits = rt_model_add(context, model, "hits", RT_ENTRY_ARRAY, RETINO_INT64,
                                  rt_shape_2d(map->height, map->width));
     double rows = 0;
     for (int64_t unit = 0; hits && unit < map->units; unit++) {
-        hits[unit] = (int64_t)sums.hits[unit];
+        hits[unit] = (int64_t)sums.hits[unit] + (earlier_hits ? earlier_hits[unit] : 0);
         rows += sums.hits[unit];
     }
     rt_model_add_real(context, model, "quantization_error", *sums.distance / fmax(rows, 1));
@@ -174,7 +187,75 @@ retino_status retino_som_step(retino_context *context, const retino_model *model
     bool is_last = map.epoch == map.epochs;
     RT_CHECK(rt_map_advance(context, model, map.epoch + !is_last, next, &map));
     sums_view view = view_sums(&map, (double *)sums);
-    return rt_model_deliver(is_last ? finish(context, &map, view, *next)
-                                    : move_units(context, &map, view),
-                            *next, next);
+    double progress = map.epochs > 1 ? (double)(map.epoch - 1) / (double)(map.epochs - 1) : 1;
+    return rt_model_deliver(
+        is_last ? finish(context, &map, view, NULL, *next)
+                : move_units(context, &map, view, rt_map_radius(&map, progress), NULL),
+        *next, next);
+}
+
+/* Each unit becomes a running mean in which later rows count for more, as the early ones met a
+ * rougher map. While the rows are few, a wider neighbourhood keeps the map in order. */
+static retino_status learn_further(retino_context *context, rt_arena *arena, const rt_map *map,
+                                   sums_view sums, const int64_t *hits) {
+    double *past = RT_NEW(context, arena, double, map->units), seen = 0, more = 0;
+    RT_CHECK(arena->status);
+    for (int64_t unit = 0; unit < map->units; unit++) {
+        seen += fmax((double)hits[unit], 0);
+        more += sums.hits[unit];
+    }
+    double widening = sqrt(SETTLING_ROWS * (double)map->units / fmax(seen + more, 1));
+    double radius = fmax(fmin(widening * map->final_radius, map->radius), map->final_radius);
+    double reach = 0;
+    int64_t middle = map->height / 2 * map->width + map->width / 2;
+    for (int64_t unit = 0; unit < map->units; unit++)
+        reach += rt_map_influence(map, rt_unit_gap(map, middle, unit), radius);
+    for (int64_t unit = 0; unit < map->units; unit++)
+        past[unit] = MEMORY * reach * (fmax((double)hits[unit], 0) + seen / (double)map->units) / 2;
+    return move_units(context, map, sums, radius, past);
+}
+
+retino_status retino_som_update(retino_context *context, const retino_model *model,
+                                retino_source *source, retino_model **next) {
+    static const char *const outdated[] = {"rows",
+                                           "hits",
+                                           "quantization_error",
+                                           "topographic_error",
+                                           "u_matrix",
+                                           "colors",
+                                           "unit_clusters",
+                                           "row_units",
+                                           "label_names",
+                                           "labels",
+                                           "targets",
+                                           "target_names",
+                                           "classes",
+                                           NULL};
+    rt_map map;
+    *next = NULL;
+    RT_CHECK(rt_map_open(context, model, &map));
+    const int64_t *hits =
+        rt_model_find(model, "hits", RETINO_INT64, rt_shape_2d(map.height, map.width));
+    if (!hits || !(map.final_radius > 0))
+        return RT_FAIL(context, RETINO_BAD_OPTION, "the map's first training is not over");
+    if (rt_model_has(model, "targets"))
+        rt_note(context, RETINO_WARNING, "the units move, so they lose what they predicted");
+    retino_status status;
+    rt_arena arena = {0};
+    int64_t first = source->position;
+    double *sums = RT_NEW(context, &arena, double, retino_som_sums_count(model));
+    retino_model *copy = rt_copy_map_without(context, model, outdated);
+    RT_TRY(copy ? arena.status : RETINO_NO_MEMORY);
+    RT_TRY(add_rows(context, model, source, true, sums));
+    rt_model_add_names(context, copy, model->column_names, model->name_count);
+    rt_model_add_integer(context, copy, "rows",
+                         (int64_t)fmin(fmax(retino_model_number(model, "rows"), 0), 1e18) +
+                             source->position - first);
+    RT_TRY(copy->arena.status);
+    RT_TRY(rt_map_open(context, copy, &map));
+    RT_TRY(learn_further(context, &arena, &map, view_sums(&map, sums), hits));
+    status = finish(context, &map, view_sums(&map, sums), hits, copy);
+cleanup:
+    rt_arena_free(&arena);
+    return rt_model_deliver(status, copy, next);
 }

@@ -2,29 +2,18 @@
 #include "core/shape.h"
 #include "manifold/pca.h"
 #include "manifold/space.h"
+#include "som/clusters.h"
 #include "som/training.h"
 
 #include <string.h>
 
-#define SIDE 1.01 /* a squared distance that leaves out diagonal neighbours */
-
 /* The mean distance to the units at its sides (Ultsch and Siemon, 1990). */
 static double height_of(const rt_map *map, const double *working, int64_t unit) {
-    int64_t sides[9], count = 0;
+    int64_t sides[9], count = rt_list_sides(map, unit, sides);
     double sum = 0;
-    for (int step = 0; step < 9; step++) {
-        int64_t row = (unit / map->width + map->height + step / 3 - 1) % map->height;
-        int64_t other =
-            row * map->width + (unit % map->width + map->width + step % 3 - 1) % map->width;
-        bool is_new = other != unit && rt_unit_gap(map, unit, other) < SIDE;
-        for (int i = 0; i < count; i++)
-            is_new &= sides[i] != other;
-        if (!is_new)
-            continue;
-        sides[count++] = other;
-        sum += sqrt(rt_squared_gap(working + unit * map->columns, working + other * map->columns,
+    for (int i = 0; i < count; i++)
+        sum += sqrt(rt_squared_gap(working + unit * map->columns, working + sides[i] * map->columns,
                                    map->columns));
-    }
     return count > 0 ? map->unit * sum / (double)count : 0;
 }
 
@@ -59,6 +48,7 @@ retino_status rt_describe_map(retino_context *context, const rt_map *map, retino
         working[i] = rt_working_value(map, i % map->columns, map->codebook[i]);
     for (int64_t unit = 0; unit < map->units; unit++)
         heights[unit] = height_of(map, working, unit);
+    RT_TRY(rt_cluster_units(context, map, working, model));
     rt_embedding components;
     RT_TRY(rt_rough_components(context, &arena, working, (int32_t)map->units, map->columns, 3,
                                &components));

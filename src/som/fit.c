@@ -2,6 +2,7 @@
 #include "core/labels.h"
 #include "core/shape.h"
 #include "core/sources/cached_source.h"
+#include "som/supervision.h"
 #include "som/training.h"
 #include "stats/spoilt/screen.h"
 
@@ -24,6 +25,7 @@ typedef struct training_rows {
     retino_source *cached, *screened;
     retino_moments *moments, *screened_moments;
     rt_spoilt spoilt;
+    rt_targets targets; /* in the arena of `spoilt` */
 } training_rows;
 
 /* Gives the source to train on, which has gaps for the values that are surely spoilt. */
@@ -71,14 +73,16 @@ static retino_status run_online(retino_context *context, retino_source *source,
     return rt_train_online(context, &map, source, options);
 }
 
-static retino_status run_passes(retino_context *context, retino_source *source,
+/* Runs the epochs that are left, or else the last pass, which measures the map. */
+static retino_status run_passes(retino_context *context, retino_source *source, bool is_last,
                                 retino_model **model) {
     retino_status status;
     rt_arena arena = {0};
     int64_t count = retino_som_sums_count(*model);
     double *sums = RT_NEW(context, &arena, double, count);
     RT_TRY(arena.status);
-    while (!retino_model_array(*model, "hits", NULL, NULL)) {
+    while (is_last ? !rt_model_has(*model, "hits")
+                   : retino_model_number(*model, "epoch") < retino_model_number(*model, "epochs")) {
         retino_model *next;
         memset(sums, 0, sizeof(double) * (size_t)count);
         RT_TRY(retino_source_rewind(context, source));
@@ -92,6 +96,49 @@ cleanup:
     return status;
 }
 
+static retino_status train(retino_context *context, retino_source *source,
+                           const retino_som_options *options, retino_model **model) {
+    return options->online ? run_online(context, source, options, model)
+                           : run_passes(context, source, false, model);
+}
+
+static retino_status train_with_targets(retino_context *context, retino_source *source,
+                                        const rt_targets *targets,
+                                        const retino_som_options *options, retino_model **model) {
+    retino_status status;
+    retino_model *wide = NULL, *next;
+    retino_source *joined = NULL;
+    rt_map map, wide_map;
+    RT_TRY(rt_join_targets(context, *model, source, targets, options->supervision, &wide, &joined));
+    RT_TRY(train(context, joined, options, &wide));
+    RT_TRY(rt_map_open(context, wide, &wide_map));
+    RT_TRY(rt_map_advance(context, *model, options->epochs, &next, &map));
+    rt_drop_targets(&wide_map, &map);
+    rt_model_add_real(context, next, "supervision", options->supervision);
+    retino_model_free(*model);
+    *model = next;
+    status = next->arena.status;
+cleanup:
+    retino_source_free(joined);
+    retino_model_free(wide);
+    return status;
+}
+
+/* A codebook that was saved as H x W x columns says the map's shape. */
+static retino_status check_options(retino_context *context, retino_som_options *options) {
+    const retino_source *start = options->start;
+    if (options->supervision > 0 && !options->classes && !options->targets)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--supervision needs --classes or --targets");
+    if (!start || options->shape.axes)
+        return RETINO_OK;
+    if (start->row_shape.axes != 2 || start->rows < 1)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "%s does not say how its units lie; give --shape, or H x W x columns",
+                       start->name);
+    options->shape = rt_shape_2d(start->rows, start->row_shape.extent[0]);
+    return RETINO_OK;
+}
+
 /* So that a figure can write the rows' names on their units. */
 static retino_status keep_named_rows(retino_context *context, retino_source *source,
                                      retino_model *model) {
@@ -99,7 +146,7 @@ static retino_status keep_named_rows(retino_context *context, retino_source *sou
     retino_source *units = NULL;
     rt_table table = {0};
     RT_TRY(retino_source_rewind(context, source));
-    RT_TRY(rt_assign_units(context, model, source, false, &units));
+    RT_TRY(rt_assign_units(context, model, source, RT_UNIT_ALONE, &units));
     RT_TRY(rt_table_read(context, units, &table));
     rt_model_add_copy(context, model, "row_units", RT_ENTRY_ARRAY, RETINO_FLOAT64,
                       rt_shape_2d(table.rows, 3), table.values.data);
@@ -137,12 +184,20 @@ retino_status retino_som_fit(retino_context *context, retino_source *input,
     retino_source *source;
     retino_model *model = NULL;
     RT_TRY(rt_adopt_som_options(context, given, &options));
+    RT_TRY(check_options(context, &options));
     RT_TRY(rt_cached_source(context, input, room_for_rows(context, input, &options), &rows.cached));
     RT_TRY(start_map(context, &rows, &options, &source, &model));
+    int64_t count = rows.moments->rows;
     free_moments(&rows, false);
-    if (options.online)
-        RT_TRY(run_online(context, source, &options, &model));
-    RT_TRY(run_passes(context, source, &model));
+    if (options.start)
+        RT_TRY(rt_take_start(context, options.start, model));
+    RT_TRY(rt_read_targets(context, &rows.spoilt.arena, source, count, &options, &rows.targets));
+    RT_TRY(options.supervision > 0
+               ? train_with_targets(context, source, &rows.targets, &options, &model)
+               : train(context, source, &options, &model));
+    RT_TRY(run_passes(context, source, true, &model));
+    if (rows.targets.width > 0)
+        RT_TRY(rt_label_units(context, source, &rows.targets, model));
     if (source->label_count > 0 && source->position <= MOST_NAMED_ROWS)
         status = keep_named_rows(context, source, model);
 cleanup:

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define SIDE 1.01 /* a squared distance that leaves out diagonal neighbours */
+
 static bool is_within(double value, double low, double high) {
     return value >= low && value <= high;
 }
@@ -64,15 +66,41 @@ retino_status rt_map_open(retino_context *context, const retino_model *model, rt
     return RETINO_OK;
 }
 
-retino_status rt_map_advance(retino_context *context, const retino_model *model, int64_t epoch,
-                             retino_model **next, rt_map *map) {
+retino_model *rt_copy_map_without(retino_context *context, const retino_model *model,
+                                  const char *const *names) {
     retino_model *copy = rt_model_new(context);
-    if (!copy)
-        return RETINO_NO_MEMORY;
-    for (const rt_entry *entry = model->entries; entry < model->entries + model->count; entry++)
-        if (strcmp(entry->name, "epoch") != 0)
+    for (int64_t i = 0; copy && i < model->count; i++) {
+        const rt_entry *entry = &model->entries[i];
+        const char *const *name = names;
+        while (*name && strcmp(entry->name, *name) != 0)
+            name++;
+        if (!*name)
             rt_model_add_copy(context, copy, entry->name, entry->form, entry->type, entry->shape,
                               entry->data);
+    }
+    return copy;
+}
+
+int rt_list_sides(const rt_map *map, int64_t unit, int64_t sides[9]) {
+    int count = 0;
+    for (int step = 0; step < 9; step++) {
+        int64_t row = (unit / map->width + map->height + step / 3 - 1) % map->height;
+        int64_t other =
+            row * map->width + (unit % map->width + map->width + step % 3 - 1) % map->width;
+        bool is_new = other != unit && rt_unit_gap(map, unit, other) < SIDE;
+        for (int i = 0; i < count; i++)
+            is_new &= sides[i] != other;
+        if (is_new)
+            sides[count++] = other;
+    }
+    return count;
+}
+
+retino_status rt_map_advance(retino_context *context, const retino_model *model, int64_t epoch,
+                             retino_model **next, rt_map *map) {
+    retino_model *copy = rt_copy_map_without(context, model, (const char *[]){"epoch", NULL});
+    if (!copy)
+        return RETINO_NO_MEMORY;
     rt_model_add_integer(context, copy, "epoch", epoch);
     rt_model_add_names(context, copy, model->column_names, model->name_count);
     retino_status status = copy->arena.status;

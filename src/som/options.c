@@ -1,5 +1,6 @@
 #include "core/options.h"
 #include "core/context.h"
+#include "som/clusters.h"
 #include "som/map.h"
 
 #define FIELD(name) offsetof(retino_som_options, name)
@@ -30,10 +31,19 @@ static const retino_option som_options[] = {
      "of the last; less fits the rows closer, and more keeps the map smoother", 0, 0.01, 1e6, NULL},
     {"rate", RETINO_OPTION_REAL, FIELD(rate), "SHARE",
      "online: how far the winner moves at first; it falls to a fiftieth", 0.5, 1e-9, 1, NULL},
+    {"classes", RETINO_OPTION_TEXT, FIELD(classes), "COLUMN",
+     .help = "give each unit the class of its rows, from this column of the input or of --targets"},
+    {"supervision", RETINO_OPTION_REAL, FIELD(supervision), "SHARE",
+     "let the classes or targets shape the map, with this share of the variance", 0, 0, 0.99, NULL},
+    {"clusters", RETINO_OPTION_INTEGER, FIELD(clusters), "N",
+     "group the units into so many clusters, by Ward's method", 0, 1, RT_MOST_CLUSTERED, NULL},
 };
 
-static const retino_option_set som_option_set = {sizeof(retino_som_options), som_options,
-                                                 RT_COUNT_OF(som_options)};
+static const retino_option_set som_option_set = {
+    sizeof(retino_som_options),
+    som_options,
+    RT_COUNT_OF(som_options),
+    {{"start", FIELD(start)}, {"targets", FIELD(targets)}}};
 
 const retino_option_set *retino_som_option_set(void) {
     return &som_option_set;

@@ -4,6 +4,7 @@
 #include "core/shape.h"
 #include "core/types.h"
 #include "manifold/pca.h"
+#include "som/clusters.h"
 #include "som/training.h"
 #include "stats/correlations.h"
 #include "stats/spoilt/spoilt.h"
@@ -182,7 +183,8 @@ static void add_facts(retino_context *context, const start *self, retino_model *
     bool is_bubble = options->neighborhood == RETINO_NEIGHBORHOOD_BUBBLE;
     double end = options->final_radius > 0 ? options->final_radius : is_bubble ? 1 : GAUSSIAN_END;
     double side = (double)RT_MAX(map->height, map->width);
-    double radius = side / (is_bubble ? 2 : 4) / (map->is_torus ? 1.5 : 1);
+    /* A wide neighbourhood would wipe out a given start. */
+    double radius = options->start ? end : side / (is_bubble ? 2 : 4) / (map->is_torus ? 1.5 : 1);
     rt_model_add_text(context, model, "kind", "som");
     rt_model_add_text(context, model, "method", options->online ? "online" : "batch");
     rt_model_add_list(context, model, "shape", RETINO_INT64, options->shape.extent, 2);
@@ -199,6 +201,8 @@ static void add_facts(retino_context *context, const start *self, retino_model *
                       options->radius > 0 ? options->radius : fmax(radius, end));
     rt_model_add_real(context, model, "final_radius", end);
     rt_model_add_real(context, model, "unit", map->unit);
+    if (options->clusters > 0)
+        rt_model_add_integer(context, model, "clusters", options->clusters);
     retino_shape list = rt_shape_1d(map->columns);
     rt_model_add_copy(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, list, self->mean);
     rt_model_add_copy(context, model, "factor", RT_ENTRY_ARRAY, RETINO_FLOAT64, list, self->factor);
@@ -222,6 +226,11 @@ static retino_status lay_out(retino_context *context, start *self, retino_model 
     RT_CHECK(rt_require_memory(context,
                                RT_BYTES_PER_WEIGHT * (double)map->units * (double)map->columns,
                                "a map of this size", "give a smaller --shape"));
+    if (self->options.clusters > 0 &&
+        (self->options.clusters > map->units || map->units > RT_MOST_CLUSTERED))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--clusters %" PRId64 " needs a map of that many to %d units, not %" PRId64,
+                       self->options.clusters, RT_MOST_CLUSTERED, map->units);
     add_facts(context, self, model);
     map->codebook = rt_model_add(context, model, "codebook", RT_ENTRY_ARRAY, RETINO_FLOAT64,
                                  (retino_shape){3, {map->height, map->width, map->columns}});
@@ -259,7 +268,12 @@ cleanup:
 
 retino_status retino_som_start(retino_context *context, const retino_moments *moments,
                                const retino_som_options *options, retino_model **out) {
+    retino_som_options own;
     *out = NULL;
+    RT_CHECK(rt_adopt_som_options(context, options, &own));
+    if (own.start || own.targets || own.classes || own.supervision > 0)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "a map that is trained in parts takes no given start, classes or targets");
     RT_CHECK(rt_name_spoilt(context, (rt_spoilt){.moments = moments},
                             "a map that is trained in parts keeps such values; make them NaN"));
     return rt_start_map(context, moments, options, out);

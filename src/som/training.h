@@ -23,15 +23,25 @@ retino_status rt_adopt_som_options(retino_context *context, const retino_som_opt
 retino_status rt_start_map(retino_context *context, const retino_moments *moments,
                            const retino_som_options *options, retino_model **out);
 
+/* Replaces an untrained map's codebook with the rows of `start`. */
+retino_status rt_take_start(retino_context *context, retino_source *start, retino_model *model);
+
 /* Runs all the epochs on the map's codebook. */
 retino_status rt_train_online(retino_context *context, const rt_map *map, retino_source *source,
                               const retino_som_options *options);
 
-/* Adds the U-matrix and the colours. */
+/* Adds the U-matrix, the colours and any clusters. */
 retino_status rt_describe_map(retino_context *context, const rt_map *map, retino_model *model);
 
-/* Gives each row of `input` its unit and distance, and with `colors` the unit's colour. */
+typedef enum rt_unit_details {
+    RT_UNIT_ALONE,
+    RT_WITH_PREDICTIONS, /* and its cluster, where the map has them */
+    RT_WITH_COLORS       /* as well */
+} rt_unit_details;
+
+/* Gives each row of `input` its unit and distance. */
 retino_status rt_assign_units(retino_context *context, const retino_model *model,
-                              retino_source *input, bool colors, retino_source **output);
+                              retino_source *input, rt_unit_details details,
+                              retino_source **output);
 
 #endif

@@ -88,7 +88,12 @@ static void settle_exactly(const rt_matcher *self, const double *row, const floa
             rt_shortlist_offer(best, 2, (rt_ranked){exact_gap(map, row, unit), unit});
     winner->unit = best[0].index;
     winner->second = map->units > 1 ? best[1].index : -1;
-    winner->distance = sqrt(best[0].cost);
+    /* A row with gaps is measured as if the rest differed as much, or it would seem a good fit. */
+    int64_t gaps = 0;
+    for (int64_t i = 0; winner->has_gaps && i < map->columns; i++)
+        gaps += isnan(row[i]) != 0;
+    winner->distance =
+        sqrt(best[0].cost) * sqrt((double)map->columns / (double)(map->columns - gaps));
 }
 
 static int32_t least_of(const float *scores, int64_t count) {

@@ -41,6 +41,7 @@ def assert_threads_change_nothing(command, output):
         "fit sensors.npy --sites sites.csv --effort quick",
         "check sensors.npy --map map.csv",
         "som reals.npy --shape 6x6 --epochs 2",
+        "som points.npy --shape 17x17 --epochs 1 --clusters 3",
     ],
 )
 def test_a_model(command):
@@ -53,6 +54,11 @@ def test_a_graph_whose_edges_are_entered_in_several_batches():
     assert_threads_change_nothing(command, "points.npy")
 
 
+def test_approximate_neighbours_and_the_iterative_solver():
+    np.save("many.npy", np.random.default_rng(0).random((5000, 11)))
+    assert_threads_change_nothing("embed many.npy --method spectral --approximate", "points.npy")
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -62,6 +68,9 @@ def test_a_graph_whose_edges_are_entered_in_several_batches():
         "embed points.npy --method lle",
         "embed points.npy --method mvu --neighbors 4 --iterations 1",
         "embed points.npy --method stress --iterations 3",
+        "embed points.npy --method stress --stress nonmetric --iterations 3",
+        "embed points.npy --method spectral --affinity rbf",
+        "embed reals.npy --precise",
     ],
 )
 def test_an_array(command):

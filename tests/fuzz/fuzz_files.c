@@ -22,9 +22,11 @@ static void drain(retino_context *context, retino_source *source) {
         values += rows * retino_source_columns(source);
 }
 
-static void read_table(retino_context *context, const char *path, uint8_t choices) {
+static void read_table(retino_context *context, const char *path, uint8_t choices,
+                       bool are_distances) {
     retino_read_options options;
     retino_read_options_init(&options, sizeof options);
+    options.distances = are_distances;
     options.separator = (choices & 7) % 6;
     options.header = (choices >> 3 & 3) % 3;
     options.encoding = choices & 32 ? "latin1" : NULL;
@@ -112,7 +114,7 @@ static void read_folder(retino_context *context, const char *at, const char *end
         fclose(file);
     }
     for (int i = 0; i < NAMES; i++) {
-        read_table(context, paths[i], choices);
+        read_table(context, paths[i], choices, false);
         read_places(context, paths[i], choices);
     }
     for (int i = 0; i < NAMES; i++)
@@ -133,7 +135,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     retino_context_set_threads(context, 1);
     if (size > 5 && memcmp(bytes + 1, "====", 4) == 0)
         read_folder(context, (const char *)bytes + 1, (const char *)bytes + size, bytes[0]);
-    read_table(context, path, bytes[0]);
+    read_table(context, path, bytes[0], false);
+    read_table(context, path, bytes[0], true);
     read_model(context, path);
     read_places(context, path, bytes[0]);
     retino_context_free(context);

@@ -153,8 +153,9 @@ CASE(relax_matches_the_twin) {
         rt_link *links = NEW(rt_link, count);
         for (int i = 0; i < count; i++)
             links[i] = (rt_link){(int32_t)(rt_random_bits(&dice) % 7), *random_floats(1, 0, 3)};
-        kernels->relax(lanes, links, count, out);
-        twin->relax(lanes, links, count, expected);
+        assert_int_equal(kernels->relax(lanes, links, count, out),
+                         twin->relax(lanes, links, count, expected));
+        assert_false(kernels->relax(lanes, links, count, out));
         assert_memory_equal(out, expected, RT_PATH_LANES * sizeof *out);
     }
 }

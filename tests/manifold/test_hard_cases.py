@@ -83,7 +83,7 @@ def test_both_equal_eigenvalues_are_found(method, form):
 
 
 def test_lle_with_one_neighbour_names_the_cause():
-    assert "--neighbors 3 or more" in refusal(SHEET, "--method", "lle", "--neighbors", 1)
+    assert "--neighbors 2 or more" in refusal(SHEET, "--method", "lle", "--neighbors", 1)
 
 
 @pytest.mark.parametrize("method", ["lle", "isomap"])

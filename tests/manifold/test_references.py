@@ -11,6 +11,7 @@ from scipy.stats import spearmanr
 from sklearn import manifold
 from sklearn.datasets import make_swiss_roll
 from sklearn.decomposition import PCA
+from sklearn.isotonic import IsotonicRegression
 
 ROLL = make_swiss_roll(700, random_state=1)[0]
 NEW = make_swiss_roll(40, random_state=2)[0]
@@ -164,6 +165,41 @@ def test_stress_places_a_new_row_of_a_flat_table_exactly():
     np.testing.assert_allclose(
         pdist(np.vstack([points, apply(table[50:])])), pdist(table), atol=1e-4
     )
+
+
+def test_nonmetric_stress_with_ties_and_weights_over_many_parts():
+    table = np.random.default_rng(0).integers(0, 6, (420, 4))
+    weights = np.random.default_rng(1).integers(0, 3, 420 * 419 // 2)
+    np.save("weights.npy", squareform(weights))
+    options = ("--stress", "nonmetric", "--weights", "weights.npy", "--iterations", 5, "--dims", 3)
+    model = embed(table, "--method", "stress", "--metric", "manhattan", *options)
+    given, found = pdist(table, "cityblock"), pdist(model["points"])
+    fitted = IsotonicRegression(out_of_bounds="clip").fit(given, found, weights).predict(given)
+    fitted *= np.sqrt((weights @ given**2) / (weights @ fitted**2))
+    assert model["stress"] == pytest.approx(weights @ (found - fitted) ** 2 / (weights @ given**2))
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("method", ["lle", "spectral"])
+def test_real_rows_whose_factor_would_fill_in(method):
+    table = PCA(30, svd_solver="covariance_eigh").fit_transform(fashion(3500).astype(float))
+    reference = (
+        manifold.LocallyLinearEmbedding(n_neighbors=10, random_state=0)
+        if method == "lle"
+        else manifold.SpectralEmbedding(n_neighbors=11, random_state=0)
+    )
+    points = embed(table, "--method", method)["points"]
+    assert_same_axes(points, reference.fit_transform(table), 1e-3)
+
+
+def test_a_spectral_embedding_places_rows_by_their_affinities():
+    kernel = np.exp(-0.05 * squareform(pdist(ROLL, "sqeuclidean"))) - np.eye(len(ROLL))
+    model = embed(kernel, "--method", "spectral", "--affinity", "given")
+    assert_same_axes(model["points"], manifold.spectral_embedding(kernel, n_components=2), 1e-7)
+    assert_same_axes(apply(kernel), model["points"], 1e-7)
+    rbf = embed(ROLL, "--method", "spectral", "--affinity", "rbf", "--gamma", 0.05)["points"]
+    assert_same_axes(rbf, model["points"], 1e-7)
+    assert_same_axes(apply(ROLL + 1e-3), rbf, 0.05)
 
 
 def test_quality_figures():

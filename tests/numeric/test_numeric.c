@@ -2,6 +2,7 @@
 
 #include "numeric/eigen.h"
 #include "numeric/kd_tree.h"
+#include "numeric/lowest_eigen.h"
 #include "numeric/paths.h"
 #include "numeric/procrustes.h"
 
@@ -25,10 +26,18 @@ CASE(both_path_methods_equal_floyd_warshall) {
                     fminf(expected[i], expected[i / n * n + via] + expected[via * n + i % n]);
         rt_graph graph;
         assert_ok(rt_graph_build(context, &arena, (int32_t)n, edges, count, RT_KEEP_LEAST, &graph));
-        assert_ok(rt_all_paths(context, &graph, all));
+        assert_ok(rt_all_paths(context, &graph, (rt_lengths){all}));
         assert_ok(rt_paths_from(context, &graph, NULL, (int32_t)n, each));
         assert_memory_equal(all, expected, sizeof(float) * (size_t)(n * n));
         assert_memory_equal(each, expected, sizeof(float) * (size_t)(n * n));
+
+        double *doubles = NEW(double, n *n);
+        graph.precise = NEW(double, graph.start[n]);
+        for (int64_t i = 0; i < graph.start[n]; i++)
+            graph.precise[i] = graph.links[i].weight * (1 + 0x1p-40);
+        assert_ok(rt_all_paths(context, &graph, (rt_lengths){.doubles = doubles}));
+        for (int64_t i = 0; i < n * n; i++)
+            assert_true(doubles[i] == expected[i] * (1 + 0x1p-40));
     }
 }
 
@@ -40,6 +49,42 @@ static retino_status apply_ring(retino_context *unused, void *self, const double
     for (int64_t i = 0; i < count * n; i++)
         out[i] = in[i / n * n + (i + 1) % n] + in[i / n * n + (i + n - 1) % n];
     return RETINO_OK;
+}
+
+/* The Laplacian of a ring, with a shift. */
+static rt_csr ring_laplacian(int n, double shift) {
+    rt_csr ring = {n, NEW(int, n + 1), NEW(int, 3 * (int64_t)n), NEW(double, 3 * (int64_t)n)};
+    for (int i = 0; i < 3 * n; i++) {
+        ring.start[i / 3 + 1] = i + 1;
+        ring.index[i] = (i / 3 + n + i % 3 - 1) % n;
+        ring.value[i] = i % 3 == 1 ? 2 + shift : -1;
+    }
+    return ring;
+}
+
+CASE(both_solvers_find_the_lowest_pairs_of_a_ring) {
+    enum {
+        N = 300
+    };
+    rt_csr ring = ring_laplacian(N, 1e-9);
+    double null[N], values[10], *vectors = NEW(double, (int64_t)N * 10);
+    for (int i = 0; i < N; i++)
+        null[i] = 1 / sqrt(N);
+    for (int trial = 0; trial < 6; trial++) {
+        int count = 2 + trial / 2 * 4;
+        rt_low_problem problem = {&ring, 1e-9, null, count, 1e-12, trial < 4 ? 1e-2 : 10};
+        assert_ok(
+            (trial % 2 ? rt_lobpcg : rt_lowest_eigenpairs)(context, &problem, values, vectors));
+        for (int axis = 0; axis < count; axis++) {
+            int waves = axis / 2 + 1;
+            assert_close(values[axis], 2 - 2 * cos(2 * M_PI * waves / N), 1e-9);
+            for (int i = 0; i < N; i++)
+                assert_close((2 - values[axis]) * vectors[i * count + axis],
+                             vectors[(i + 1) % N * count + axis] +
+                                 vectors[(i + N - 1) % N * count + axis],
+                             1e-5);
+        }
+    }
 }
 
 CASE(repeated_eigenvalues_are_all_found) {
@@ -101,6 +146,7 @@ CASE(procrustes_undoes_turn_mirror_shift_and_scale) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(both_path_methods_equal_floyd_warshall),
+                                       TEST(both_solvers_find_the_lowest_pairs_of_a_ring),
                                        TEST(repeated_eigenvalues_are_all_found),
                                        TEST(the_tree_agrees_with_brute_force_ties_included),
                                        TEST(procrustes_undoes_turn_mirror_shift_and_scale)};

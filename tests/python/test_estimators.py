@@ -14,19 +14,22 @@ from sklearn.base import clone
 from sklearn.datasets import make_swiss_roll
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import kneighbors_graph
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 pytestmark = pytest.mark.filterwarnings("ignore::retino.RetinoWarning", "ignore::FutureWarning")
 ROLL = make_swiss_roll(400, random_state=0)[0]
-TWINS = ["Isomap", "LocallyLinearEmbedding", "MDS", "ClassicalMDS"]
+TWINS = ["Isomap", "LocallyLinearEmbedding", "MDS", "ClassicalMDS", "SpectralEmbedding"]
 
 
 def twins(name, **parameters):
     return getattr(retino, name)(**parameters), getattr(manifold, name)(**parameters)
 
 
-@pytest.mark.parametrize("name", [*TWINS, "MVU", "SOM", "GridLayout"])
+@pytest.mark.parametrize(
+    "name", [*TWINS, "MVU", "SOM", "SOMClassifier", "SOMRegressor", "GridLayout"]
+)
 def test_passes_the_checks_of_scikit_learn(name):
     results = check_estimator(getattr(retino, name)(), on_fail=None, on_skip=None)
     assert len(results) > 30
@@ -59,7 +62,7 @@ def test_isomap_equals_scikit_learn(parameters):
     assert ours.fit(ROLL[:99]).dist_matrix_.shape == (99, 99)
 
 
-@pytest.mark.parametrize("method", ["standard", "modified", "ltsa"])
+@pytest.mark.parametrize("method", ["standard", "modified", "ltsa", "hessian"])
 def test_lle_equals_scikit_learn(method):
     ours, theirs = twins("LocallyLinearEmbedding", n_neighbors=10, method=method, random_state=0)
     assert_same_axes(ours.fit_transform(ROLL), theirs.fit_transform(ROLL), 1e-2)
@@ -105,10 +108,10 @@ def test_classical_mds_equals_scikit_learn():
 @pytest.mark.parametrize(
     ("estimator", "words"),
     [
-        (retino.LocallyLinearEmbedding(method="hessian"), "method='hessian' is not supported"),
-        (retino.Isomap(metric="chebyshev"), "metric='precomputed'"),
-        (retino.Isomap(p=3), "p=3"),
-        (retino.Isomap(metric_params={"w": [1, 2, 3]}), "metric_params"),
+        (retino.LocallyLinearEmbedding(method="hessian"), "needs n_neighbors 6 or more"),
+        (retino.Isomap(metric="nearness"), "nearness"),
+        (retino.SpectralEmbedding(affinity="cosine"), "affinity='cosine'"),
+        (retino.SOM(supervision=0.5), "supervision needs"),
         (retino.Isomap(radius=2), "one of n_neighbors and radius"),
         (retino.Isomap(n_neighbors=0), "n_neighbors must be"),
         (retino.MDS(init="pca"), "init='pca'"),
@@ -122,9 +125,46 @@ def test_a_parameter_that_cannot_be_honoured_is_an_error(estimator, words):
         estimator.fit(ROLL)
 
 
-def test_sparse_distances_are_refused_and_not_read_as_zeros():
-    with pytest.raises(ValueError, match="sparse matrix of distances"):
-        retino.Isomap(metric="precomputed").fit(sparse.eye_array(9))
+def test_a_sparse_graph_is_not_read_as_zeros():
+    graph = kneighbors_graph(ROLL, 12, mode="distance")
+    ours, plain = retino.Isomap(n_neighbors=9, metric="precomputed"), retino.Isomap(n_neighbors=9)
+    np.testing.assert_allclose(ours.fit_transform(graph), plain.fit_transform(ROLL), atol=1e-9)
+    with pytest.raises(RuntimeError, match="no known distance joins"):
+        ours.fit(sparse.block_diag([graph, graph]))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("Isomap", {"p": 3, "n_neighbors": 9}),
+        ("Isomap", {"metric": lambda a, b: np.abs(a - b).sum() ** 0.5, "n_neighbors": 9}),
+        ("Isomap", {"metric": "chebyshev", "n_neighbors": 9}),
+        ("ClassicalMDS", {"metric": "canberra"}),
+    ],
+)
+def test_any_metric_gives_scikit_learns_result_in_double_precision(name, parameters):
+    ours, theirs = twins(name, **parameters)
+    assert_same_axes(ours.fit_transform(ROLL[:150]), theirs.fit_transform(ROLL[:150]), 1e-10)
+    assert ours.n_features_in_ == 3
+    if name == "Isomap":
+        assert_same_axes(ours.transform(ROLL[150:170]), theirs.transform(ROLL[150:170]), 1e-10)
+
+
+def test_nonmetric_scaling_has_scikit_learns_scale_and_repeats():
+    ours, theirs = twins("MDS", metric_mds=False, init="random", random_state=1)
+    assert_same_axes(ours.fit_transform(ROLL[:80]), theirs.fit_transform(ROLL[:80]), 1e-2)
+    assert ours.stress_ == pytest.approx(theirs.stress_, rel=1e-3)
+    np.testing.assert_array_equal(*(retino.MDS().fit_transform(ROLL[:40]) for _ in range(2)))
+
+
+@pytest.mark.parametrize("affinity", ["nearest_neighbors", "rbf"])
+def test_a_spectral_embedding_equals_scikit_learn(affinity):
+    ours, theirs = twins("SpectralEmbedding", affinity=affinity, gamma=0.05, n_components=3)
+    assert_same_axes(ours.fit_transform(ROLL), theirs.fit_transform(ROLL), 1e-7)
+    assert abs(ours.affinity_matrix_ - theirs.affinity_matrix_).max() < 1e-12
+    ours.save("model.retino")
+    new = ROLL[:9] + 0.1
+    np.testing.assert_array_equal(retino.load("model.retino").transform(new), ours.transform(new))
 
 
 @pytest.mark.parametrize(

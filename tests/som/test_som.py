@@ -41,7 +41,7 @@ def map_distances(model):
 
 
 def row_distances(table, units):
-    return np.sqrt(np.nansum((table[:, None] - units) ** 2, axis=2))
+    return np.sqrt(table.shape[1] * np.nanmean((table[:, None] - units) ** 2, axis=2))
 
 
 @pytest.mark.parametrize("lattice", LATTICES)

@@ -3,6 +3,7 @@
 #include "core/shape.h"
 #include "core/types.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct sparse_source {
@@ -45,15 +46,21 @@ static retino_status add_to_cell(retino_context *context, const sparse_source *s
     return damaged(context, self, "the entries of one cell add up to more than their type holds");
 }
 
+static retino_status read_entries(retino_context *context, sparse_source *self, int64_t rows,
+                                  rt_block *entries) {
+    const int64_t *starts = self->starts + self->base.position;
+    RT_CHECK(read_indices(context, self, self->lists.minor, starts[rows] - starts[0],
+                          self->base.columns));
+    return rt_source_next(context, self->lists.values, starts[rows] - starts[0], entries);
+}
+
 static retino_status read_rows(retino_context *context, retino_source *source, int64_t rows,
                                rt_block *block) {
     sparse_source *self = (sparse_source *)source;
     const int64_t *starts = self->starts + source->position;
     size_t size = retino_type_size(source->type), row_bytes = rt_source_row_bytes(source);
     rt_block entries;
-    RT_CHECK(
-        read_indices(context, self, self->lists.minor, starts[rows] - starts[0], source->columns));
-    RT_CHECK(rt_source_next(context, self->lists.values, starts[rows] - starts[0], &entries));
+    RT_CHECK(read_entries(context, self, rows, &entries));
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, rows, 1, row_bytes));
     memset(source->buffer.data, 0, (size_t)rows * row_bytes);
     for (int64_t row = 0, mark = source->position + 1; row < rows; row++, mark++) {
@@ -70,6 +77,37 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     }
     *block = (rt_block){.data = source->buffer.data, .rows = rows};
     return RETINO_OK;
+}
+
+retino_status rt_require_entries(retino_context *context, const retino_source *source) {
+    if (source->kind->read == read_rows)
+        return RETINO_OK;
+    return RT_FAIL(context, RETINO_BAD_OPTION,
+                   "%s is a sparse matrix, whose absent entries would become 0 if it were cut, "
+                   "turned or joined to another; give it whole",
+                   source->name);
+}
+
+retino_status rt_next_entries(retino_context *context, retino_source *source, int64_t most_rows,
+                              rt_sparse_block *block) {
+    sparse_source *self = (sparse_source *)source;
+    int64_t rows = RT_MIN(most_rows, source->rows - source->position);
+    rt_block entries;
+    RT_CHECK(read_entries(context, self, rows, &entries));
+    *block =
+        (rt_sparse_block){rows, self->starts + source->position, self->indices.data, entries.data};
+    source->position += rows;
+    return RETINO_OK;
+}
+
+void rt_blank_absent(const retino_source *source, int64_t row, const double *stored, double *line) {
+    const sparse_source *self = (const sparse_source *)source;
+    const int64_t *starts = self->starts + source->position - source->block.rows;
+    const double *columns = self->indices.data;
+    for (int64_t column = 0; column < source->columns; column++)
+        line[column] = NAN;
+    for (int64_t i = starts[row] - starts[0]; i < starts[row + 1] - starts[0]; i++)
+        line[(int64_t)columns[i]] = stored[(int64_t)columns[i]];
 }
 
 static retino_status rewind_rows(retino_context *context, retino_source *source) {
@@ -192,6 +230,7 @@ retino_status rt_open_sparse(retino_context *context, const char *name, rt_spars
         return RETINO_NO_MEMORY;
     }
     self->lists = sparse;
+    self->base.is_sparse = true;
     return rt_source_deliver(describe(context, self), &self->base, source);
 }
 

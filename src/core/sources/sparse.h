@@ -22,4 +22,23 @@ retino_status rt_open_sparse(retino_context *context, const char *name, rt_spars
                              retino_source **source);
 void rt_sparse_input_free(const rt_sparse_input *sparse);
 
+/* Where an absent entry is not 0 but unknown, as among distances, these tell the two apart. They
+ * need the sparse source itself, and the first fails for one that was made from it. */
+retino_status rt_require_entries(retino_context *context, const retino_source *source);
+
+/* Row i has the entries from starts[i] - starts[0] to starts[i + 1] - starts[0]. */
+typedef struct rt_sparse_block {
+    int64_t rows;
+    const int64_t *starts;
+    const double *columns;
+    const void *values;
+} rt_sparse_block;
+
+/* As rt_source_next(), in time that goes with the entries. */
+retino_status rt_next_entries(retino_context *context, retino_source *source, int64_t most_rows,
+                              rt_sparse_block *block);
+
+/* Copies a row of the last dense block from `stored` to `line`, with NaN for the absent entries. */
+void rt_blank_absent(const retino_source *source, int64_t row, const double *stored, double *line);
+
 #endif

@@ -46,7 +46,7 @@ static retino_status find_rate(retino_context *context, const series *self, doub
     double seconds[TIMED_ROWS];
     RT_CHECK(rt_hdf5_rows(context, self->file, path.text, &times));
     retino_status status =
-        rt_source_next(context, times, TIMED_ROWS * (times->columns == 1), &block);
+        rt_source_next(context, times, times->columns == 1 ? TIMED_ROWS : 0, &block);
     if (status == RETINO_OK && block.rows > 1) {
         rt_to_doubles(times->type, block.data, block.rows, seconds);
         *rate = (double)(block.rows - 1) / (seconds[block.rows - 1] - seconds[0]);
@@ -110,7 +110,7 @@ static retino_status place_channels(retino_context *context, series *self, const
         entry->number = is_bad ? NAN : (double)channel;
         bad += is_bad;
         for (int axis = 0; axis < places->axes[RT_POINTS]; axis++) {
-            double value = table->at[axis][row];
+            double value = table->at[axis] ? table->at[axis][row] : NAN;
             entry->at[RT_POINTS][axis] = fabs(value) <= RT_LARGEST_COORDINATE ? value : NAN;
         }
     }

@@ -8,6 +8,6 @@
 retino_status rt_read_sfp(retino_context *context, rt_place_lines *self);
 
 /* ASA's .elc: a section of positions, and one of labels unless each position has its own. */
-retino_status rt_read_elc(retino_context *context, rt_place_lines *self);
+retino_status rt_read_elc(retino_context *context, rt_place_lines *lines);
 
 #endif

@@ -6,8 +6,7 @@
 #include "layout/geometry/places.h"
 
 /* The JSON of probeinterface, or of Kilosort 4. */
-retino_status rt_read_probe_json(retino_context *context, rt_stream *stream,
-                                 retino_places **places);
+retino_status rt_read_probe_json(retino_context *context, rt_stream *stream, retino_places **out);
 
 /* The Python literals of Klusta and SpyKING CIRCUS. */
 retino_status rt_read_prb(retino_context *context, rt_stream *stream, retino_places **places);

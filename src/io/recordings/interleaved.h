@@ -26,6 +26,6 @@ retino_status rt_add_contact(retino_context *context, const char *file, rt_chann
 
 /* The source takes the table's places. */
 retino_status rt_open_interleaved(retino_context *context, const char *path,
-                                  rt_channel_table *table, retino_source **source);
+                                  rt_channel_table *table, retino_source **out);
 
 #endif

@@ -11,7 +11,7 @@ bool rt_is_spikeglx(const char *path);
 retino_status rt_open_spikeglx(retino_context *context, const char *path, retino_source **source);
 
 /* The map in a .meta, which needs no .bin beside it. */
-retino_status rt_read_spikeglx_map(retino_context *context, rt_stream *meta,
+retino_status rt_read_spikeglx_map(retino_context *context, rt_stream *stream,
                                    retino_places **places);
 
 #endif

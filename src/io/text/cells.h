@@ -12,7 +12,7 @@ typedef enum rt_cell_kind {
 } rt_cell_kind;
 
 /* `value` gets NaN unless the cell is a number. */
-rt_cell_kind rt_read_cell(rt_cell cell, rt_dialect dialect, double *value);
+rt_cell_kind rt_read_cell(rt_cell given, rt_dialect dialect, double *value);
 
 /* As #DIV/0!, in any language. */
 bool rt_is_error_cell(rt_cell cell);

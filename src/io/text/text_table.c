@@ -6,6 +6,7 @@
 #include "core/shape.h"
 #include "io/text/numbers.h"
 #include "io/text/table_plan.h"
+#include "io/text/triangle.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -290,6 +291,13 @@ retino_status rt_open_text_table(retino_context *context, rt_stream *stream,
     rt_text_sample sample;
     RT_TRY(rt_text_open(context, stream, options->encoding, &self->window));
     RT_TRY(rt_sample_text(context, &self->window, options, &sample));
+    *source = NULL;
+    if (options->distances)
+        RT_TRY(rt_read_triangle(context, &self->window, &sample, source));
+    if (*source) {
+        retino_source_free(&self->base);
+        return RETINO_OK;
+    }
     RT_TRY(rt_plan_table(context, &self->base.arena, &self->window, &sample, options, &self->plan));
     self->dialect = sample.dialect;
     self->window.next = sample.records[self->plan.first_record].begin;

@@ -140,7 +140,8 @@ static retino_status embed(retino_context *context, rt_arena *arena, embedder *s
     for (int64_t i = 0; i < landmarks * landmarks; i++)
         among[i] = self->paths[i / landmarks * columns + i % landmarks];
     rt_embedding *embedding = self->embedding;
-    RT_CHECK(rt_classical_scaling(context, arena, among, self->landmarks, dims, embedding));
+    RT_CHECK(rt_classical_scaling(context, arena, (rt_lengths){among}, self->landmarks, dims,
+                                  embedding));
     embedding->count = self->space.count;
     embedding->points = RT_NEW_2D(context, arena, double, columns, dims);
     RT_CHECK(arena->status);

@@ -60,7 +60,7 @@ retino_status rt_find_structure(retino_context *context, const rt_partner_graph 
     RT_TRY(rt_paths_from(context, &graph, landmarks, count, lengths));
     for (int64_t i = 0; i < (int64_t)count * count; i++)
         among[i] = lengths[i / count * columns + landmarks[i % count]];
-    RT_TRY(rt_classical_scaling(context, &scratch, among, count, 0, &isomap));
+    RT_TRY(rt_classical_scaling(context, &scratch, (rt_lengths){among}, count, 0, &isomap));
     isomap.count = pieces.size[0];
     for (int i = 0; i < isomap.spectrum_length; i++)
         isomap.spectrum[i] *= (double)pieces.size[0] / count;

@@ -74,7 +74,8 @@ static retino_status embed_columns(retino_context *context, rt_arena *arena,
                                                   [RETINO_LAYOUT_LLE] = RETINO_EMBED_LLE,
                                                   [RETINO_LAYOUT_MVU] = RETINO_EMBED_MVU,
                                                   [RETINO_LAYOUT_MDS] = RETINO_EMBED_MDS,
-                                                  [RETINO_LAYOUT_STRESS] = RETINO_EMBED_STRESS};
+                                                  [RETINO_LAYOUT_STRESS] = RETINO_EMBED_STRESS,
+                                                  [RETINO_LAYOUT_SPECTRAL] = RETINO_EMBED_SPECTRAL};
     retino_status status;
     rt_space space = rt_column_space(loud);
     rt_embed_job job = {.space = &space, .arena = arena, .model = rt_model_new(context), .unit = 1};

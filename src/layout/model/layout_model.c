@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-const char *const rt_layout_method_names[] = {"grid", "isomap", "lle",  "mvu",
-                                              "mds",  "stress", "free", NULL};
+const char *const rt_layout_method_names[] = {"grid",   "isomap", "lle",      "mvu", "mds",
+                                              "stress", "free",   "spectral", NULL};
 const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
 
 static const char *const structure_names[] = {"none", "manifold", "grid", NULL};

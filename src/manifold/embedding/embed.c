@@ -1,141 +1,40 @@
 /* From a source to an embedding model. */
 #include "core/blas.h"
-#include "core/gaps.h"
 #include "core/shape.h"
-#include "core/types.h"
-#include "manifold/distance_matrix.h"
 #include "manifold/embedding/embed_options.h"
 #include "manifold/embedding/embedding_model.h"
-#include "manifold/embedding/mending.h"
 #include "manifold/methods/methods.h"
 #include "manifold/point_search.h"
 #include "manifold/quality.h"
 
-#include <string.h>
-
-#define MOST_ROWS 100000000
-#define LANDMARKS_INSTEAD "use --method isomap with --landmarks 100, which needs far less"
-#define SAMPLE_INSTEAD "embed a sample, then apply its model"
-
 typedef struct embedder {
     rt_arena arena;
     retino_source *source;
-    rt_table table;
-    rt_points points;
+    rt_embed_input input;
     rt_space space;
     const rt_method *method;
     rt_embed_job job;
     rt_job_rows rows;
-    const double *gapped; /* the distance matrix as given, when it has gaps */
     int32_t *first_of, distinct;
     int32_t *point_of; /* by row */
 } embedder;
 
-static retino_status check_size(retino_context *context, const embedder *self, int64_t rows) {
-    if (rows > MOST_ROWS)
-        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " rows; the limit is %d",
-                       self->source->name, rows, MOST_ROWS);
-    double cell_bytes = 12 + 2 * (double)retino_type_size(self->source->type);
-    double table = (double)rows * (double)self->source->columns * cell_bytes;
-    RT_CHECK(rt_require_memory(context, table, "holding the table", SAMPLE_INSTEAD));
-    if (!self->method->bytes_per_point)
-        return RETINO_OK;
-    const retino_embed_options *options = &self->job.options;
-    RT_CHECK(rt_check_job_size(context, options, rows,
-                               options->landmarks > 0 ? SAMPLE_INSTEAD : LANDMARKS_INSTEAD));
-    /* Both estimates are generous, so only a budget that the caller set must hold their sum. */
-    return context->is_budget_set
-               ? rt_require_memory(context, table + rt_job_bytes(options, rows),
-                                   "this method, with the table,", SAMPLE_INSTEAD)
-               : RETINO_OK;
-}
-
-/* Row names that are the column names in another order would pair the wrong points. */
-static retino_status check_matrix_names(retino_context *context, const embedder *self) {
-    const retino_source *source = self->source;
-    const char *const *labels = self->table.labels.data;
-    if (!source->column_names || source->label_count == 0)
-        return RETINO_OK;
-    for (int64_t row = 0; row < self->table.rows; row++) {
-        const char *name = labels[row * source->label_count];
-        if (strcmp(name, source->column_names[row]) == 0)
-            continue;
-        for (int64_t column = 0; column < source->columns; column++)
-            if (strcmp(name, source->column_names[column]) == 0)
-                return RT_FAIL(context, RETINO_BAD_INPUT,
-                               "%s: '%.80s' names row %" PRId64 " but column %" PRId64
-                               "; put rows and columns in the same order",
-                               source->name, name, row, column);
-        break;
-    }
-    return RETINO_OK;
-}
-
-/* A column with no value at all becomes zeros, which add nothing to a distance. */
-static retino_status impute(retino_context *context, embedder *self) {
-    const retino_source *source = self->source;
-    retino_model *model = self->job.model;
-    int64_t columns = source->columns;
-    double *line = RT_NEW(context, &self->arena, double, columns);
-    double *counts = RT_NEW(context, &self->arena, double, columns);
-    double *means =
-        rt_model_add(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, rt_shape_1d(columns));
-    rt_model_add_integer(context, model, "imputes", 1);
-    RT_CHECK(self->arena.status);
-    RT_CHECK(model->arena.status);
-    for (int64_t row = 0; row < self->table.rows; row++) {
-        rt_to_doubles(source->type,
-                      (char *)self->table.values.data + row * rt_source_row_bytes(source), columns,
-                      line);
-        for (int64_t i = 0; i < columns; i++)
-            if (isfinite(line[i]))
-                means[i] += (line[i] - means[i]) / ++counts[i];
-    }
-    int64_t filled =
-        rt_fill_gaps(source->type, self->table.values.data, self->table.rows, columns, means);
-    rt_note(context, RETINO_NOTE, "%s: gave %" PRId64 " missing value%s the column's mean",
-            source->name, filled, rt_plural(filled));
-    return RETINO_OK;
-}
-
-static retino_status read_points(retino_context *context, embedder *self) {
-    retino_source *source = self->source;
-    const retino_embed_options *options = &self->job.options;
-    RT_CHECK(check_size(context, self, RT_MAX(source->rows - source->position, 0)));
-    RT_CHECK(rt_table_read(context, source, &self->table));
-    int64_t rows = self->table.rows, missing;
-    RT_CHECK(check_size(context, self, rows));
-    if (rows < 2)
-        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " row%s; an embedding needs 2",
-                       source->name, rows, rt_plural(rows));
-    if (!options->distances)
-        RT_CHECK(rt_mend_table(context, source, &self->table));
-    if (options->impute)
-        RT_CHECK(impute(context, self));
-    if (options->distances && rows == source->columns)
-        RT_CHECK(check_matrix_names(context, self));
-    RT_CHECK(rt_load_points(context, &self->arena, source, self->table.values.data, rows,
-                            &self->points));
-
-    const double *given = self->points.values;
-    RT_CHECK(rt_complete_distances(context, &self->arena, &self->points, &missing));
-    self->gapped = missing ? given : NULL;
-    if (missing)
-        rt_note(context, RETINO_NOTE, "%" PRId64 " missing distance%s: %s", missing,
-                rt_plural(missing),
-                self->method->takes & RT_TAKES_WEIGHTS ? "given weight 0"
-                                                       : "filled in by shortest paths");
-    return RETINO_OK;
+/* Whether every two points have a distance. */
+static bool is_measurable(const rt_points *points) {
+    return points->values && !points->are_affinities;
 }
 
 /* Copies of a row would use up its neighbours, so the graph methods see each row once. */
 static retino_status handle_duplicates(retino_context *context, embedder *self) {
-    int32_t rows = self->points.count, count = 0;
+    int32_t rows = self->input.points.count, count = 0;
     self->first_of = RT_NEW(context, &self->arena, int32_t, rows);
     self->point_of = RT_NEW(context, &self->arena, int32_t, rows);
     int32_t *kept = RT_NEW(context, &self->arena, int32_t, rows);
     RT_CHECK(self->arena.status);
-    RT_CHECK(rt_find_duplicates(context, &self->points, self->first_of, &self->distinct));
+    for (int32_t row = 0; row < rows; row++)
+        self->first_of[row] = row;
+    if (is_measurable(&self->input.points))
+        RT_CHECK(rt_find_duplicates(context, &self->input.points, self->first_of, &self->distinct));
     if (self->distinct == 1)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s: all %d rows are identical, so there is nothing to embed",
@@ -152,7 +51,7 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
     if (count < rows)
         rt_note(context, RETINO_NOTE, "%d duplicate row%s: each gets the coordinates of its twin",
                 rows - count, rt_plural(rows - count));
-    rt_keep_points(&self->points, kept, count);
+    rt_keep_points(&self->input.points, kept, count);
     if (rt_keeps_rows(self->method))
         rt_model_add_copy(context, self->job.model, "kept_rows", RT_ENTRY_ARRAY, RETINO_INT32,
                           rt_shape_1d(count), kept);
@@ -161,12 +60,12 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
 
 static retino_status run_method(retino_context *context, embedder *self) {
     rt_embed_job *job = &self->job;
-    rt_points *points = &self->points;
+    rt_points *points = &self->input.points;
     self->space = rt_point_space(points);
     job->space = &self->space;
     job->unit = points->unit;
     job->options.radius /= points->unit;
-    self->rows = (rt_job_rows){points, self->gapped, self->first_of};
+    self->rows = (rt_job_rows){points, self->input.weights, self->input.gapped, self->first_of};
     job->rows = &self->rows;
     return rt_run_embedding(context, job);
 }
@@ -187,34 +86,74 @@ static void note_empty_axes(retino_context *context, const rt_embedding *embeddi
                     : "the points need no more");
 }
 
-retino_status retino_embed(retino_context *context, retino_source *source,
-                           const retino_embed_options *given, retino_model **model) {
-    embedder self = {.source = source};
-    rt_embed_job *job = &self.job;
-    *model = NULL;
+static void add_recall(retino_context *context, const embedder *self) {
+    if (self->input.recall > 0)
+        rt_model_add_real(context, self->job.model, "neighbor_recall", self->input.recall);
+}
+
+static retino_status begin(retino_context *context, const retino_embed_options *given,
+                           embedder *self) {
+    rt_embed_job *job = &self->job;
     RT_CHECK(rt_options_adopt(context, retino_embed_option_set(), given, &job->options));
     RT_CHECK(rt_check_embed_options(context, &job->options));
     RT_CHECK(rt_blas_reserve(context));
-    self.points =
-        (rt_points){.are_distances = job->options.distances, .metric = job->options.metric};
-    self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.points));
-    job->arena = &self.arena;
+    rt_begin_input(&job->options, &self->input);
+    job->arena = &self->arena;
     job->model = rt_model_new(context);
-    if (!job->model)
-        return RETINO_NO_MEMORY;
+    return job->model ? RETINO_OK : RETINO_NO_MEMORY;
+}
 
+static retino_status end(retino_status status, embedder *self, retino_model **model) {
+    rt_table_free(&self->input.table);
+    rt_arena_free(&self->arena);
+    return rt_model_deliver(status, self->job.model, model);
+}
+
+retino_status retino_embed(retino_context *context, retino_source *source,
+                           const retino_embed_options *given, retino_model **model) {
     retino_status status;
+    embedder self = {.source = source};
+    rt_embed_job *job = &self.job;
+    RT_TRY(begin(context, given, &self));
+    self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.input.points));
     rt_model_add_text(context, job->model, "kind", "embedding");
     rt_model_add_text(context, job->model, "method", rt_embed_method_names[job->options.method]);
-    RT_TRY(read_points(context, &self));
+    RT_TRY(rt_read_input(context, source, self.method, job, &self.input));
     RT_TRY(handle_duplicates(context, &self));
     RT_TRY(run_method(context, &self));
     note_empty_axes(context, &job->embedding);
-    RT_TRY(rt_add_quality(context, &self.space, &job->embedding, !self.method->uses_neighbours,
-                          job->options.distances ? 1 : source->columns, job->model));
-    status = rt_store_embedding(context, self.method, job, source, &self.table, self.point_of);
+    add_recall(context, &self);
+    if (is_measurable(&self.input.points))
+        RT_TRY(rt_add_quality(context, &self.space, &job->embedding,
+                              !self.method->uses_neighbours && !self.method->has_unit_axes,
+                              job->options.distances ? 1 : source->columns, job->model));
+    status = rt_store_embedding(context, self.method, job, source, &self.input, self.point_of);
 cleanup:
-    rt_table_free(&self.table);
-    rt_arena_free(&self.arena);
-    return rt_model_deliver(status, job->model, model);
+    return end(status, &self, model);
+}
+
+retino_status retino_nearest_rows(retino_context *context, retino_source *source,
+                                  const retino_embed_options *given, retino_model **model) {
+    retino_status status;
+    embedder self = {.source = source};
+    rt_embed_job *job = &self.job;
+    RT_TRY(begin(context, given, &self));
+    RT_TRY(rt_read_input(context, source, NULL, job, &self.input));
+    self.space = rt_point_space(&self.input.points);
+    RT_TRY(rt_list_nearest(context, job->arena, &self.space, job->options.neighbors, &job->near));
+    rt_note_neighbourhood(context, &self.space, &job->options, &job->near);
+    retino_shape shape = rt_shape_2d(self.space.count, job->near.k);
+    rt_model_add_text(context, job->model, "kind", "neighbors");
+    add_recall(context, &self);
+    int32_t *indices =
+        rt_model_add(context, job->model, "indices", RT_ENTRY_ARRAY, RETINO_INT32, shape);
+    double *distances =
+        rt_model_add(context, job->model, "distances", RT_ENTRY_ARRAY, RETINO_FLOAT64, shape);
+    RT_TRY(job->model->arena.status);
+    for (int64_t i = 0; i < rt_shape_size(&shape); i++) {
+        indices[i] = job->near.lists[i].index;
+        distances[i] = job->near.lists[i].cost * self.input.points.unit;
+    }
+cleanup:
+    return end(status, &self, model);
 }

@@ -4,22 +4,21 @@
 
 #define FIELD(name) offsetof(retino_embed_options, name)
 
-const char *const rt_metric_names[] = {"euclidean", "cosine", "correlation", "manhattan", NULL};
-
 static const retino_option embed_options[] = {
     {"method", RETINO_OPTION_CHOICE, FIELD(method), .choices = rt_embed_method_names,
-     .help = "mds is classical scaling, and stress is scaling by majorisation"},
+     .help = "mds is classical scaling; stress is scaling by majorisation; spectral is Laplacian "
+             "eigenmaps"},
     {"dims", RETINO_OPTION_INTEGER, FIELD(dims), "N", "coordinates per row", 2, 1, 10000, NULL},
     {"distances", RETINO_OPTION_FLAG, FIELD(distances),
-     .help = "the input is a square matrix of distances"},
+     .help = "the input holds distances: a square, a triangle, a list of pairs or a sparse graph"},
     {"metric", RETINO_OPTION_CHOICE, FIELD(metric), .choices = rt_metric_names,
      .help = "the distance between rows"},
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
      .maximum = RT_OPTION_LIMIT},
     {"neighbors", RETINO_OPTION_INTEGER, FIELD(neighbors), "K",
-     "isomap, lle, mvu: the nearest rows that each is joined to", 10, 1, 10000, NULL},
+     "isomap, lle, mvu, spectral: the nearest rows that each is joined to", 10, 1, 10000, NULL},
     {"radius", RETINO_OPTION_REAL, FIELD(radius), "DISTANCE",
-     "isomap, mvu: join the rows within this distance instead", 0, 1e-300, 1e300, NULL},
+     "isomap, mvu: join the rows within this distance instead", 0, 1e-300, INFINITY, NULL},
     {"pieces", RETINO_OPTION_CHOICE, FIELD(pieces),
      .choices = (const char *const[]){"bridge", "fail", NULL},
      .help = "what to do with a neighbour graph that falls apart"},
@@ -45,6 +44,17 @@ static const retino_option embed_options[] = {
      "stress: stop when a step gains less", 1e-6, 0, 1, NULL},
     {"impute", RETINO_OPTION_FLAG, FIELD(impute),
      .help = "give a missing value its column's mean, here and in apply"},
+    {"affinity", RETINO_OPTION_CHOICE, FIELD(affinity), .choices = rt_affinity_names,
+     .help = "spectral: what ties two rows; with given, the input is a matrix of affinities"},
+    {"gamma", RETINO_OPTION_REAL, FIELD(gamma), "RATE",
+     "spectral: of the rbf affinity (default: one over the mean squared distance)", 0, 1e-300,
+     1e300, NULL},
+    {"approximate", RETINO_OPTION_FLAG, FIELD(approximate),
+     .help = "find nearly all the neighbours, much faster among many wide rows"},
+    {"precise", RETINO_OPTION_FLAG, FIELD(precise),
+     .help = "isomap, mds: keep the distances in double precision, at twice the memory"},
+    {"normalize", RETINO_OPTION_FLAG, FIELD(normalize),
+     .help = "nonmetric: scale the distances to a mean square of 1, as scikit-learn does"},
 };
 
 static const retino_option_set embed_option_set = {
@@ -83,12 +93,21 @@ retino_status rt_check_embed_options(retino_context *context, const retino_embed
         {"init", options->init, RT_TAKES_START},
         {"start", options->start != NULL, RT_TAKES_START},
         {"weights", options->weights != NULL, RT_TAKES_WEIGHTS},
+        {"affinity", options->affinity, RT_TAKES_AFFINITY},
     };
     unsigned taken = rt_find_method(options->method, false)->takes;
     for (int i = 0; i < RT_COUNT_OF(needs); i++)
         if (needs[i].is_given && !(taken & needs[i].option))
             return RT_FAIL(context, RETINO_BAD_OPTION, "--%s goes with --method %s", needs[i].name,
                            first_method_that_takes(needs[i].option));
+    if (options->normalize && options->stress != RETINO_STRESS_NONMETRIC)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--normalize goes with --stress nonmetric");
+    if (options->gamma > 0 && options->affinity != RETINO_AFFINITY_RBF)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--gamma goes with --affinity rbf");
+    if (options->affinity == RETINO_AFFINITY_GIVEN &&
+        (options->distances || options->metric || options->impute))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--affinity given goes with none of --distances, --metric and --impute");
     if (options->distances && options->impute)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "--impute needs rows of coordinates, not --distances");

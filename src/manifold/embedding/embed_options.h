@@ -6,8 +6,6 @@
 
 #include <retino/embed.h>
 
-extern const char *const rt_metric_names[];
-
 /* Fails on an option that the chosen method would ignore. */
 retino_status rt_check_embed_options(retino_context *context, const retino_embed_options *options);
 

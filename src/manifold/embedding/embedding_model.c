@@ -3,7 +3,6 @@
 
 #include "core/labels.h"
 #include "core/shape.h"
-#include "manifold/embedding/embed_options.h"
 #include "manifold/methods/methods.h"
 
 #include <stdio.h>
@@ -57,11 +56,16 @@ static bool find_facts(const retino_model *model, rt_embedding_model *view) {
 
 static bool find_training(const retino_model *model, rt_embedding_model *view) {
     retino_shape shape = {0}, wanted = rt_shape_2d(view->rows, view->columns);
-    view->training = retino_model_array(model, "training", &view->training_type, &shape);
+    bool is_graph = rt_model_text_is(model, "metric", "graph");
+    if (!is_graph)
+        view->training = retino_model_array(model, "training", &view->training_type, &shape);
     view->kept_count = (int32_t)length_of(model, "kept_rows");
     view->kept_rows =
         rt_model_find(model, "kept_rows", RETINO_INT32, rt_shape_1d(view->kept_count));
-    return rt_shape_equal(&shape, &wanted) && view->k < view->kept_count &&
+    return (is_graph ? view->method->takes & RT_TAKES_GRAPH && view->kept_count == view->rows &&
+                           view->columns == view->rows
+                     : rt_shape_equal(&shape, &wanted)) &&
+           view->k < view->kept_count &&
            all_within(view->kept_rows, view->kept_count, view->rows, true);
 }
 
@@ -83,17 +87,33 @@ static bool find_graph(const retino_model *model, rt_embedding_model *view) {
     int64_t count = view->edge_count = length_of(model, "edge_lengths");
     view->edges = rt_model_find(model, "edges", RETINO_INT32, rt_shape_2d(count, 2));
     view->edge_lengths = rt_model_find(model, "edge_lengths", RETINO_FLOAT32, rt_shape_1d(count));
+    view->precise_lengths =
+        rt_model_find(model, "precise_lengths", RETINO_FLOAT64, rt_shape_1d(count));
+    for (int64_t i = 0; view->precise_lengths && i < count; i++)
+        if (!(view->precise_lengths[i] >= 0))
+            return false;
     for (int64_t i = 0; view->edge_lengths && i < count; i++)
         if (!(view->edge_lengths[i] >= 0) || signbit(view->edge_lengths[i]))
             return false;
     return view->edge_lengths && all_within(view->edges, 2 * count, view->kept_count, false);
 }
 
+static bool find_affinity(const retino_model *model, rt_embedding_model *view) {
+    int dims = view->embedding.dims;
+    view->laplacian_values =
+        rt_model_find(model, "laplacian_eigenvalues", RETINO_FLOAT64, rt_shape_1d(dims));
+    view->rate = retino_model_number(model, "gamma") * view->unit * view->unit;
+    return all_finite(view->laplacian_values, dims) &&
+           (view->affinity != RETINO_AFFINITY_RBF || view->rate >= 0) &&
+           (view->affinity != RETINO_AFFINITY_GIVEN || !view->training);
+}
+
 static retino_status find_method(retino_context *context, const retino_model *model,
                                  rt_embedding_model *view) {
     int method, metric = 0, variant = 0;
     RT_CHECK(rt_model_choice(context, model, "method", rt_embed_method_names, &method));
-    view->are_distances = rt_model_text_is(model, "metric", "given");
+    view->are_distances =
+        rt_model_text_is(model, "metric", "given") || rt_model_text_is(model, "metric", "graph");
     if (!view->are_distances)
         RT_CHECK(rt_model_choice(context, model, "metric", rt_metric_names, &metric));
     view->metric = metric;
@@ -107,6 +127,8 @@ static retino_status find_method(retino_context *context, const retino_model *mo
         variants->placements ? variants->placements[variant] : view->method->placement;
     if (view->placement == RT_PLACE_BY_STRESS)
         view->stress = variant;
+    if (view->placement == RT_PLACE_BY_AFFINITY)
+        view->affinity = variant;
     return RETINO_OK;
 }
 
@@ -119,6 +141,8 @@ static bool find_entries(const retino_model *model, rt_embedding_model *view) {
         return false;
     if (view->placement == RT_PLACE_BY_PATHS && !find_graph(model, view))
         return false;
+    if (view->placement == RT_PLACE_BY_AFFINITY)
+        return find_affinity(model, view);
     bool has_anchors =
         view->placement == RT_PLACE_BY_DISTANCES || view->placement == RT_PLACE_BY_PATHS;
     return !has_anchors || find_anchors(model, view->kept_count, &view->embedding);
@@ -139,8 +163,18 @@ retino_status rt_embedding_graph(retino_context *context, rt_arena *arena,
     RT_CHECK(arena->status);
     for (int64_t i = 0; i < view->edge_count; i++)
         edges[i] = (rt_edge){view->edges[2 * i], view->edges[2 * i + 1], view->edge_lengths[i]};
-    return rt_graph_build(context, arena, view->kept_count, edges, view->edge_count, RT_KEEP_LEAST,
-                          graph);
+    RT_CHECK(rt_graph_build(context, arena, view->kept_count, edges, view->edge_count,
+                            RT_KEEP_LEAST, graph));
+    if (!view->precise_lengths)
+        return RETINO_OK;
+    graph->precise = RT_NEW(context, arena, double, graph->start[graph->vertices]);
+    RT_CHECK(arena->status);
+    for (int64_t end = 0; end < 2 * view->edge_count; end++) {
+        const rt_link *link = rt_find_link(graph, view->edges[end], view->edges[end ^ 1]);
+        if (link)
+            graph->precise[link - graph->links] = view->precise_lengths[end / 2];
+    }
+    return RETINO_OK;
 }
 
 retino_status rt_describe_coordinates(retino_context *context, retino_source *source, int64_t rows,

@@ -2,7 +2,7 @@
 #ifndef RT_MANIFOLD_EMBEDDING_EMBEDDING_MODEL_H
 #define RT_MANIFOLD_EMBEDDING_EMBEDDING_MODEL_H
 
-#include "manifold/methods/method.h"
+#include "manifold/embedding/input.h"
 #include "manifold/points.h"
 #include "numeric/graph.h"
 
@@ -15,22 +15,26 @@ typedef struct rt_embedding_model {
     bool are_distances, is_pruned;
     retino_metric metric;
     retino_stress stress;
+    retino_affinity affinity;
+    double rate; /* of the rbf affinity */
+    const double *laplacian_values;
     rt_placement placement;
     rt_embedding embedding; /* one point per row */
 
-    const void *training;
+    const void *training; /* NULL for a sparse graph, and for affinities */
     retino_type training_type;
     int32_t kept_count;
     const int32_t *kept_rows; /* those that the method saw; graphs and anchors count among them */
     int64_t edge_count;
     const int32_t *edges;
     const float *edge_lengths;
+    const double *precise_lengths; /* may be NULL */
 } rt_embedding_model;
 
 /* `point_of` gives each row of the table its point in the job. */
 retino_status rt_store_embedding(retino_context *context, const rt_method *method,
                                  const rt_embed_job *job, const retino_source *source,
-                                 const rt_table *table, const int32_t *point_of);
+                                 const rt_embed_input *input, const int32_t *point_of);
 
 /* Fails unless the model is a sound embedding. */
 retino_status rt_open_embedding(retino_context *context, const retino_model *model,

@@ -1,9 +1,13 @@
 /* Writes an embedding into its model. */
 #include "core/labels.h"
 #include "core/shape.h"
-#include "manifold/embedding/embed_options.h"
 #include "manifold/embedding/embedding_model.h"
 #include "manifold/spectrum.h"
+
+/* Placing a row needs only the row itself where the fit had a sparse graph, or affinities. */
+static bool is_graph(const rt_points *points) {
+    return !points->values || points->are_affinities;
+}
 
 static void add_facts(retino_context *context, const rt_method *method, const rt_embed_job *job,
                       int64_t rows, int64_t columns) {
@@ -13,7 +17,9 @@ static void add_facts(retino_context *context, const rt_method *method, const rt
     rt_model_add_integer(context, model, "rows", rows);
     rt_model_add_integer(context, model, "columns", columns);
     rt_model_add_text(context, model, "metric",
-                      options->distances ? "given" : rt_metric_names[options->metric]);
+                      is_graph(job->rows->points) ? "graph"
+                      : options->distances        ? "given"
+                                                  : rt_metric_names[options->metric]);
     if (method->variants.names)
         rt_model_add_text(context, model, "variant",
                           method->variants.names[method->variants.chosen(options)]);
@@ -21,7 +27,7 @@ static void add_facts(retino_context *context, const rt_method *method, const rt
         context, model, "neighbors",
         RT_MIN(job->near.k ? job->near.k : options->neighbors, job->space->count - 1));
     if (options->radius > 0)
-        rt_model_add_real(context, model, "radius", options->radius * job->unit);
+        rt_model_add_real(context, model, "radius", fmin(options->radius * job->unit, 1e300));
     rt_model_add_real(context, model, "regularization", options->regularization);
     rt_model_add_integer(context, model, "seed", options->seed);
     rt_model_add_real(context, model, "unit", job->unit);
@@ -43,12 +49,18 @@ static void add_graph(retino_context *context, retino_model *model, const rt_gra
         rt_model_add(context, model, "edges", RT_ENTRY_ARRAY, RETINO_INT32, rt_shape_2d(count, 2));
     float *lengths = rt_model_add(context, model, "edge_lengths", RT_ENTRY_ARRAY, RETINO_FLOAT32,
                                   rt_shape_1d(count));
+    double *precise = graph->precise
+                          ? rt_model_add(context, model, "precise_lengths", RT_ENTRY_ARRAY,
+                                         RETINO_FLOAT64, rt_shape_1d(count))
+                          : NULL;
     for (int32_t vertex = 0; ends && lengths && vertex < graph->vertices; vertex++) {
         RT_EACH_LINK (link, graph, vertex) {
             if (link->to > vertex) {
                 *ends++ = vertex;
                 *ends++ = link->to;
                 *lengths++ = link->weight;
+                if (precise)
+                    *precise++ = graph->precise[link - graph->links];
             }
         }
     }
@@ -66,23 +78,35 @@ static void add_anchors(retino_context *context, retino_model *model,
                           embedding->anchor_points);
 }
 
+/* Readers multiply both distances of a sampled pair by the unit. */
+static void count_pairs_in_units(const rt_embed_job *job) {
+    retino_shape shape = {0};
+    retino_model_array(job->model, "pair_distances", NULL, &shape);
+    double *pairs = rt_model_find(job->model, "pair_distances", RETINO_FLOAT64, shape);
+    for (int64_t i = 0; pairs && i < shape.extent[0]; i++)
+        pairs[2 * i + 1] /= job->unit;
+}
+
 retino_status rt_store_embedding(retino_context *context, const rt_method *method,
                                  const rt_embed_job *job, const retino_source *source,
-                                 const rt_table *table, const int32_t *point_of) {
+                                 const rt_embed_input *input, const int32_t *point_of) {
+    const rt_table *table = &input->table;
     retino_model *model = job->model;
     int64_t dims = job->embedding.dims;
     add_facts(context, method, job, table->rows, source->columns);
     double *points = rt_model_add(context, model, "points", RT_ENTRY_ARRAY, RETINO_FLOAT64,
                                   rt_shape_2d(table->rows, dims));
-    bool has_no_unit = method->has_unit_axes && job->near.pieces.count == 1;
+    bool has_no_unit = job->has_no_unit || (method->has_unit_axes && job->near.pieces.count <= 1);
+    if (job->has_no_unit)
+        count_pairs_in_units(job);
     double unit = has_no_unit ? 1 : job->unit;
     for (int64_t row = 0; points && row < table->rows; row++)
         for (int64_t axis = 0; axis < dims; axis++)
             points[row * dims + axis] = unit * job->embedding.points[point_of[row] * dims + axis];
     rt_model_add_list(context, model, "row_shape", RETINO_INT64, source->row_shape.extent,
                       source->row_shape.axes);
-    if (rt_keeps_rows(method))
-        rt_model_add_copy(context, model, "training", RT_ENTRY_ARRAY, source->type,
+    if (rt_keeps_rows(method) && !is_graph(&input->points))
+        rt_model_add_copy(context, model, "training", RT_ENTRY_ARRAY, input->type,
                           rt_shape_2d(table->rows, source->columns), table->values.data);
     if (method->placement == RT_PLACE_BY_PATHS)
         add_graph(context, model, &job->near.graph);
@@ -95,7 +119,7 @@ retino_status rt_store_embedding(retino_context *context, const rt_method *metho
     if (source->label_count > 0)
         rt_model_add_labels(context, model, source->label_names, source->label_count,
                             table->labels.data, table->rows);
-    else if (job->options.distances && source->column_names)
+    else if (input->points.are_distances && source->column_names)
         rt_model_add_labels(context, model, (const char *[]){"name"}, 1, source->column_names,
                             table->rows);
     return model->arena.status;

@@ -7,17 +7,17 @@
 #include "numeric/paths.h"
 
 /* The norm of the centred kernel that the embedding leaves out, over the number of points. */
-static double kernel_error(const rt_embedding_model *view, const float *paths, double *means) {
+static double kernel_error(const rt_embedding_model *view, rt_lengths paths, double *means) {
     int64_t count = view->kept_count, dims = view->embedding.dims;
     double half = -0.5 * view->unit * view->unit, mean = 0, left = 0;
     for (int64_t a = 0; a < count; a++) {
-        for (const float *path = paths + a * count; path < paths + (a + 1) * count; path++)
-            means[a] += half * *path * *path / (double)count;
+        for (int64_t b = 0; b < count; b++)
+            means[a] += half * pow(rt_length_at(paths, a * count + b), 2) / (double)count;
         mean += means[a] / (double)count;
     }
     for (int64_t a = 0; a < count; a++) {
         for (int64_t b = 0; b < count; b++) {
-            double path = paths[a * count + b],
+            double path = rt_length_at(paths, a * count + b),
                    entry = half * path * path - means[a] - means[b] + mean;
             left += entry * entry;
         }
@@ -42,20 +42,21 @@ retino_status retino_isomap_paths(retino_context *context, const retino_model *m
     for (int64_t row = 0; row < rows; row++)
         if (point_of ? point_of[row] < 0 || point_of[row] >= count : count != rows)
             return rt_refuse_model(context);
-    RT_CHECK(rt_require_memory(context, 4.0 * (double)(count * count), "all the paths",
-                               "embed fewer rows"));
+    RT_CHECK(rt_require_memory(context, (view.precise_lengths ? 8 : 4) * (double)(count * count),
+                               "all the paths", "embed fewer rows"));
 
     retino_status status;
     rt_arena arena = {0};
     rt_graph graph;
-    float *paths = RT_NEW_2D(context, &arena, float, count, count);
+    rt_lengths paths = RT_NEW_LENGTHS(context, &arena, count, count, view.precise_lengths);
     double *means = RT_NEW(context, &arena, double, count);
     RT_TRY(rt_embedding_graph(context, &arena, &view, &graph));
     RT_TRY(rt_all_paths(context, &graph, paths));
     for (int64_t a = 0; matrix && a < rows; a++)
         for (int64_t b = 0; b < rows; b++)
             matrix[a * rows + b] =
-                view.unit * paths[point_of ? point_of[a] * count + point_of[b] : a * count + b];
+                view.unit *
+                rt_length_at(paths, point_of ? point_of[a] * count + point_of[b] : a * count + b);
     if (error)
         *error = kernel_error(&view, paths, means);
 cleanup:

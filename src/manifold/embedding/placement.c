@@ -2,6 +2,7 @@
 
 #include "core/names.h"
 #include "core/pool.h"
+#include "core/sources/sparse.h"
 #include "core/types.h"
 #include "manifold/embedding/placer.h"
 #include "manifold/point_search.h"
@@ -14,22 +15,25 @@ typedef struct placement {
     rt_placer placer;
     rt_point_search *search; /* NULL for principal components */
     double *line, *ordered;  /* one row of the input, and of the model's columns */
+    double *stored; /* the line before its absent distances are blanked; NULL if it has none */
     rt_buffer rows, nearest, scratch;
 } placement;
 
 static retino_status prepare_row(retino_context *context, placement *self, const void *data,
-                                 int64_t number, double *row) {
+                                 int64_t first, int64_t place, double *row) {
     const rt_embedding_model *model = &self->placer.model;
     retino_source input = *self->input;
     rt_points points = self->placer.points;
-    rt_to_doubles(input.type, data, input.columns, self->line);
+    rt_to_doubles(input.type, data, input.columns, self->stored ? self->stored : self->line);
+    if (self->stored)
+        rt_blank_absent(self->input, place, self->stored, self->line);
     double *values = self->order ? self->ordered : self->line;
     if (self->order) {
         rt_gather(self->line, self->order, model->columns, sizeof(double), NULL, values);
         input.column_names = self->names;
     }
     points.dims = model->columns;
-    RT_CHECK(rt_prepare_row(context, &points, &input, number, values));
+    RT_CHECK(rt_prepare_row(context, &points, &input, first + place, values));
     for (int64_t i = 0; i < self->placer.points.dims; i++)
         row[i] = values[model->are_distances ? model->kept_rows[i] : i];
     return RETINO_OK;
@@ -60,7 +64,7 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
         RT_CHECK(
             prepare_row(context, self,
                         (const char *)block->data + (size_t)row * rt_source_row_bytes(self->input),
-                        first + row, (double *)self->rows.data + row * width));
+                        first, row, (double *)self->rows.data + row * width));
     if (self->search)
         RT_CHECK(rt_point_search_run(context, self->search, self->rows.data, (int32_t)block->rows,
                                      (int32_t)k, self->nearest.data));
@@ -103,6 +107,10 @@ retino_status rt_place_rows(retino_context *context, const retino_model *model,
     RT_TRY(rt_match_columns(context, arena, input, model->column_names, view->columns, "the model",
                             &self->order));
     self->line = RT_NEW(context, arena, double, input->columns);
+    if (view->are_distances && input->is_sparse) {
+        RT_TRY(rt_require_entries(context, input));
+        self->stored = RT_NEW(context, arena, double, input->columns);
+    }
     self->ordered = RT_NEW(context, arena, double, view->columns);
     RT_TRY(rt_describe_coordinates(context, &self->base,
                                    input->rows < 0 ? -1 : input->rows - input->position,

@@ -9,31 +9,26 @@
 #include <string.h>
 
 #define MOST_STRESS_STEPS 500
+#define LEAST_SHRINKING 1e-3
 #define SETTLED 1e-14 /* the squared step, where the points span about 1 */
 
 static retino_status measure_paths(retino_context *context, rt_arena *arena, rt_placer *self) {
     const rt_embedding_model *model = &self->model;
     int32_t anchors = model->embedding.anchors;
-    RT_CHECK(rt_require_memory(context, 4.0 * anchors * model->kept_count, "this Isomap model",
-                               "fit it again with --landmarks"));
+    bool is_precise = model->precise_lengths && !model->embedding.anchor_points;
+    RT_CHECK(rt_require_memory(context, (is_precise ? 8.0 : 4.0) * anchors * model->kept_count,
+                               "this Isomap model", "fit it again with --landmarks"));
 
-    self->paths = RT_NEW_2D(context, arena, float, anchors, model->kept_count);
+    self->paths = RT_NEW_LENGTHS(context, arena, anchors, model->kept_count, is_precise);
     RT_CHECK(rt_embedding_graph(context, arena, model, &self->graph));
     if (!model->embedding.anchor_points)
         return rt_all_paths(context, &self->graph, self->paths);
     return rt_paths_from(context, &self->graph, model->embedding.anchor_points, anchors,
-                         self->paths);
+                         self->paths.floats);
 }
 
-retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *self) {
-    RT_CHECK(rt_blas_reserve(context));
+static retino_status load_training(retino_context *context, rt_arena *arena, rt_placer *self) {
     const rt_embedding_model *model = &self->model;
-    self->points = (rt_points){.dims = model->columns,
-                               .are_distances = model->are_distances,
-                               .metric = model->metric,
-                               .unit = model->unit};
-    if (model->placement == RT_PLACE_BY_COMPONENTS)
-        return RETINO_OK;
     retino_source training = {
         .name = "the model's rows", .type = model->training_type, .columns = model->columns};
     int64_t missing;
@@ -41,6 +36,22 @@ retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_pla
         rt_load_points(context, arena, &training, model->training, model->rows, &self->points));
     RT_CHECK(rt_complete_distances(context, arena, &self->points, &missing));
     rt_keep_points(&self->points, model->kept_rows, model->kept_count);
+    return RETINO_OK;
+}
+
+retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *self) {
+    RT_CHECK(rt_blas_reserve(context));
+    const rt_embedding_model *model = &self->model;
+    self->points = (rt_points){.dims = model->columns,
+                               .are_distances = model->are_distances,
+                               .are_affinities = model->affinity == RETINO_AFFINITY_GIVEN,
+                               .metric = model->metric,
+                               .unit = model->unit};
+    if (model->placement == RT_PLACE_BY_COMPONENTS)
+        return RETINO_OK;
+    self->points.count = model->kept_count;
+    if (model->training)
+        RT_CHECK(load_training(context, arena, self));
     self->space = rt_point_space(&self->points);
     return model->placement == RT_PLACE_BY_PATHS ? measure_paths(context, arena, self) : RETINO_OK;
 }
@@ -59,9 +70,10 @@ static void enter_graph(const rt_placer *self, rt_ranked entry, double *lengths)
     int64_t count = self->points.count;
     bool is_square = !self->model.embedding.anchor_points;
     /* A full matrix is symmetric, and a row of it is quicker to read than a column. */
-    const float *paths = self->paths + (is_square ? entry.index * count : entry.index);
+    int64_t first = is_square ? entry.index * count : entry.index;
     for (int64_t anchor = 0; anchor < self->model.embedding.anchors; anchor++) {
-        double length = entry.cost + paths[is_square ? anchor : anchor * count];
+        double length =
+            entry.cost + rt_length_at(self->paths, first + (is_square ? anchor : anchor * count));
         lengths[anchor] = RT_MIN(lengths[anchor], length);
     }
 }
@@ -78,7 +90,8 @@ static void measure_by_paths(const rt_placer *self, const double *row, const rt_
         /* Where short circuits were cut, the new row must not make another. */
         bool is_cut_off =
             model->is_pruned && rt_graph_weight(&self->graph, nearest[0].index, entry.index) == 0;
-        if (!is_cut_off && (model->radius == 0 || entry.cost <= model->radius))
+        if (!is_cut_off && entry.cost < INFINITY &&
+            (model->radius == 0 || entry.cost <= model->radius))
             enter_graph(self, entry, lengths);
     }
 }
@@ -86,13 +99,13 @@ static void measure_by_paths(const rt_placer *self, const double *row, const rt_
 static void place_by_anchors(const rt_placer *self, const double *row, const rt_ranked *nearest,
                              double *lengths, double *coordinates) {
     const rt_embedding *embedding = &self->model.embedding;
-    if (self->paths)
+    bool has_paths = self->model.placement == RT_PLACE_BY_PATHS;
+    if (has_paths)
         measure_by_paths(self, row, nearest, lengths);
     for (int32_t anchor = 0; anchor < embedding->anchors; anchor++)
-        rt_add_anchor_pull(embedding, anchor,
-                           self->paths ? lengths[anchor]
-                                       : rt_row_distance(&self->points, row, anchor),
-                           coordinates);
+        rt_add_anchor_pull(
+            embedding, anchor,
+            has_paths ? lengths[anchor] : rt_row_distance(&self->points, row, anchor), coordinates);
     for (int axis = 0; axis < embedding->dims; axis++)
         coordinates[axis] *= self->model.unit;
 }
@@ -136,10 +149,42 @@ static void place_by_neighbours(const rt_placer *self, const rt_ranked *nearest,
             coordinates[axis] += scratch[i] * fitted(self, nearest[i].index)[axis];
 }
 
+static rt_ranked affinity_to(const rt_placer *self, const double *row, const rt_ranked *nearest,
+                             int32_t place) {
+    const rt_embedding_model *model = &self->model;
+    if (model->affinity == RETINO_AFFINITY_NEIGHBORS)
+        return (rt_ranked){nearest[place].cost < INFINITY, nearest[place].index};
+    double value = rt_row_distance(&self->points, row, place), least = nearest[0].cost;
+    /* Only the ratios count, and these cannot all underflow. */
+    return (rt_ranked){model->affinity == RETINO_AFFINITY_GIVEN
+                           ? value
+                           : exp(model->rate * (least * least - value * value)),
+                       place};
+}
+
+/* The fitted points are each the mean of their neighbours, stretched by 1 / (1 - the eigenvalue).
+ * An axis that changes from one point to the next is left unstretched. */
+static void place_by_affinity(const rt_placer *self, const double *row, const rt_ranked *nearest,
+                              double *coordinates) {
+    const rt_embedding_model *model = &self->model;
+    int32_t count = model->affinity == RETINO_AFFINITY_NEIGHBORS ? model->k : self->points.count;
+    double total = 0;
+    for (int32_t place = 0; place < count; place++) {
+        rt_ranked tie = affinity_to(self, row, nearest, place);
+        total += fmax(tie.cost, 0);
+        for (int axis = 0; tie.cost > 0 && axis < model->embedding.dims; axis++)
+            coordinates[axis] += tie.cost * fitted(self, tie.index)[axis];
+    }
+    for (int axis = 0; axis < model->embedding.dims; axis++) {
+        double shrinking = 1 - model->laplacian_values[axis];
+        coordinates[axis] /= total * (shrinking > LEAST_SHRINKING ? shrinking : 1);
+    }
+}
+
 /* Given distances can be 0 between points that differ, so the likest row is taken. */
 static int32_t twin_of(const rt_placer *self, const double *row, const rt_ranked *nearest) {
     rt_ranked twin = {INFINITY, nearest[0].index};
-    for (int i = 0; i < self->model.k && nearest[i].cost == 0; i++)
+    for (int i = 0; self->points.values && i < self->model.k && nearest[i].cost == 0; i++)
         rt_shortlist_offer(
             &twin, 1,
             (rt_ranked){
@@ -160,11 +205,13 @@ void rt_place_row(const rt_placer *self, const double *row, const rt_ranked *nea
                                      embedding->pulls[i * dims + axis];
     } else if (isinf(nearest[0].cost)) {
         coordinates[0] = NAN;
-    } else if (nearest[0].cost == 0) {
+    } else if (nearest[0].cost == 0 && !self->points.are_affinities) {
         memcpy(coordinates, fitted(self, twin_of(self, row, nearest)),
                sizeof(double) * (size_t)dims);
     } else if (self->model.placement == RT_PLACE_BY_STRESS) {
         place_by_stress(self, row, nearest[0], scratch, coordinates);
+    } else if (self->model.placement == RT_PLACE_BY_AFFINITY) {
+        place_by_affinity(self, row, nearest, coordinates);
     } else if (self->model.placement == RT_PLACE_BY_NEIGHBOURS) {
         place_by_neighbours(self, nearest, scratch, coordinates);
     } else {

@@ -9,7 +9,7 @@ typedef struct rt_placer {
     rt_points points; /* the training rows that were kept */
     rt_space space;
     rt_graph graph;
-    float *paths; /* anchors x points */
+    rt_lengths paths; /* anchors x points */
 } rt_placer;
 
 /* The placer comes with its model. */

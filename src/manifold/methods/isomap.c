@@ -3,6 +3,20 @@
 #include "manifold/methods/method.h"
 #include "manifold/methods/short_circuits.h"
 
+static retino_status weigh_precisely(retino_context *context, rt_embed_job *job) {
+    rt_graph *graph = &job->near.graph;
+    graph->precise = RT_NEW(context, job->arena, double, graph->start[graph->vertices]);
+    RT_CHECK(job->arena->status);
+    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
+        RT_CHECK(rt_poll(context));
+        RT_EACH_LINK (link, graph, vertex) {
+            graph->precise[link - graph->links] =
+                job->space->distance(job->space, vertex, link->to);
+        }
+    }
+    return RETINO_OK;
+}
+
 static retino_status run_isomap(retino_context *context, rt_embed_job *job) {
     const retino_embed_options *options = &job->options;
     if (options->landmarks > 0 && options->landmarks <= options->dims)
@@ -13,6 +27,8 @@ static retino_status run_isomap(retino_context *context, rt_embed_job *job) {
                                          (uint64_t)options->seed, &job->near.graph, &removed));
         rt_model_add_integer(context, job->model, "pruned_edges", removed);
     }
+    if (options->precise && options->landmarks == 0)
+        RT_CHECK(weigh_precisely(context, job));
     rt_arena scratch = {0};
     rt_geodesic_embedding result;
     retino_status status =
@@ -27,12 +43,13 @@ static retino_status run_isomap(retino_context *context, rt_embed_job *job) {
 
 static double bytes_per_point(const retino_embed_options *options, double count, double k) {
     (void)k;
-    return sizeof(float) *
-           (options->landmarks > 0 ? fmin((double)options->landmarks, count) : count);
+    return options->landmarks > 0 ? 4 * fmin((double)options->landmarks, count)
+                                  : (options->precise ? 8 : 4) * count;
 }
 
 const rt_method rt_isomap_method = {.run = run_isomap,
                                     .bytes_per_point = bytes_per_point,
-                                    .takes = RT_TAKES_LANDMARKS | RT_TAKES_PRUNE | RT_TAKES_RADIUS,
+                                    .takes = RT_TAKES_LANDMARKS | RT_TAKES_PRUNE | RT_TAKES_RADIUS |
+                                             RT_TAKES_GRAPH,
                                     .placement = RT_PLACE_BY_PATHS,
                                     .uses_neighbours = true};

@@ -1,14 +1,13 @@
-/* Locally linear embedding: the bottom eigenvectors of M, the sum of the patches' squares, by
- * Lanczos on the inverse of M. */
-#include "core/types.h"
+/* Locally linear embedding: the bottom eigenvectors of M, the sum of the patches' squares. */
 #include "manifold/methods/patches.h"
-#include "numeric/cholesky.h"
 #include "numeric/eigen.h"
+#include "numeric/lowest_eigen.h"
 
 #include <string.h>
 
 #define SHIFT 1e-13 /* of M's largest diagonal entry, which makes it invertible */
-#define MOST_STEPS 100
+#define TOLERANCE 1e-8
+#define ROUGHNESS 3e-4 /* the quickest on principal components of images */
 
 typedef struct alignment {
     const rt_ranked *lists;
@@ -18,8 +17,6 @@ typedef struct alignment {
     rt_buffer indices, values;
     rt_csr matrix;
     double shift;
-    rt_cholesky factor;
-    rt_buffer solved;
 } alignment;
 
 /* Slot 0 of a patch is its own point. */
@@ -93,24 +90,17 @@ static retino_status assemble(retino_context *context, rt_arena *arena, alignmen
     return RETINO_OK;
 }
 
-/* The constant vector, which every patch ignores, is taken out before and after. */
-static retino_status apply_inverse(retino_context *context, void *argument, const double *in,
-                                   int count, double *out) {
-    alignment *self = argument;
-    int64_t size = self->size, bytes = sizeof(double);
-    RT_CHECK(rt_buffer_reserve(context, &self->solved, size, count, sizeof(double)));
-    double *solved = self->solved.data;
-    rt_copy_strided(in, size, count, bytes, size * bytes, sizeof(double), solved);
-    rt_centre_points(solved, size, count, NULL);
-    rt_solve_forward(&self->factor, solved, count, out);
-    rt_solve_backward(&self->factor, out, count, solved);
-    rt_centre_points(solved, size, count, NULL);
-    rt_copy_strided(solved, count, size, bytes, count * bytes, sizeof(double), out);
-    return RETINO_OK;
+static int64_t least_neighbours(const retino_embed_options *options) {
+    int64_t dims = options->dims;
+    const int64_t least[] = {[RETINO_LLE_STANDARD] = dims,
+                             [RETINO_LLE_MODIFIED] = dims + 1,
+                             [RETINO_LLE_LTSA] = dims + 2,
+                             [RETINO_LLE_HESSIAN] = dims * (dims + 3) / 2 + 1};
+    return least[options->variant];
 }
 
 static retino_status check_neighbours(retino_context *context, const rt_embed_job *job) {
-    int64_t least = job->options.dims + (job->options.variant == RETINO_LLE_LTSA ? 2 : 1);
+    int64_t least = least_neighbours(&job->options);
     if (job->near.k >= least)
         return RETINO_OK;
     return RT_FAIL(context, RETINO_BAD_INPUT,
@@ -128,26 +118,23 @@ static retino_status run_lle(retino_context *context, rt_embed_job *job) {
     rt_patches patches;
     alignment self = {job->near.lists, &patches, count};
     double *values = RT_NEW(context, &arena, double, dims);
-    double *vectors = RT_NEW_2D(context, &arena, double, dims, count);
+    double *constant = RT_NEW(context, &arena, double, count);
     RT_TRY(rt_make_patches(context, &arena, job, &patches));
     RT_TRY(rt_new_embedding(context, job->arena, count, dims, 0, &job->embedding));
     RT_TRY(assemble(context, &arena, &self));
-    RT_TRY(rt_factor_sparse(context, &arena, &self.matrix, &self.factor));
-    RT_TRY(rt_progress(context, "eigenvectors", -1));
-    status =
-        rt_leading_eigenpairs(context, &(rt_operator){count, apply_inverse, &self},
-                              (rt_eigen_request){dims, dims, 1e-8, MOST_STEPS}, values, vectors);
+    for (int32_t i = 0; i < count; i++)
+        constant[i] = 1 / sqrt(count);
+    rt_low_problem problem = {&self.matrix, self.shift, constant, dims, TOLERANCE, ROUGHNESS};
+    status = rt_lowest_eigenpairs(context, &problem, values, job->embedding.points);
     if (status == RETINO_NOT_CONVERGED)
         rt_prefix_message(context, "LLE has no clear answer with so few --neighbors");
     for (int64_t axis = 0; status == RETINO_OK && axis < dims; axis++) {
-        job->account.objective += fmax(1 / values[axis] - self.shift, 0);
-        for (int64_t i = 0; i < count; i++)
-            job->embedding.points[i * dims + axis] = vectors[axis * count + i];
+        job->account.objective += fmax(values[axis], 0);
+        rt_fix_sign(job->embedding.points + axis, count, dims);
     }
 cleanup:
     rt_buffer_free(&self.indices);
     rt_buffer_free(&self.values);
-    rt_buffer_free(&self.solved);
     rt_arena_free(&arena);
     return status;
 }
@@ -167,7 +154,7 @@ static int64_t chosen_variant(const retino_embed_options *options) {
     return options->variant;
 }
 
-const char *const rt_variant_names[] = {"standard", "modified", "ltsa", NULL};
+const char *const rt_variant_names[] = {"standard", "modified", "ltsa", "hessian", NULL};
 
 const rt_method rt_lle_method = {.run = run_lle,
                                  .bytes_per_point = bytes_per_point,

@@ -13,9 +13,9 @@ static retino_status run_mds(retino_context *context, rt_embed_job *job) {
     retino_status status;
     rt_arena scratch = {0};
     int32_t count = job->space->count;
-    float *distances = RT_NEW_2D(context, &scratch, float, count, count);
+    rt_lengths distances = RT_NEW_LENGTHS(context, &scratch, count, count, job->options.precise);
     RT_TRY(scratch.status);
-    RT_TRY(rt_all_distances(context, job->space, NULL, distances));
+    RT_TRY(rt_all_distances(context, job->space, distances));
     status = rt_classical_scaling(context, job->arena, distances, count, (int)job->options.dims,
                                   &job->embedding);
 cleanup:
@@ -24,9 +24,8 @@ cleanup:
 }
 
 static double bytes_per_point(const retino_embed_options *options, double count, double k) {
-    (void)options;
     (void)k;
-    return sizeof(float) * count;
+    return (options->precise ? 8 : 4) * count;
 }
 
 static const rt_method pca_method = {.run = run_pca, .placement = RT_PLACE_BY_COMPONENTS};

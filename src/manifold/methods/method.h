@@ -18,6 +18,7 @@ typedef struct rt_account {
 /* The table behind a space of rows. */
 typedef struct rt_job_rows {
     rt_points *points;
+    double *weights;         /* of the pairs, as given; may be NULL */
     const double *gapped;    /* the distance matrix as given, when it has gaps */
     const int32_t *first_of; /* for each row, the first that equals it */
 } rt_job_rows;
@@ -37,6 +38,7 @@ typedef struct rt_embed_job {
     rt_neighbourhood near;
     rt_embedding embedding;
     rt_account account;
+    bool has_no_unit; /* a method sets it when its coordinates are not lengths of the space */
 } rt_embed_job;
 
 /* How a new row gets its coordinates. */
@@ -45,7 +47,8 @@ typedef enum rt_placement {
     RT_PLACE_BY_DISTANCES, /* classical scaling of its distances to the anchors */
     RT_PLACE_BY_PATHS,     /* the same, of its paths through the graph */
     RT_PLACE_BY_STRESS,
-    RT_PLACE_BY_NEIGHBOURS /* as the same mixture of them as in the input */
+    RT_PLACE_BY_NEIGHBOURS, /* as the same mixture of them as in the input */
+    RT_PLACE_BY_AFFINITY    /* Nystrom's formula */
 } rt_placement;
 
 /* The options that only some methods take. */
@@ -56,8 +59,10 @@ enum {
     RT_TAKES_VARIANT = 1 << 3,
     RT_TAKES_CONSTRAINTS = 1 << 4,
     RT_TAKES_STRESS = 1 << 5,
-    RT_TAKES_START = 1 << 6,  /* `init` or `start` */
-    RT_TAKES_WEIGHTS = 1 << 7 /* and so gives a missing distance the weight 0 */
+    RT_TAKES_START = 1 << 6,   /* `init` or `start` */
+    RT_TAKES_WEIGHTS = 1 << 7, /* and so gives a missing distance the weight 0 */
+    RT_TAKES_AFFINITY = 1 << 8,
+    RT_TAKES_GRAPH = 1 << 9 /* a sparse one, with no need of the other distances */
 };
 
 /* The forms of a method, of which its model records one as "variant". */
@@ -95,7 +100,7 @@ static inline bool rt_keeps_rows(const rt_method *method) {
 }
 
 extern const rt_method rt_isomap_method, rt_lle_method, rt_mvu_method, rt_mds_method,
-    rt_stress_method;
-extern const char *const rt_variant_names[], *const rt_stress_names[];
+    rt_stress_method, rt_spectral_method;
+extern const char *const rt_variant_names[], *const rt_stress_names[], *const rt_affinity_names[];
 
 #endif

@@ -86,7 +86,9 @@ static void decompose(patch_job *job, int64_t point, double *scratch, double *va
                sizeof(double) * (size_t)k);
 }
 
-/* Zhang and Zha, 2004: all that is across the neighbours' tangent space and their mean. */
+/* Zhang and Zha, 2004: all that is across the neighbours' tangent space and their mean. Hessian
+ * eigenmaps (Donoho and Grimes, 2003) penalise the quadratic terms, which lie in that space.
+ * scikit-learn's take the whole of it, which is steadier, and so do ours. */
 static void tangent_patch(patch_job *job, int64_t point, double *scratch) {
     int64_t k = job->patches->k;
     double trace = local_gram(job->space, job->lists + point * k, k, scratch);
@@ -185,7 +187,7 @@ static retino_status make_modified(retino_context *context, rt_arena *arena, pat
 retino_status rt_make_patches(retino_context *context, rt_arena *arena, const rt_embed_job *embed,
                               rt_patches *patches) {
     const retino_embed_options *options = &embed->options;
-    int k = embed->near.k, ranks[] = {1, k, k - (int)options->dims - 1};
+    int k = embed->near.k, across = k - (int)options->dims - 1, ranks[] = {1, k, across, across};
     *patches = (rt_patches){k, ranks[options->variant], NULL};
     patches->vectors =
         RT_NEW_2D(context, arena, double, embed->space->count, (int64_t)patches->rank *(k + 1));
@@ -195,5 +197,5 @@ retino_status rt_make_patches(retino_context *context, rt_arena *arena, const rt
     if (options->variant == RETINO_LLE_MODIFIED)
         return make_modified(context, arena, &job);
     return for_each_point(context, &job,
-                          options->variant == RETINO_LLE_LTSA ? tangent_patch : standard_patch);
+                          options->variant == RETINO_LLE_STANDARD ? standard_patch : tangent_patch);
 }

@@ -134,7 +134,7 @@ static retino_status play_round(retino_context *context, pruning *self, int32_t 
     }
     memset(self->traffic, 0, sizeof(double) * (size_t)self->count);
     for (int64_t source = 0; source < trial.embedding.anchors; source++)
-        add_traffic(self, trial.lengths + source * graph.vertices);
+        add_traffic(self, trial.lengths.floats + source * graph.vertices);
     rt_shortlist_clear(busiest, batch);
     for (int32_t i = 0; i < self->count; i++)
         if (self->closed_in[i] == NEVER)

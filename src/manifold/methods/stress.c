@@ -1,9 +1,10 @@
 /* Minimises sum w (d - target)^2 / sum w target^2 by majorisation (de Leeuw, 1977). */
 #include "core/pool.h"
 #include "core/types.h"
+#include "manifold/methods/nonmetric.h"
+#include "manifold/methods/ranked_pairs.h"
 #include "manifold/methods/stress_inputs.h"
 #include "numeric/cholesky.h"
-#include "numeric/isotonic.h"
 
 #include <string.h>
 
@@ -22,11 +23,7 @@ typedef struct majoriser {
     double *points, *next, *pulls; /* count x dims */
     double *by_axis;               /* the points, dims x count */
     double *row_stress;
-
-    /* Non-metric stress: the pairs in the order of their given distances. */
-    int64_t pair_count;
-    rt_keyed *pairs;
-    rt_pool_of_values *pools;
+    rt_nonmetric *nonmetric; /* which then has the targets */
 } majoriser;
 
 static void pull_rows(void *argument, int64_t task, int worker) {
@@ -43,40 +40,11 @@ static double weight_at(const majoriser *self, int64_t cell) {
     return self->weights ? self->weights[cell] : 1;
 }
 
-/* The targets become the distances, made to rise with the given ones; ties stay tied. */
-static void fit_disparities(majoriser *self, const double *points) {
-    int64_t pools = 0, count = self->count, dims = self->dims;
-    rt_pool_of_values run = {0};
-    for (int64_t i = 0; i < self->pair_count; i++) {
-        int64_t cell = self->pairs[i].index;
-        double weight = weight_at(self, cell);
-        run.sum += weight * sqrt(rt_squared_gap(points + cell / count * dims,
-                                                points + cell % count * dims, dims));
-        run.weight += weight;
-        run.end = i + 1;
-        if (run.end == self->pair_count || self->pairs[i + 1].key != self->pairs[i].key) {
-            rt_isotonic_push(self->pools, &pools, run);
-            run = (rt_pool_of_values){0};
-        }
-    }
-    double squares = 0;
-    for (int64_t pool = 0; pool < pools; pool++)
-        squares += 2 * self->pools[pool].sum * self->pools[pool].sum / self->pools[pool].weight;
-    for (int64_t pool = 0, i = 0; pool < pools; pool++) {
-        double target =
-            self->pools[pool].sum / self->pools[pool].weight * sqrt(self->scale / squares);
-        for (; i < self->pools[pool].end; i++) {
-            int64_t cell = self->pairs[i].index;
-            self->targets[cell] = self->targets[cell % count * count + cell / count] = target;
-        }
-    }
-}
-
 /* Gives the stress of `points`, and leaves in `pulls` what the next step needs. */
 static retino_status evaluate(retino_context *context, majoriser *self, const double *points,
                               double *stress) {
-    if (self->pairs)
-        fit_disparities(self, points);
+    if (self->nonmetric)
+        return rt_pull_to_order(context, self->nonmetric, points, self->pulls, stress);
     rt_copy_strided(points, self->dims, self->count, sizeof(double),
                     self->dims * (int64_t)sizeof(double), sizeof(double), self->by_axis);
     RT_CHECK(rt_parallel(context, rt_ceil_div(self->count, ROWS_PER_TASK), pull_rows, self));
@@ -143,42 +111,39 @@ static retino_status factor_laplacian(retino_context *context, majoriser *self) 
     return rt_factor_dense(context, matrix, (int)count, &self->laplacian);
 }
 
-static retino_status order_pairs(retino_context *context, majoriser *self) {
-    self->pairs = RT_NEW(context, &self->arena, rt_keyed, rt_triangle_size(self->count));
-    self->pools = RT_NEW(context, &self->arena, rt_pool_of_values, rt_triangle_size(self->count));
-    RT_CHECK(self->arena.status);
-    for (int64_t a = 0; a < self->count; a++) {
-        for (int64_t cell = a * self->count; cell < a * self->count + a; cell++) {
-            /* The bits of doubles that are not negative sort as they do. */
-            rt_keyed *pair = &self->pairs[self->pair_count];
-            memcpy(&pair->key, &self->targets[cell], sizeof pair->key);
-            pair->index = cell;
-            self->pair_count += weight_at(self, cell) > 0;
-        }
-    }
-    rt_sort_keyed(self->pairs, self->pair_count);
-    return RETINO_OK;
-}
-
-static retino_status prepare(retino_context *context, const rt_embed_job *job, majoriser *self) {
+static retino_status measure_targets(retino_context *context, const rt_embed_job *job,
+                                     majoriser *self) {
     int64_t count = self->count, kind = job->options.stress;
     self->targets = RT_NEW_2D(context, &self->arena, double, count, count);
-    self->next = RT_NEW_2D(context, &self->arena, double, count, self->dims);
-    self->pulls = RT_NEW_2D(context, &self->arena, double, count, self->dims);
-    self->by_axis = RT_NEW_2D(context, &self->arena, double, count, self->dims);
     self->row_stress = RT_NEW(context, &self->arena, double, count);
     RT_CHECK(self->arena.status);
     RT_CHECK(rt_choose_kernels(context, &self->kernels));
-    RT_CHECK(rt_all_distances(context, job->space, self->targets, NULL));
+    RT_CHECK(rt_all_distances(context, job->space, (rt_lengths){.doubles = self->targets}));
     if (kind == RETINO_STRESS_SAMMON || kind == RETINO_STRESS_RELATIVE)
         RT_CHECK(weigh_by_distance(context, self, kind == RETINO_STRESS_SAMMON ? 1 : 2));
     for (int64_t i = 0; i < count * count; i++)
         self->scale += weight_at(self, i) * self->targets[i] * self->targets[i];
+    return RETINO_OK;
+}
+
+static retino_status prepare(retino_context *context, const rt_embed_job *job, majoriser *self) {
+    int64_t count = self->count;
+    self->next = RT_NEW_2D(context, &self->arena, double, count, self->dims);
+    self->pulls = RT_NEW_2D(context, &self->arena, double, count, self->dims);
+    self->by_axis = RT_NEW_2D(context, &self->arena, double, count, self->dims);
+    RT_CHECK(self->arena.status);
+    if (job->options.stress == RETINO_STRESS_NONMETRIC)
+        RT_CHECK(rt_start_nonmetric(context, &self->arena, job, self->pulls, &self->scale,
+                                    &self->nonmetric));
+    else
+        RT_CHECK(measure_targets(context, job, self));
     if (!(self->scale > 0))
         return RT_FAIL(context, RETINO_BAD_INPUT, "every distance that has a weight is 0");
-    if (self->weights)
-        RT_CHECK(factor_laplacian(context, self));
-    return kind == RETINO_STRESS_NONMETRIC ? order_pairs(context, self) : RETINO_OK;
+    return self->weights ? factor_laplacian(context, self) : RETINO_OK;
+}
+
+static void take_step(majoriser *self) {
+    memcpy(self->points, self->next, sizeof(double) * (size_t)(self->count * self->dims));
 }
 
 static retino_status choose_start(retino_context *context, rt_embed_job *job) {
@@ -198,6 +163,10 @@ static retino_status choose_start(retino_context *context, rt_embed_job *job) {
 }
 
 static retino_status run_stress(retino_context *context, rt_embed_job *job) {
+    job->has_no_unit = job->options.normalize;
+    if (job->options.stress == RETINO_STRESS_NONMETRIC && job->space->count > RT_MOST_RANKED_POINTS)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "non-metric stress takes at most %d %s, not %d",
+                       RT_MOST_RANKED_POINTS, job->space->noun, job->space->count);
     if (job->rows)
         RT_CHECK(rt_read_stress_inputs(context, job));
     RT_CHECK(choose_start(context, job));
@@ -210,6 +179,13 @@ static retino_status run_stress(retino_context *context, rt_embed_job *job) {
     int64_t steps = 0;
     bool has_converged = false;
     RT_TRY(prepare(context, job, &self));
+    /* A first step towards the given distances leads away from poor orders (de Leeuw and Mair,
+     * 2009). */
+    if (self.nonmetric && job->options.iterations > 0) {
+        guttman_transform(&self);
+        take_step(&self);
+        steps++;
+    }
     RT_TRY(evaluate(context, &self, self.points, &stress));
     while (steps < job->options.iterations && !has_converged) {
         RT_TRY(rt_progress(context, "lowering stress", -1));
@@ -219,16 +195,18 @@ static retino_status run_stress(retino_context *context, rt_embed_job *job) {
         has_converged = stress - next_stress <= job->options.tolerance * (1 - next_stress);
         /* Only rounding can raise the stress; such a step is not taken. */
         if (next_stress <= stress) {
-            memcpy(self.points, self.next, sizeof(double) * (size_t)(self.count * self.dims));
+            take_step(&self);
             stress = next_stress;
             steps++;
         } else {
             has_converged = true;
         }
     }
+    if (self.nonmetric)
+        rt_warn_of_collapse(context, self.nonmetric, self.points);
+    double unit = job->has_no_unit ? 1 : job->unit;
     rt_model_add_real(context, job->model, "stress", stress);
-    rt_model_add_real(context, job->model, "raw_stress",
-                      stress * self.scale / 2 * job->unit * job->unit);
+    rt_model_add_real(context, job->model, "raw_stress", stress * self.scale / 2 * unit * unit);
     job->account = (rt_account){.iterations = steps, .hit_limit = !has_converged};
 cleanup:
     rt_arena_free(&self.arena);
@@ -239,7 +217,11 @@ cleanup:
  */
 static double bytes_per_point(const retino_embed_options *options, double count, double k) {
     (void)k;
-    return (options->stress || options->weights ? 44 : 12) * count;
+    bool is_nonmetric = options->stress == RETINO_STRESS_NONMETRIC;
+    return (options->weights || (options->stress && !is_nonmetric) ? 44
+            : is_nonmetric                                         ? 18
+                                                                   : 12) *
+           count;
 }
 
 static int64_t chosen_variant(const retino_embed_options *options) {

@@ -23,24 +23,29 @@ cleanup:
     return status;
 }
 
-static retino_status read_weights(retino_context *context, const double *given, rt_embed_job *job) {
-    int64_t count = job->space->count;
-    retino_source *source = job->options.weights;
-    rt_points matrix = {0};
-    if (source) {
-        RT_CHECK(read_matrix(context, job->arena, source, count, count, &matrix));
-        RT_CHECK(rt_make_symmetric(context, source, &matrix, "weight"));
-    }
-    job->weights = source ? matrix.values : RT_NEW_2D(context, job->arena, double, count, count);
-    RT_CHECK(job->arena->status);
-    for (int64_t i = 0; i < count * count; i++) {
-        if (source && job->weights[i] < 0)
+retino_status rt_read_pair_weights(retino_context *context, rt_arena *arena, retino_source *source,
+                                   int64_t count, double **weights) {
+    rt_points matrix;
+    RT_CHECK(read_matrix(context, arena, source, count, count, &matrix));
+    RT_CHECK(rt_make_symmetric(context, source, &matrix, "weight"));
+    for (int64_t i = 0; i < count * count; i++)
+        if (matrix.values[i] < 0)
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s: the weight between points %" PRId64 " and %" PRId64
                            " (from 0) is negative",
                            source->name, i / count, i % count);
-        job->weights[i] = (source ? job->weights[i] : 1) * !(given && isnan(given[i]));
-    }
+    *weights = matrix.values;
+    return RETINO_OK;
+}
+
+static retino_status leave_out_gaps(retino_context *context, rt_embed_job *job) {
+    int64_t count = job->space->count;
+    const double *given = job->weights;
+    if (!given)
+        job->weights = RT_NEW_2D(context, job->arena, double, count, count);
+    RT_CHECK(job->arena->status);
+    for (int64_t i = 0; i < count * count; i++)
+        job->weights[i] = isnan(job->rows->gapped[i]) ? 0 : given ? given[i] : 1;
     return RETINO_OK;
 }
 
@@ -94,10 +99,10 @@ static retino_status choose_start(retino_context *context, const rt_points *poin
 
 retino_status rt_read_stress_inputs(retino_context *context, rt_embed_job *job) {
     const rt_points *points = job->rows->points;
-    const double *given = job->rows->gapped;
     const int32_t *first_of = job->rows->first_of;
-    if (given || job->options.weights)
-        RT_CHECK(read_weights(context, given, job));
+    job->weights = job->rows->weights;
+    if (job->rows->gapped)
+        RT_CHECK(leave_out_gaps(context, job));
     double *start = NULL;
     RT_CHECK(choose_start(context, points, job, &start));
     int64_t dims = job->options.dims;

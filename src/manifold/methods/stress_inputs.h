@@ -8,4 +8,8 @@
  * Duplicates get one start, and so stay together. */
 retino_status rt_read_stress_inputs(retino_context *context, rt_embed_job *job);
 
+/* Reads and checks count x count. */
+retino_status rt_read_pair_weights(retino_context *context, rt_arena *arena, retino_source *source,
+                                   int64_t count, double **weights);
+
 #endif

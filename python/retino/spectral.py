@@ -1,0 +1,124 @@
+"""Laplacian eigenmaps. docs/embeddings.md describes the method."""
+
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from sklearn.metrics.pairwise import rbf_kernel
+
+from ._embedding import Embedding, require_choice, search_options
+from ._model import Model
+from ._table import Table
+
+_AFFINITIES = {
+    "nearest_neighbors": "neighbors",
+    "precomputed_nearest_neighbors": "neighbors",
+    "rbf": "rbf",
+    "precomputed": "given",
+}
+
+
+class SpectralEmbedding(Embedding):
+    """scikit-learn's `SpectralEmbedding`, which here also places new rows and takes a `metric`.
+
+    A row counts among its own `n_neighbors`. `eigen_solver`, `eigen_tol` and `random_state` tune
+    scikit-learn's solvers, and have no effect here. `neighbors_algorithm` and `n_jobs` are as for
+    `Isomap`.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        affinity: Any = "nearest_neighbors",
+        gamma: float | None = None,
+        random_state: Any = None,
+        eigen_solver: str | None = None,
+        eigen_tol: float | str = "auto",
+        n_neighbors: int | None = None,
+        n_jobs: int | None = None,
+        metric: Any = "euclidean",
+        neighbors_algorithm: str = "auto",
+    ) -> None:
+        self.n_components = n_components
+        self.affinity = affinity
+        self.gamma = gamma
+        self.random_state = random_state
+        self.eigen_solver = eigen_solver
+        self.eigen_tol = eigen_tol
+        self.n_neighbors = n_neighbors
+        self.n_jobs = n_jobs
+        self.metric = metric
+        self.neighbors_algorithm = neighbors_algorithm
+
+    def _metric(self) -> tuple[Any, dict[str, Any]]:
+        is_square = self.affinity in ("precomputed", "precomputed_nearest_neighbors")
+        return ("precomputed", {}) if is_square else super()._metric()
+
+    def _kind(self) -> str:
+        if callable(self.affinity):
+            return "given"
+        require_choice("affinity", self.affinity, tuple(_AFFINITIES))
+        return _AFFINITIES[self.affinity]
+
+    def _metric_options(self) -> dict[str, object]:
+        return {} if self._kind() == "given" else super()._metric_options()
+
+    def _is_measured_here(self) -> bool:
+        return callable(self.affinity) or super()._is_measured_here()
+
+    def _measure(self, rows: Any, fitted: Any = None) -> Any:
+        if not callable(self.affinity):
+            return super()._measure(rows, fitted)
+        return self.affinity(rows) if fitted is None else self.affinity(rows, fitted)
+
+    def _options(self) -> dict[str, Any]:
+        require_choice("eigen_solver", self.eigen_solver, (None, "arpack", "lobpcg", "amg"))
+        options = {
+            "method": "spectral",
+            "affinity": self._kind(),
+            "gamma": vars(self).get("gamma_"),
+        }
+        if "n_neighbors_" in vars(self):
+            options["neighbors"] = max(self.n_neighbors_ - 1, 1)
+        return options | search_options(self.neighbors_algorithm)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self._forget()
+        given, table = self._tables(X)
+        self._choose_defaults(given)
+        return self._finish(given, self._embed(table))
+
+    def _choose_defaults(self, table: Table) -> None:
+        if self._kind() == "rbf":
+            self.gamma_ = 1 / table.columns if self.gamma is None else self.gamma
+        if self._kind() == "neighbors":
+            chosen = self.n_neighbors
+            self.n_neighbors_ = max(table.rows // 10, 1) if chosen is None else chosen
+
+    def _adopt(self, model: Model) -> Self:
+        super()._adopt(model)
+        if model.facts["variant"] == "rbf":
+            self.gamma_ = model.facts["gamma"]
+        if model.facts["variant"] == "neighbors":
+            self.n_neighbors_ = model.facts["neighbors"] + 1
+        return self
+
+    @cached_property
+    def affinity_matrix_(self) -> Any:
+        """Worked out on request. The fit does not use it."""
+        from sklearn.neighbors import NearestNeighbors
+
+        rows: Any = self._fitted_rows()
+        if self._kind() == "given":
+            matrix = self._measure(rows) if callable(self.affinity) else rows
+        elif self._kind() == "rbf" and self.metric == "euclidean":
+            matrix = rbf_kernel(rows, gamma=self.gamma_)
+        elif self._kind() == "rbf":
+            distances = rows if self._takes_distances() else self._measure(rows)
+            matrix = np.exp(-self.gamma_ * distances**2)
+        else:
+            index = NearestNeighbors(n_neighbors=self.n_neighbors_, metric=self._metric()[0])
+            chosen = index.fit(rows).kneighbors_graph(rows)
+            matrix = (chosen + chosen.T) / 2
+        return matrix

@@ -1,0 +1,212 @@
+#include "manifold/embedding/input.h"
+
+#include "core/gaps.h"
+#include "core/shape.h"
+#include "core/types.h"
+#include "manifold/distance_matrix.h"
+#include "manifold/embedding/mending.h"
+#include "manifold/known_pairs.h"
+#include "manifold/methods/methods.h"
+#include "manifold/methods/stress_inputs.h"
+
+#include <string.h>
+
+#define MOST_ROWS 100000000
+#define LANDMARKS_INSTEAD "use --method isomap with --landmarks 100, which needs far less"
+#define SAMPLE_INSTEAD "embed a sample, then apply its model"
+
+typedef struct reader {
+    retino_source *source;
+    const rt_method *method;
+    const rt_embed_job *job;
+    rt_embed_input *input;
+} reader;
+
+static retino_status check_size(retino_context *context, const reader *self, int64_t rows,
+                                bool is_dense) {
+    if (rows > MOST_ROWS)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " rows; the limit is %d",
+                       self->source->name, rows, MOST_ROWS);
+    double cell_bytes = 12 + 2 * (double)retino_type_size(self->source->type);
+    double table = is_dense * (double)rows * (double)self->source->columns * cell_bytes;
+    RT_CHECK(rt_require_memory(context, table, "holding the table", SAMPLE_INSTEAD));
+    if (!self->method || !self->method->bytes_per_point)
+        return RETINO_OK;
+    const retino_embed_options *options = &self->job->options;
+    RT_CHECK(rt_check_job_size(context, options, rows,
+                               options->landmarks > 0 ? SAMPLE_INSTEAD : LANDMARKS_INSTEAD));
+    /* Both estimates are generous, so only a budget that the caller set must hold their sum. */
+    return context->is_budget_set
+               ? rt_require_memory(context, table + rt_job_bytes(options, rows),
+                                   "this method, with the table,", SAMPLE_INSTEAD)
+               : RETINO_OK;
+}
+
+/* Row names that are the column names in another order would pair the wrong points. */
+static retino_status check_matrix_names(retino_context *context, const reader *self) {
+    const retino_source *source = self->source;
+    const char *const *labels = self->input->table.labels.data;
+    if (!source->column_names || source->label_count == 0)
+        return RETINO_OK;
+    for (int64_t row = 0; row < self->input->table.rows; row++) {
+        const char *name = labels[row * source->label_count];
+        if (strcmp(name, source->column_names[row]) == 0)
+            continue;
+        for (int64_t column = 0; column < source->columns; column++)
+            if (strcmp(name, source->column_names[column]) == 0)
+                return RT_FAIL(context, RETINO_BAD_INPUT,
+                               "%s: '%.80s' names row %" PRId64 " but column %" PRId64
+                               "; put rows and columns in the same order",
+                               source->name, name, row, column);
+        break;
+    }
+    return RETINO_OK;
+}
+
+/* A column with no value at all becomes zeros, which add nothing to a distance. */
+static retino_status impute(retino_context *context, const reader *self) {
+    const retino_source *source = self->source;
+    retino_model *model = self->job->model;
+    int64_t columns = source->columns;
+    double *line = RT_NEW(context, self->job->arena, double, columns);
+    double *counts = RT_NEW(context, self->job->arena, double, columns);
+    double *means =
+        rt_model_add(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, rt_shape_1d(columns));
+    rt_model_add_integer(context, model, "imputes", 1);
+    RT_CHECK(self->job->arena->status);
+    RT_CHECK(model->arena.status);
+    for (int64_t row = 0; row < self->input->table.rows; row++) {
+        rt_to_doubles(source->type,
+                      (char *)self->input->table.values.data + row * rt_source_row_bytes(source),
+                      columns, line);
+        for (int64_t i = 0; i < columns; i++)
+            if (isfinite(line[i]))
+                means[i] += (line[i] - means[i]) / ++counts[i];
+    }
+    int64_t filled = rt_fill_gaps(source->type, self->input->table.values.data,
+                                  self->input->table.rows, columns, means);
+    rt_note(context, RETINO_NOTE, "%s: gave %" PRId64 " missing value%s the column's mean",
+            source->name, filled, rt_plural(filled));
+    return RETINO_OK;
+}
+
+/* Gives the table a square of doubles in place of its values, which the caller frees. */
+static retino_status renew_table(retino_context *context, rt_embed_input *input, rt_buffer *old) {
+    *old = input->table.values;
+    input->table.values = (rt_buffer){0};
+    input->type = RETINO_FLOAT64;
+    return rt_buffer_reserve(context, &input->table.values, input->table.rows, input->table.rows,
+                             sizeof(double));
+}
+
+/* What stands under a weight of 0 is often a placeholder, such as 999 or -1. */
+static retino_status blank_unweighted(retino_context *context, rt_embed_input *input) {
+    rt_buffer old;
+    retino_type type = input->type;
+    int64_t count = input->table.rows;
+    retino_status status = renew_table(context, input, &old);
+    double *values = input->table.values.data;
+    if (status == RETINO_OK)
+        rt_to_doubles(type, old.data, count * count, values);
+    for (int64_t i = 0; status == RETINO_OK && i < count * count; i++)
+        values[i] = input->weights[i] == 0 && i % (count + 1) != 0 ? NAN : values[i];
+    rt_buffer_free(&old);
+    return status;
+}
+
+static retino_status spread_graph(retino_context *context, rt_embed_input *input) {
+    rt_buffer none;
+    const rt_points *points = &input->points;
+    int64_t count = points->count;
+    RT_CHECK(renew_table(context, input, &none));
+    double *row = input->table.values.data;
+    for (int64_t point = 0; point < count; point++, row += count) {
+        for (int64_t other = 0; other < count; other++)
+            row[other] = other == point ? 0 : NAN;
+        for (int64_t i = points->known.start[point]; i < points->known.start[point + 1]; i++)
+            row[points->known.entries[i].index] = points->known.entries[i].cost * points->unit;
+    }
+    input->points.known = (rt_known_pairs){0};
+    return RETINO_OK;
+}
+
+/* A graph stays sparse unless the method needs all the pairs, or it has them. */
+static retino_status read_graph(retino_context *context, const reader *self) {
+    retino_source *source = self->source;
+    rt_embed_input *input = self->input;
+    bool stays_sparse = self->method && self->method->takes & RT_TAKES_GRAPH;
+    int64_t rows = input->table.rows = source->rows - source->position;
+    RT_CHECK(check_size(context, self, rows, !stays_sparse));
+    if (source->labels) {
+        RT_CHECK(rt_buffer_reserve(context, &input->table.labels, rows, source->label_count,
+                                   sizeof(char *)));
+        memcpy(input->table.labels.data, source->labels + source->position * source->label_count,
+               sizeof(char *) * (size_t)(rows * source->label_count));
+    }
+    RT_CHECK(rt_load_known_pairs(context, self->job->arena, source, &input->points));
+    bool is_whole = input->points.known.start[rows] == rows * (rows - 1);
+    return stays_sparse && !is_whole ? RETINO_OK : spread_graph(context, input);
+}
+
+static retino_status read_table(retino_context *context, const reader *self) {
+    retino_source *source = self->source;
+    rt_table *table = &self->input->table;
+    RT_CHECK(check_size(context, self, RT_MAX(source->rows - source->position, 0), true));
+    RT_CHECK(rt_table_read(context, source, table));
+    return check_size(context, self, table->rows, true);
+}
+
+static retino_status fill_in_distances(retino_context *context, const reader *self) {
+    rt_embed_input *input = self->input;
+    const double *given = input->points.values;
+    int64_t missing;
+    RT_CHECK(rt_complete_distances(context, self->job->arena, &input->points, &missing));
+    input->gapped = missing ? given : NULL;
+    if (missing && !input->weights)
+        rt_note(
+            context, RETINO_NOTE, "%" PRId64 " missing distance%s: %s", missing, rt_plural(missing),
+            self->method && self->method->takes & RT_TAKES_WEIGHTS ? "given weight 0"
+                                                                   : "filled in by shortest paths");
+    return RETINO_OK;
+}
+
+void rt_begin_input(const retino_embed_options *options, rt_embed_input *input) {
+    bool are_affinities = options->affinity == RETINO_AFFINITY_GIVEN;
+    *input = (rt_embed_input){.points = {.are_distances = options->distances || are_affinities,
+                                         .are_affinities = are_affinities,
+                                         .metric = options->metric,
+                                         .recall = options->approximate ? &input->recall : NULL}};
+}
+
+retino_status rt_read_input(retino_context *context, retino_source *source, const rt_method *method,
+                            const rt_embed_job *job, rt_embed_input *input) {
+    const reader self = {source, method, job, input};
+    const retino_embed_options *options = &job->options;
+    bool is_square = input->points.are_distances;
+    input->type = source->type;
+    RT_CHECK((is_square && source->is_sparse ? read_graph : read_table)(context, &self));
+    int64_t rows = input->table.rows;
+    if (rows < 2)
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " row%s; an embedding needs 2",
+                       source->name, rows, rt_plural(rows));
+    if (input->points.known.start)
+        return RETINO_OK;
+    if (is_square) {
+        RT_CHECK(rt_require_square(context, source, rows));
+        RT_CHECK(check_matrix_names(context, &self));
+    } else {
+        RT_CHECK(rt_mend_table(context, source, &input->table));
+    }
+    if (options->impute)
+        RT_CHECK(impute(context, &self));
+    if (options->weights)
+        RT_CHECK(
+            rt_read_pair_weights(context, job->arena, options->weights, rows, &input->weights));
+    if (options->weights && is_square)
+        RT_CHECK(blank_unweighted(context, input));
+    retino_source as_read = *source;
+    as_read.type = input->type;
+    RT_CHECK(rt_load_points(context, job->arena, &as_read, input->table.values.data, rows,
+                            &input->points));
+    return fill_in_distances(context, &self);
+}

@@ -1,0 +1,25 @@
+/* From a source to the points of an embedding. */
+#ifndef RT_MANIFOLD_EMBEDDING_INPUT_H
+#define RT_MANIFOLD_EMBEDDING_INPUT_H
+
+#include "manifold/methods/method.h"
+
+typedef struct rt_embed_input {
+    rt_table table;   /* has only the labels where the points are a sparse graph */
+    retino_type type; /* of the table */
+    rt_points points;
+    const double *gapped; /* the distance matrix as given, when it has gaps */
+    double *weights;
+    double recall; /* of approximate neighbours; 0 for exact ones */
+} rt_embed_input;
+
+/* Sets what the options say of the points. The input must not move, and its table is freed by the
+ * caller. */
+void rt_begin_input(const retino_embed_options *options, rt_embed_input *input);
+
+/* `method` is NULL where only neighbours are wanted. The job's model gets the means that fill gaps.
+ */
+retino_status rt_read_input(retino_context *context, retino_source *source, const rt_method *method,
+                            const rt_embed_job *job, rt_embed_input *input);
+
+#endif
