@@ -134,7 +134,7 @@ static void write_names(rt_canvas *canvas, const map_view *view, const rt_chart 
                      rt_chart_y(chart, unit) + (line - (lines - 1) / 2.0) * (NAME_SIZE + 1),
                      line == room - 1 && count > room
                          ? more
-                         : name_with_count(view, named, style.letters + 1).text,
+                         : name_with_count(view, named, style.letters).text,
                      style);
     }
 }

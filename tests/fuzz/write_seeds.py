@@ -90,6 +90,10 @@ def seeds():
             b"3,0,2,1,4\n.5,.1,.2,.3,.4\n",
             b"# a\n% 1\n% 3\n% 9 1 0\n% Key a b\n1 2 3\n",
             b"2\n#n a b\n1 x A\n3 4\n",
+            b" 3\nOld one\nb 1\nc 2\n 3\n",
+            b"1,2,3\n4,5\n6\n",
+            b"from,to,distance\na,b,1\nb,c,2\n",
+            b",7,9\n7,0,1.5\n9,1.5,0\n",
         ],
         "instruments": instruments(),
         "arrays": [
