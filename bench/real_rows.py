@@ -48,7 +48,7 @@ def compare_nonmetric(table: Array) -> None:
     for run in mine, theirs:
         distances = pdist(run.result)[order]
         left = distances - isotonic_regression(distances).x
-        stresses.append(np.linalg.norm(left) / np.linalg.norm(distances))
+        stresses.append(float(np.linalg.norm(left) / np.linalg.norm(distances)))
     quality = "Kruskal's stress {:.4f} and {:.4f}".format(*stresses)
     report(f"Non-metric stress, {len(table):,} rows", mine, theirs, quality)
 

@@ -84,16 +84,19 @@ bool parse_count(const char *name, const char *text, int64_t *count) {
 }
 
 static bool has_right_extension(const flag *which, const char *path) {
-    static const char *const tables[] = {".csv", ".npy"}, *const pictures[] = {".png", ".svg"};
+    static const char *const tables[] = {".csv", ".npy", NULL}, *const pictures[] = {".png", ".svg",
+                                                                                     ".pdf", NULL};
     if (!path || !(which->traits & (IS_TABLE | IS_PICTURE)) ||
         (which->traits & IS_TABLE && strcmp(path, "-") == 0))
         return true;
     const char *const *wanted = which->traits & IS_TABLE ? tables : pictures,
                       *dot = strrchr(path, '.');
-    if (dot && (strcasecmp(dot, wanted[0]) == 0 || strcasecmp(dot, wanted[1]) == 0))
-        return true;
-    terminal_error("--%s takes FILE%s or FILE%s, not '%s'", which->name, wanted[0], wanted[1],
-                   path);
+    for (; dot && *wanted; wanted++)
+        if (strcasecmp(dot, *wanted) == 0)
+            return true;
+    terminal_error(
+        "--%s takes %s, not '%s'", which->name,
+        which->traits & IS_TABLE ? "FILE.csv or FILE.npy" : "FILE.png, FILE.svg or FILE.pdf", path);
     return false;
 }
 

@@ -27,7 +27,8 @@ typedef struct invocation {
 
     /* The command's own flags, as typed. NULL when absent. */
     const char *output, *positions, *truth, *json, *model, *start, *weights, *targets, *min_shared,
-        *codebook, *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor;
+        *codebook, *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor,
+        *classes, *stack, *saliency;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
@@ -46,7 +47,7 @@ enum {
     IS_READ = 2,       /* names a file to read */
     IS_WRITTEN = 4,    /* names a file to write */
     IS_TABLE = 8,      /* which is .csv or .npy */
-    IS_PICTURE = 16,   /* which is .png or .svg */
+    IS_PICTURE = 16,   /* which is .png, .svg or .pdf */
     MAY_BE_FOLDER = 32 /* or else a table */
 };
 
@@ -68,7 +69,10 @@ typedef struct option_group {
 } option_group;
 
 #define PLOT_FLAG                                                                                  \
-    { FLAG(plot), "FILE", "also draw the main figure, as .png or .svg", IS_WRITTEN | IS_PICTURE }
+    {                                                                                              \
+        FLAG(plot), "FILE", "also draw the main figure, as .png, .svg or .pdf",                    \
+            IS_WRITTEN | IS_PICTURE                                                                \
+    }
 
 #define PROBE_FLAGS                                                                                \
     {FLAG(probe), "FILE.json", "write the map for probeinterface", IS_WRITTEN}, {                  \

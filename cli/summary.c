@@ -183,6 +183,8 @@ static void print_layout(FILE *to, const retino_model *model) {
     }
     print_statuses(to, model);
     print_confidence(to, model);
+    if (retino_model_number(model, "modules") > 0)
+        print_number(to, model, "modules", "modules");
     if (retino_model_text(model, "symmetries"))
         fprintf(to, LINE "%s\n", "open symmetries", retino_model_text(model, "symmetries"));
 }

@@ -1,14 +1,16 @@
-"""Usage: repair_wheel.py WHEEL FOLDER
+"""Usage: repair_wheel.py WHEEL CONDA_PREFIX FOLDER
 
-Runs auditwheel, and adds the licence of each library that it bundled.
+Runs auditwheel, and adds the licence of each library that lies in the result.
 """
 
 import json
+import os
 import re
 import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from auditwheel import policy
 from auditwheel.libc import Libc
@@ -18,6 +20,10 @@ from auditwheel.wheeltools import InWheelCtx
 LICENCES = Path(__file__).parents[1] / "docs/licences.md"
 # manylinux counts on the system for these, but servers and slim containers lack them.
 ALSO_BUNDLED = ("libX", "libexpat")
+COMPILED_IN = ("fast_float", "libstdcxx")
+PLATFORM = "manylinux_2_28_x86_64"
+
+Package = dict[str, Any]
 
 
 def narrow_policies(scratch: Path) -> None:
@@ -31,30 +37,70 @@ def narrow_policies(scratch: Path) -> None:
     (scratch / "policies.json").write_text(json.dumps(policies))
 
 
-def add_licences(unpacked: Path) -> None:
-    (bill,) = unpacked.glob("*.dist-info/sboms/auditwheel.cdx.json")
-    packages = {part["name"] for part in json.loads(bill.read_text())["components"]} - {"retino"}
-    if unlisted := packages - set(re.findall("`([^`]+)`", LICENCES.read_text())):
-        sys.exit(f"Check the licences of {sorted(unlisted)}, and list them in {LICENCES}")
-    folder = bill.parents[1] / "licenses/bundled"
-    folder.mkdir()
-    for package in [*packages, "libfast-float-dev"]:
-        shutil.copy(f"/usr/share/doc/{package}/copyright", folder / package)
-    # Debian's files refer to these for the full texts.
-    for name in ("Apache-2.0", "GPL-3", "LGPL-2.1", "MPL-1.1"):
+def packages_of(bundled: list[Path], prefix: Path) -> dict[str, Package]:
+    """For each file, and for the code that is compiled in, the conda package that it came from."""
+    installed = [json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json")]
+    owners = {file: package for package in installed for file in package["files"]}
+    found = {each["name"]: each for each in installed if each["name"] in COMPILED_IN}
+    for path in bundled:
+        # auditwheel puts a hash into the name.
+        original = "lib/" + re.sub(r"-[0-9a-f]{8}(?=\.)", "", path.name, count=1)
+        if original not in owners:
+            sys.exit(f"{path.name} is in the wheel, but comes from no package in {prefix}")
+        found[path.name] = owners[original]
+    return found
+
+
+def is_copyleft(licence: str) -> bool:
+    """Whether every choice that an SPDX expression offers puts its users under the GPL."""
+    pattern = r"(?<!L)GPL-[\w.-]+(?![\w.-]| WITH GCC-exception)"
+    return all(re.search(pattern, choice) for choice in licence.split(" OR "))
+
+
+def add_licences(unpacked: Path, packages: dict[str, Package]) -> None:
+    listed = re.findall("`([^`]+)`", LICENCES.read_text())
+    (metadata,) = unpacked.glob("*.dist-info")
+    folder = metadata / "licenses/bundled"
+    for package in packages.values():
+        name, source = package["name"], Path(package["extracted_package_dir"])
+        texts = [each for each in source.glob("*/licenses") if any(each.iterdir())]
+        if name not in listed or is_copyleft(package["license"]) or not texts:
+            sys.exit(
+                f"{name}, under {package['license']}, must be listed in {LICENCES}, be free of "
+                "the GPL, and come with its licence's text"
+            )
+        for each in texts:
+            shutil.copytree(each, folder / name, dirs_exist_ok=True)
+    # The packages of GCC's libraries hold only the exception, which refers to these.
+    for name in ("GPL-3", "LGPL-2.1"):
         shutil.copy(f"/usr/share/common-licenses/{name}", folder)
+    fields = ("name", "version", "build", "license")
+    lines = ("\t".join([file, *map(each.__getitem__, fields)]) for file, each in packages.items())
+    (folder / "CONTENTS").write_text("\n".join(sorted(lines)) + "\n")
+
+
+def forget_prefix(library: Path, prefix: Path) -> None:
+    """conda wrote its prefix into the places where fontconfig looks for fonts and HDF5 for plugins.
+    As many slashes lead to the system's own."""
+    old = os.fsencode(prefix)
+    library.write_bytes(library.read_bytes().replace(old, b"/" * len(old)))
 
 
 def main() -> None:
-    wheel, folder = sys.argv[1:]
+    wheel, prefix, folder = (Path(each).resolve() for each in sys.argv[1:])
+    os.environ["AUDITWHEEL_LD_LIBRARY_PATH"] = str(prefix / "lib")
     with tempfile.TemporaryDirectory() as scratch:
         narrow_policies(Path(scratch))
-        sys.argv[1:] = ["repair", "--wheel-dir", scratch, wheel]
+        sys.argv[1:] = ["repair", "--plat", PLATFORM, "--only-plat", "--zip-compression-level", "0"]
+        sys.argv += ["--wheel-dir", scratch, str(wheel)]
         if auditwheel():
             sys.exit("auditwheel failed")
         (repaired,) = Path(scratch).glob("*.whl")
-        with InWheelCtx(repaired, Path(folder, repaired.name).resolve()) as unpacked:
-            add_licences(unpacked.path)
+        with InWheelCtx(repaired, folder / repaired.name) as unpacked:
+            bundled = sorted(unpacked.path.glob("retino.libs/*"))
+            add_licences(unpacked.path, packages_of(bundled, prefix))
+            for library in bundled:
+                forget_prefix(library, prefix)
 
 
 if __name__ == "__main__":

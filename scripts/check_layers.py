@@ -16,7 +16,7 @@ from pathlib import Path
 
 # The folders of src/, from low to high. Each includes and calls only itself and those before it.
 ORDER = """
-    core core/sources kernels numeric stats stats/partners stats/spoilt
+    core core/sources kernels numeric numeric/graphs stats stats/partners stats/spoilt
     manifold manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/views layout/model
@@ -25,7 +25,7 @@ ORDER = """
     check apply
     io/stream io/distances io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound
     io/recordings io io/places
-    model report
+    model report/drawing report
 """.split()
 MOST_SOURCES = 16
 

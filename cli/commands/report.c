@@ -9,8 +9,10 @@ static retino_status run(const invocation *call) {
     TRY(retino_model_load(call->context, call->operands[0], &model));
     if (call->data)
         TRY(retino_source_open(call->context, &call->data, 1, &call->read, &options.data));
+    TRY(open_extra(call, call->saliency, &options.saliency));
     status = retino_report_write(call->context, model, &options, call->output);
 cleanup:
+    retino_source_free(options.saliency);
     retino_source_free(options.data);
     retino_model_free(model);
     return status;
@@ -20,15 +22,20 @@ const command report_command = {
     .name = "report",
     .synopsis = "report MODEL -o FILE.html [--data INPUT] [--truth FILE.csv] [OPTIONS]",
     .summary = "Write a page with a model's verdict and figures",
-    .examples = "  retino report model.retino -o report.html --data table.npy\n"
-                "  retino report model.retino -o spectrum.svg --figure spectrum\n",
+    .examples =
+        "  retino report model.retino -o report.html --data table.npy\n"
+        "  retino report model.retino -o spectrum.svg --figure spectrum\n"
+        "  retino report model.retino -o modules.pdf --title 'Gene modules' --size 500x350\n",
     .least_operands = 1,
     .most_operands = 1,
-    .flags = {{FLAG(output), "PATH", "the page, FILE.html; or one figure, FILE.png or FILE.svg",
+    .flags = {{FLAG(output), "PATH", "the page, FILE.html; or one figure, as .png, .svg or .pdf",
                IS_REQUIRED | IS_WRITTEN},
               {FLAG(data), "INPUT",
-               "rows to show: samples for a layout, and labels or images otherwise", IS_READ},
-              {FLAG(truth), "FILE.csv", "a layout's true places, as for score", IS_READ}},
+               "rows to show: samples and class means for a layout, and labels or images otherwise",
+               IS_READ},
+              {FLAG(truth), "FILE.csv", "a layout's true places, as for score", IS_READ},
+              {FLAG(saliency), "INPUT",
+               "a network's saliency maps of any size, to draw on a layout", IS_READ}},
     .groups = {{NULL, retino_report_option_set, offsetof(invocation, report)}, INPUT_OPTIONS},
     .run = run,
 };

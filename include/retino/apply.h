@@ -26,8 +26,12 @@ typedef struct retino_apply_options {
     double gamma;       /* NaN: as at the fit */
     double radius;      /* NaN: as at the fit */
     double empty;       /* the value of a cell that has no column */
-    int64_t fill;       /* retino_fill, for missing values */
+    int64_t fill;       /* retino_fill, for missing values and for named columns that are absent */
     int64_t colors;     /* a map also gives the red, green and blue of each unit */
+    retino_shape image_size; /* 0 axes: the layout's shape */
+    int64_t rgb;             /* three equal channels */
+    int64_t module_channels; /* a channel for each module */
+    int64_t scores;          /* the rows are saliency maps of any size, to be read at each column */
 } retino_apply_options;
 
 RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);

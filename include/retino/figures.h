@@ -18,19 +18,26 @@ RETINO_API retino_status retino_draw_strips(retino_context *context, const retin
 
 typedef struct retino_report_options {
     size_t size;
-    const char *color;  /* the label that colours an embedding */
+    const char
+        *color; /* the label that colours an embedding or a map, or gives a layout's classes */
     const char *figure; /* which one a picture gets; NULL for the main one */
     /* These are borrowed, and may be NULL. */
     retino_source *data;       /* rows to show */
     const char *truth;         /* a layout's true places, as for retino_layout_score_file() */
     const double *true_places; /* or as for retino_layout_score() */
+    const char *title;
+    retino_shape figure_size; /* width and height: a PNG's in pixels, and otherwise in points */
+    const char *palette;      /* a name, or colours as #rrggbb with commas between */
+    /* For a layout. These are borrowed too, and may be NULL. */
+    retino_source *saliency;      /* maps of any size */
+    retino_source *column_labels; /* a row for each column, whose first label colours it */
 } retino_report_options;
 
 RETINO_API void retino_report_options_init(retino_report_options *options, size_t size);
 RETINO_API const retino_option_set *retino_report_option_set(void);
 
-/* FILE.html gets a page that needs no other file, and FILE.png or FILE.svg one figure. `options`
- * may be NULL. */
+/* FILE.html gets a page that needs no other file, and FILE.png, FILE.svg or FILE.pdf one figure.
+ * `options` may be NULL. */
 RETINO_API retino_status retino_report_write(retino_context *context, const retino_model *model,
                                              const retino_report_options *options,
                                              const char *path);

@@ -67,6 +67,12 @@ RETINO_API retino_status retino_source_open(retino_context *context, const char 
 RETINO_API retino_status retino_source_write(retino_context *context, retino_source *source,
                                              const char *path);
 
+/* Writes the rest of a source as PNGs, in a subfolder for each value of its label `classes`, and
+ * lists them in index.csv; or for NULL, as retino_source_write() does. The folder must be new or
+ * empty. */
+RETINO_API retino_status retino_source_write_classes(retino_context *context, retino_source *source,
+                                                     const char *classes, const char *folder);
+
 /* Fails as writing a file to `path` would for its name or its rights, so that this shows before
  * long work. With `may_be_folder` the path is one for retino_source_write(). It leaves nothing. */
 RETINO_API retino_status retino_output_check(retino_context *context, const char *path,

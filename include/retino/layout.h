@@ -38,7 +38,10 @@ typedef enum retino_views {
 typedef enum retino_scale {
     RETINO_SCALE_NONE = 0,
     RETINO_SCALE_STANDARD = 1, /* mean 0, deviation 1 */
-    RETINO_SCALE_MINMAX = 2    /* from 0 to 1 */
+    RETINO_SCALE_MINMAX = 2,   /* from 0 to 1 */
+    /* These are for layouts only, and also run from 0 to 1. */
+    RETINO_SCALE_LOG = 3,
+    RETINO_SCALE_QUANTILE = 4
 } retino_scale;
 
 typedef enum retino_column_status {
@@ -83,7 +86,11 @@ typedef struct retino_layout_options {
     double band_low, band_high; /* in Hz, or without a rate in cycles per row; 0: no limit */
     int64_t log_values;
     double whiten;
-    double rate; /* rows per second; 0: the source's own, if it has one */
+    double rate;     /* rows per second; 0: the source's own, if it has one */
+    int64_t modules; /* groups of related columns to find; 0: as many as a table with no grid has */
+    /* Labels to turn into a column for each of their values, with commas between; "*" for all.
+     * The source is then read twice. */
+    const char *categories;
 } retino_layout_options;
 
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);

@@ -28,6 +28,7 @@ typedef struct retino_option {
     double maximum;
     /* Ends with NULL. A shape or a number may have one, which stands for -1 axes or for 0. */
     const char *const *choices;
+    const char *parameter; /* what Python calls it; NULL for `name` with underscores */
 } retino_option;
 
 /* Describes one options struct. */

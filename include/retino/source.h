@@ -34,6 +34,11 @@ RETINO_API retino_status retino_source_from_reader(retino_context *context, reti
                                                    void *user, retino_type type, int64_t rows,
                                                    int64_t columns, retino_source **source);
 
+/* Borrows sources with the same rows and row shape, and gives each as a channel on one more axis.
+ * The labels are those of the first. */
+RETINO_API retino_status retino_source_stack(retino_context *context, retino_source *const *parts,
+                                             int64_t count, retino_source **source);
+
 RETINO_API void retino_source_free(retino_source *source);
 
 /* Copies one UTF-8 name per column. */

@@ -1,17 +1,18 @@
 """What all the estimators share."""
 
+import inspect
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Integral
-from typing import Any, Self
+from numbers import Integral, Number
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ._figures import Figure, Report, draw_anywhere
+from ._figures import Figure, Report, Shown, draw_anywhere
 from ._library import Array
 from ._model import FilePath, Model
 from ._table import Table
@@ -25,10 +26,25 @@ def seed_of(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**31))
 
 
+def _is_same(old: Any, new: Any) -> bool:
+    if isinstance(old, tuple | list) and isinstance(new, tuple | list):
+        return len(old) == len(new) and all(map(_is_same, old, new))
+    if isinstance(old, str | Number) and isinstance(new, str | Number):
+        return old == new
+    return old is new
+
+
 class Estimator(TransformerMixin, BaseEstimator):
     model_: Model
     n_jobs: int | None
     _keys_: list[object] | None
+    _used_after_fit: ClassVar[set[str]] = {"n_jobs", "memory", "verbose"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle by an earlier release lacks the newer parameters."""
+        known = inspect.signature(type(self)).parameters.values()
+        defaults = {each.name: each.default for each in known if each.default is not each.empty}
+        super().__setstate__(defaults | state)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -51,8 +67,18 @@ class Estimator(TransformerMixin, BaseEstimator):
         """Sets the fitted attributes."""
         self._forget()
         self.model_ = model
+        self._fitted_with_ = self.get_params(deep=False)
         self._set_columns(model.facts["columns"], model.column_names())
         return self
+
+    def _warn_of_changes(self) -> None:
+        changed = [
+            name
+            for name, value in vars(self).get("_fitted_with_", {}).items()
+            if name not in self._used_after_fit and not _is_same(value, getattr(self, name))
+        ]
+        if changed:
+            warn(f"{', '.join(changed)} changed after the fit, and will count only from the next")
 
     def _check_width(self, table: Table) -> None:
         is_matched_by_name = table.names and hasattr(self, "feature_names_in_")
@@ -91,6 +117,7 @@ class Estimator(TransformerMixin, BaseEstimator):
     def _apply(self, data: Any, options: Mapping[str, object] | None = None) -> Array:
         check_is_fitted(self)
         table = self._in_fitted_order(Table.of(data, least_rows=0))
+        self._warn_of_changes()
         return self.model_.apply(table, options or {}, self.n_jobs)
 
     def save(self, path: FilePath) -> None:
@@ -98,6 +125,11 @@ class Estimator(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         model = self.model_
         run(lambda context: context.call("model_save", model.handle, os.fsencode(path)))
+
+    def _shown(self, data: Any, color: Any, saliency: Any) -> Shown:
+        if saliency is not None:
+            raise ValueError("saliency goes with a layout")
+        return Shown.of(None if data is None else Table.of(data), data, color)
 
     def plot(
         self,
@@ -107,17 +139,28 @@ class Estimator(TransformerMixin, BaseEstimator):
         data: Any = None,
         truth: Any = None,
         color: Any = None,
+        saliency: Any = None,
+        title: str | None = None,
+        size: tuple[int, int] | None = None,
+        palette: str | list[str] | None = None,
     ) -> Figure:
-        """Draws the main figure, or the one named, and writes it to a .png or .svg `path`.
+        """Draws the main figure, or the one named, and writes it to a .png, .svg or .pdf `path`.
 
-        `data` gives rows to show, `truth` a layout's true places (an array like `cells_`, or a
-        file), and `color` one value per row of an embedding.
+        `data` gives rows to show, and `color` a value for each row, or the name of a column of an
+        AnnData's `obs`. A layout then draws each class's mean; without `data`, its `color` has a
+        value for each column. It also takes `saliency` maps, and its true places as `truth` (an
+        array like `cells_`, or a file). `size` is (width, height), in pixels for a PNG and
+        otherwise in points. `palette` is "viridis", "magma", "grey", "coolwarm" or a list of
+        "#rrggbb".
         """
         check_is_fitted(self)
         suffix = ".png" if path is None else os.path.splitext(path)[1].lower()
-        if suffix not in (".png", ".svg"):
-            raise ValueError(f"a figure is a .png or .svg file, not {path!s}")
-        content = draw_anywhere(self.model_, path, suffix, data, truth, color, figure)
+        if suffix not in (".png", ".svg", ".pdf"):
+            raise ValueError(f"a figure is a .png, .svg or .pdf file, not {path!s}")
+        style = {"figure": figure, "title": title, "size": size, "palette": palette}
+        shown = self._shown(data, color, saliency)
+        self._warn_of_changes()
+        content = draw_anywhere(self.model_, path, suffix, shown, truth, style)
         return Figure(content, suffix == ".svg")
 
     def report(
@@ -127,9 +170,14 @@ class Estimator(TransformerMixin, BaseEstimator):
         data: Any = None,
         truth: Any = None,
         color: Any = None,
+        saliency: Any = None,
+        title: str | None = None,
+        palette: str | list[str] | None = None,
     ) -> Report:
         """Makes the page with every figure, and writes it to an .html `path`. See `plot`."""
         check_is_fitted(self)
         if path is not None and os.path.splitext(path)[1].lower() != ".html":
             raise ValueError(f"a report is an .html file, not {path!s}")
-        return Report(draw_anywhere(self.model_, path, ".html", data, truth, color, None).decode())
+        shown, style = self._shown(data, color, saliency), {"title": title, "palette": palette}
+        self._warn_of_changes()
+        return Report(draw_anywhere(self.model_, path, ".html", shown, truth, style).decode())

@@ -4,12 +4,14 @@ import ctypes as c
 import html
 import os
 import tempfile
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ._labels import is_anndata, row_names
 from ._model import FilePath, Model
 from ._table import Table
 from ._work import Context, run
@@ -17,13 +19,13 @@ from ._work import Context, run
 
 @dataclass
 class Figure:
-    """`content` is a PNG or SVG file's."""
+    """`content` is a PNG, SVG or PDF file's."""
 
     content: bytes = field(repr=False)
     is_svg: bool
 
     def _repr_png_(self) -> bytes | None:
-        return None if self.is_svg else self.content
+        return self.content if self.content.startswith(b"\x89PNG") else None
 
     def _repr_svg_(self) -> str | None:
         return self.content.decode() if self.is_svg else None
@@ -50,25 +52,42 @@ def _true_places(model: Model, truth: Any) -> Any:
     return places.ctypes.data_as(c.c_void_p)
 
 
-def draw(
-    model: Model, path: FilePath, data: Any, truth: Any, color: Any, figure: str | None
-) -> bytes:
-    table = None if data is None else Table.of(data, with_index=True)
-    options: dict[str, object] = {"figure": figure, "color": color}
-    if color is not None and not isinstance(color, str):
+@dataclass
+class Shown:
+    """What a figure shows beside the model, by the names of the library's options."""
+
+    data: Table | None = None
+    color: str | None = None
+    saliency: Table | None = None
+    column_labels: Table | None = None
+
+    @classmethod
+    def of(cls, table: Table | None, data: Any, color: Any) -> "Shown":
+        """`table` holds the numbers of `data`."""
+        if table is not None:
+            table = replace(table, labels=row_names(data) | table.labels)
+        if isinstance(color, str) and is_anndata(data) and color in data.obs:
+            color = data.obs[color]
+        if color is None or isinstance(color, str):
+            return cls(table, color)
         table = table or Table.of(np.zeros((len(color), 1)))
-        if len(color) != table.rows:
-            raise ValueError(f"color has {len(color)} values, but data has {table.rows} rows")
-        options["color"] = name = str(getattr(color, "name", None) or "color")
-        table.labels[name] = list(color)
+        return cls(table, table.add_label("color", color, "color"))
+
+
+def draw(model: Model, path: FilePath, shown: Shown, truth: Any, style: Mapping[str, Any]) -> bytes:
+    options = {
+        name: value.source if isinstance(value, Table) else value
+        for name, value in (vars(shown) | dict(style)).items()
+    }
+    if isinstance(options["palette"], list | tuple):
+        options["palette"] = ",".join(map(str, options["palette"]))
     if isinstance(truth, str | os.PathLike):
         options["truth"] = c.c_char_p(os.fsencode(truth))
     elif truth is not None:
         options["true_places"] = _true_places(model, truth)
 
     def job(context: Context) -> None:
-        source = table and table.source(context)
-        chosen = context.options("report", options | {"data": source})
+        chosen = context.options("report", options)
         context.call("report_write", model.handle, chosen, os.fsencode(path))
 
     run(job, None)

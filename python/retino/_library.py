@@ -29,6 +29,21 @@ class Shape(c.Structure):
         return tuple(self.extent[: self.axes])
 
 
+class Option(c.Structure):
+    _fields_ = [
+        ("name", c.c_char_p),
+        ("kind", c.c_int),
+        ("offset", c.c_size_t),
+        ("value_name", c.c_char_p),
+        ("help", c.c_char_p),
+        ("fallback", c.c_double),
+        ("minimum", c.c_double),
+        ("maximum", c.c_double),
+        ("choices", c.POINTER(c.c_char_p)),
+        ("parameter", c.c_char_p),
+    ]
+
+
 class Handle:
     """Owns a C object, which the library fills in through `out`."""
 
@@ -69,6 +84,7 @@ _SIGNATURES = {
     "report_option_set": "p",
     "som_option_set": "p",
     "options_new": "pp",
+    "option_at": "ppi",
     "option_parse": "eppptt",
     "option_lend": "eppptp",
     "source_from_strided": "eppeiiiip",
@@ -84,6 +100,7 @@ _SIGNATURES = {
     "source_type": "ep",
     "source_row_shape": "Sp",
     "source_read": "eppipp",
+    "source_write_classes": "epptt",
     "moments_new": "epip",
     "moments_free": "-p",
     "moments_set_min_shared": "-pi",

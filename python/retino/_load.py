@@ -29,6 +29,7 @@ def _layout(facts: dict[str, Any]) -> Estimator:
         remove_common=bool(facts.get("remove_common")),
         remove_drift="drift_rows" in facts,
         random_state=facts["seed"],
+        modules=facts.get("modules_wanted"),
         **_given(facts, "channels", "drift_rows", "effort", "scale", "delta", "gamma", "radius"),
     )
 

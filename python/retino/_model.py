@@ -50,15 +50,35 @@ class Model:
         columns = range(self.facts["columns"])
         return [lib.retino_model_column_name(self.handle, at).decode() for at in columns]
 
+    def texts(self, name: str) -> list[str]:
+        return self[name].tobytes().decode().split("\0")[:-1] if name in self else []
+
+    def _output(self, context: Context, table: Table, options: Mapping[str, object]) -> Handle:
+        source, output = table.source(context), Handle(lib.retino_source_free)
+        output.borrowed.append(source)
+        chosen = context.options("apply", options)
+        context.call("model_apply", self.handle, source, chosen, output.out)
+        return output
+
     def apply(self, table: Table, options: Mapping[str, object], n_jobs: int | None) -> Array:
         def job(context: Context) -> Array:
-            source, output = table.source(context), Handle(lib.retino_source_free)
-            output.borrowed.append(source)
-            chosen = context.options("apply", options)
-            context.call("model_apply", self.handle, source, chosen, output.out)
-            return read_rows(context, output, table.rows)
+            return read_rows(context, self._output(context, table, options), table.rows)
 
         return run(job, n_jobs)
+
+    def write_pictures(
+        self,
+        table: Table,
+        options: Mapping[str, object],
+        classes: str | None,
+        folder: FilePath,
+        n_jobs: int | None,
+    ) -> None:
+        def job(context: Context) -> None:
+            output, label = self._output(context, table, options), classes and classes.encode()
+            context.call("source_write_classes", output, label, os.fsencode(folder))
+
+        run(job, n_jobs)
 
 
 def unpack(data: bytes) -> Model:

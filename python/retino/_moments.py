@@ -21,6 +21,8 @@ class Moments:
             return cls(context, "som_moments_new", context.options(kind, options))
         if options["remove_common"] or options["remove_drift"]:
             raise ValueError("remove_common and remove_drift need the fit of retino.GridLayout")
+        if options.get("categories"):
+            raise ValueError("categories needs the fit of retino.GridLayout, which sees all rows")
         # Places may lie in files that only the caller's machine has.
         options = {**options, "sites": None, "anchors": None}
         context.options(kind, options)  # refuses a bad one before any row is read

@@ -2,13 +2,14 @@
 
 import ctypes as c
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
+from ._labels import Labels, as_text, holds_numbers, is_anndata, row_names
 from ._library import TYPES, Array, Handle, RowReader, Shape, lib, view
 from ._places import Places, Probes
 from ._recordings import Recording
@@ -33,18 +34,29 @@ def frame_keys(data: Any) -> list[object] | None:
 
 
 def _frame_values(frame: Any) -> Any:
-    for name, dtype in zip(frame.columns, frame.dtypes, strict=True):
-        if dtype.kind not in "biufc" and (dtype != np.dtype(object) or _has_text(frame[name])):
+    for place, dtype in enumerate(frame.dtypes):
+        if dtype.kind not in "biufc" and not holds_numbers(frame.iloc[:, place]):
             raise ValueError(
-                f"column {name!r} holds {dtype}, not numbers; drop it, or make it the index"
+                f"column {frame.columns[place]!r} holds {dtype}, not numbers; drop it, make it the "
+                "index, or give it to a GridLayout's categories"
             )
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iufc" for dtype in frame.dtypes):
         return frame.to_numpy()
     return frame
 
 
-def _has_text(column: Any) -> bool:
-    return any(isinstance(value, str) for value in column)
+def _layer_of(cells: Any, layer: str | None) -> tuple[Any, list[str]]:
+    """An AnnData's matrix, and the names of its columns."""
+    owner = cells.raw if layer == "raw" and layer not in cells.layers else cells
+    is_main = layer in (None, "X", "raw") and layer not in cells.layers
+    values = getattr(owner, "X", None) if is_main else cells.layers.get(layer)
+    if values is None:
+        held = {"X": cells.X, "raw": cells.raw, **cells.layers}
+        names = [name for name, each in held.items() if name and each is not None]
+        raise ValueError(f"the AnnData has no layer {layer or 'X'!r}, only {names}")
+    # A file that is backed on disk.
+    values = values.to_memory() if hasattr(values, "to_memory") else values
+    return values, [*map(str, owner.var_names)]
 
 
 def _read_in_pieces(context: Context, recording: Recording, source: Handle) -> None:
@@ -75,22 +87,27 @@ class Table:
     values: Any
     row_shape: tuple[int, ...]
     names: list[str] | None = None
-    labels: dict[str, Sequence[object]] = field(default_factory=dict)
+    labels: Labels = field(default_factory=dict)
     keys: list[object] | None = None
 
     @classmethod
-    def of(cls, data: Any, least_rows: int = 1, with_index: bool = False) -> "Table":
+    def of(
+        cls, data: Any, least_rows: int = 1, with_index: bool = False, layer: str | None = None
+    ) -> "Table":
         """Copies only what the library cannot read as it lies."""
         if isinstance(data, Table):
             return data
         if recording := Recording.of(data):
             recording.note_set_aside()
             return cls(recording, recording.shape[1:], [recording.names[i] for i in recording.kept])
+        labels = row_names(data) if with_index else {}
+        if is_anndata(data):
+            values, genes = _layer_of(data, layer)
+            return replace(cls.of(values, least_rows), names=genes, labels=labels)
+        if layer is not None:
+            raise ValueError(f"layer goes with an AnnData, not with a {type(data).__name__}")
         names, keys = frame_names(data), frame_keys(data)
-        labels: dict[str, Sequence[object]] = {}
         if hasattr(data, "iloc") and data.ndim == 2:
-            if with_index and type(data.index).__name__ != "RangeIndex":
-                labels[str(data.index.name or "name")] = list(data.index)
             data = _frame_values(data)
         if np.ma.is_masked(data):
             data = data.astype(np.result_type(data.dtype, np.float32)).filled(np.nan)
@@ -116,6 +133,24 @@ class Table:
     @property
     def columns(self) -> int:
         return int(self.values.shape[1])
+
+    def with_names(self, names: Any) -> "Table":
+        if names is None:
+            return self
+        if isinstance(names, str) or len(names) != self.columns:
+            raise ValueError(
+                f"feature_names must list a name for each of the {self.columns} columns"
+            )
+        return replace(self, names=[*map(str, names)], keys=None)
+
+    def add_label(self, fallback: str, values: Any, parameter: str) -> str:
+        """Gives its name, which is that of a series."""
+        if len(values) != self.rows:
+            raise ValueError(f"{parameter} has {len(values)} values, but data has {self.rows} rows")
+        name = str(getattr(values, "name", None) or fallback)
+        plain = values.tolist() if hasattr(values, "tolist") else values
+        self.labels = self.labels | {name: [*map(as_text, plain)]}
+        return name
 
     def _borrow(self, context: Context, source: Handle) -> None:
         values, kind = self.values, TYPES.index(self.values.dtype)

@@ -15,36 +15,16 @@ from joblib import effective_n_jobs
 from tqdm import tqdm
 
 from ._library import Handle, NoteCallback, ProgressCallback, free, lib
+from ._options import parameters
 
 Result = TypeVar("Result")
 
 _SECONDS_BEFORE_PROGRESS = 1.0
 _ERRORS = {1: ValueError, 2: ValueError, 3: OSError, 4: MemoryError, 7: NotImplementedError}
-_PARAMETERS = {
-    "neighbors": "n_neighbors",
-    "dims": "n_components",
-    "regularization": "reg",
-    "iterations": "max_iter",
-    "tolerance": "eps",
-    "seed": "random_state",
-    "rate": "learning_rate",
-    "variant": "method",
-    "clusters": "n_clusters",
-    "distances": "metric='precomputed'",
-}
 
 
 class RetinoWarning(UserWarning):
     """A note or a warning from the C library."""
-
-
-def _in_python_words(text: bytes) -> str:
-    """The library names options as the command spells them."""
-
-    def parameter(match: re.Match[str]) -> str:
-        return _PARAMETERS.get(match[1], match[1].replace("-", "_"))
-
-    return re.sub(r"(?<!\S)--([a-z][a-z-]*)", parameter, text.decode(errors="replace"))
 
 
 def _option_text(value: object) -> bytes:
@@ -63,13 +43,22 @@ class Context:
         self._bytes = int(memory or 0) << 20
         self._address: int | None = None
         self.callback_error: BaseException | None = None
+        self._parameters: dict[str, str] = {}  # of the options that the job has used
+
+    def _in_python_words(self, text: bytes) -> str:
+        """The library names options as the command spells them."""
+
+        def parameter(match: re.Match[str]) -> str:
+            return self._parameters.get(match[1], match[1].replace("-", "_"))
+
+        return re.sub(r"(?<!\S)--([a-z][a-z-]*)", parameter, text.decode(errors="replace"))
 
     def _on_progress(self, _: object, stage: bytes, fraction: float) -> bool:
         self.stage, self.fraction = stage.decode(), fraction
         return not self.is_cancelled
 
     def _on_note(self, _: object, __: int, text: bytes) -> None:
-        self.notes.append(_in_python_words(text))
+        self.notes.append(self._in_python_words(text))
 
     def perform(self, job: Callable[["Context"], Result], outcome: Future[Result]) -> None:
         on_progress, on_note = ProgressCallback(self._on_progress), NoteCallback(self._on_note)
@@ -93,12 +82,13 @@ class Context:
         if status := getattr(lib, "retino_" + name)(self._address, *arguments):
             if self.callback_error:
                 raise self.callback_error
-            message = _in_python_words(lib.retino_context_message(self._address))
+            message = self._in_python_words(lib.retino_context_message(self._address))
             raise _ERRORS.get(status, RuntimeError)(message)
 
     def options(self, kind: str, values: Mapping[str, object]) -> Handle:
         """None keeps an option's default. A Handle or a pointer is lent, as is what a function
         of the context gives."""
+        self._parameters |= parameters(kind)
         option_set = getattr(lib, f"retino_{kind}_option_set")()
         if not (address := lib.retino_options_new(option_set)):
             raise MemoryError

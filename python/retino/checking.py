@@ -8,10 +8,13 @@ from typing import Any
 from ._base import seed_of
 from ._library import Handle, free
 from ._model import Model
+from ._options import chosen, defaults
 from ._places import Places
 from ._table import Table
 from ._work import Context, run
 from .layout import GridLayout
+
+_DEFAULT = defaults("check")
 
 
 @dataclass(frozen=True)
@@ -52,18 +55,18 @@ def check(
     X: Any,
     map: Any = None,
     *,
-    hex: bool = False,
-    remove_common: bool = False,
-    remove_drift: bool = False,
-    drift_rows: int = 100,
-    min_shared: int | None = None,
-    all_rows: bool = False,
-    views: str = "auto",
-    band_low: float = 0.0,
-    band_high: float = 0.0,
-    log_values: bool = False,
-    whiten: float = 0.0,
-    rate: float = 0.0,
+    hex: bool = _DEFAULT["hex"],
+    remove_common: bool = _DEFAULT["remove_common"],
+    remove_drift: bool = _DEFAULT["remove_drift"],
+    drift_rows: int = _DEFAULT["drift_rows"],
+    min_shared: int | None = _DEFAULT["min_shared"],
+    all_rows: bool = _DEFAULT["all_rows"],
+    views: str = _DEFAULT["views"],
+    band_low: float = _DEFAULT["band_low"],
+    band_high: float = _DEFAULT["band_high"],
+    log_values: bool = _DEFAULT["log_values"],
+    whiten: float = _DEFAULT["whiten"],
+    rate: float = _DEFAULT["rate"],
     random_state: Any = None,
     memory: int | None = None,
     n_jobs: int | None = None,
@@ -72,22 +75,8 @@ def check(
     column's name or number to its place, or an array with a place for each column. Places in dicts
     and arrays are in the order of `positions_`: (y, x). It may also be a probe of probeinterface or
     a montage of MNE. An MNE Raw or a SpikeInterface recording brings its own."""
+    options = chosen("check", locals()) | {"seed": seed_of(random_state)}
     table = Table.of(X, least_rows=2)
-    options = {
-        "hex": hex,
-        "remove_common": remove_common,
-        "remove_drift": remove_drift,
-        "drift_rows": drift_rows,
-        "min_shared": min_shared,
-        "all_rows": all_rows,
-        "views": views,
-        "band_low": band_low,
-        "band_high": band_high,
-        "log_values": log_values,
-        "whiten": whiten,
-        "rate": rate,
-        "seed": seed_of(random_state),
-    }
 
     def job(context: Context) -> tuple[Model, bytes]:
         given = (table.source(context), None if map is None else Places("map", map)(context))

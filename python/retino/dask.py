@@ -38,8 +38,8 @@ class _Rows:
     names: list[str] | None
 
     @classmethod
-    def of(cls, data: Any) -> "_Rows":
-        names = frame_names(data)
+    def of(cls, data: Any, names: Any = None) -> "_Rows":
+        names = frame_names(data) if names is None else [*map(str, names)]
         if hasattr(data, "to_dask_array"):
             Table.of(data._meta, least_rows=0)  # names a column that holds no numbers
             is_plain = all(isinstance(dtype, np.dtype) for dtype in data.dtypes)
@@ -62,9 +62,7 @@ class _Rows:
 
 
 def _table(block: Any, names: list[str] | None) -> Table:
-    table = Table.of(block, least_rows=0)
-    table.names = names
-    return table
+    return Table.of(block, least_rows=0).with_names(names)
 
 
 def _reduce(merge: Callable[..., Any], parts: list[Any]) -> Any:
@@ -139,12 +137,13 @@ def _transform_block(block: Any, estimator: Any, names: list[str] | None) -> Arr
     return np.asarray(estimator.transform(_table(block, names)))
 
 
-def transform(estimator: Any, X: Any) -> Any:
+def transform(estimator: Any, X: Any, feature_names: Any = None) -> Any:
     """Any fitted estimator of retino, block by block, as a lazy Dask array."""
     check_is_fitted(estimator)
     if order := estimator._order_of(frame_keys(X)):
         X = X.iloc[:, order]
-    rows, sent = _Rows.of(X), copy.copy(estimator).set_params(n_jobs=1)
+    estimator._warn_of_changes()
+    rows, sent = _Rows.of(X, feature_names), copy.copy(estimator).set_params(n_jobs=1)
     sent._adopt(estimator.model_)  # leaves behind what only a fit needs
     empty = np.empty((0, *rows.array.shape[1:]), rows.array.dtype)
     meta = _transform_block(empty, sent, rows.names)
@@ -163,8 +162,8 @@ def transform(estimator: Any, X: Any) -> Any:
 class GridLayout(layout.GridLayout):
     """Workers read the rows and share any comparison of all pairs; the caller lays out."""
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        rows, options = _Rows.of(X), self._options()
+    def fit(self, X: Any, y: Any = None, *, feature_names: Any = None) -> Self:
+        rows, options = _Rows.of(X, feature_names), self._options()
         packed = _Gathering("layout", options, rows.names, self.memory).graph(rows).persist()
         data = packed.compute()
         moments = run(lambda context: Moments.unpack(context, data), memory=self.memory)
@@ -181,8 +180,10 @@ class GridLayout(layout.GridLayout):
             run(lambda context: context.call("moments_set_partners", *given))
         return self._adopt_fit(self._search(moments, options), frame_keys(X))
 
-    def transform(self, X: Any) -> Any:
-        return transform(self, X) if is_dask_collection(X) else super().transform(X)
+    def transform(self, X: Any, *, feature_names: Any = None) -> Any:
+        if not is_dask_collection(X):
+            return super().transform(X, feature_names=feature_names)
+        return transform(self, X, feature_names)
 
 
 class SOM(som.SOM):

@@ -13,8 +13,11 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from ._base import Estimator, seed_of
 from ._library import Array
 from ._model import Model
+from ._options import chosen, defaults
 from ._table import Table
 from ._work import Context, run
+
+_DEFAULT = defaults("som")
 
 
 class _Map(Estimator):
@@ -22,21 +25,21 @@ class _Map(Estimator):
         self,
         shape: int | tuple[int, int] | None = None,
         *,
-        epochs: int = 10,
-        hex: bool = False,
-        torus: bool = False,
-        online: bool = False,
-        neighborhood: str = "gaussian",
-        init: Any = "pca",
-        scale: str | None = None,
-        radius: float | None = None,
-        final_radius: float | None = None,
-        learning_rate: float = 0.5,
+        epochs: int = _DEFAULT["epochs"],
+        hex: bool = _DEFAULT["hex"],
+        torus: bool = _DEFAULT["torus"],
+        online: bool = _DEFAULT["online"],
+        neighborhood: str = _DEFAULT["neighborhood"],
+        init: Any = _DEFAULT["init"],
+        scale: str | None = _DEFAULT["scale"],
+        radius: float | None = _DEFAULT["radius"],
+        final_radius: float | None = _DEFAULT["final_radius"],
+        learning_rate: float = _DEFAULT["learning_rate"],
         random_state: Any = None,
         memory: int | None = None,
         n_jobs: int | None = None,
-        n_clusters: int | None = None,
-        supervision: float = 0.0,
+        n_clusters: int | None = _DEFAULT["n_clusters"],
+        supervision: float = _DEFAULT["supervision"],
     ) -> None:
         self.shape = shape
         self.epochs = epochs
@@ -62,14 +65,10 @@ class _Map(Estimator):
         return tags
 
     def _options(self) -> dict[str, Any]:
-        same = "shape epochs hex torus online neighborhood scale radius final_radius supervision"
-        options = {name: getattr(self, name) for name in same.split()}
-        if isinstance(self.init, str):
-            options["init"] = self.init
-        else:
-            options["start"] = Table.of(self.init).source
-        renamed = {"rate": self.learning_rate, "seed": seed_of(self.random_state)}
-        return options | renamed | {"clusters": self.n_clusters}
+        options = chosen("som", vars(self)) | {"seed": seed_of(self.random_state)}
+        if not isinstance(self.init, str):
+            options |= {"init": None, "start": Table.of(self.init).source}
+        return options
 
     def _adopt(self, model: Model) -> Self:
         super()._adopt(model)

@@ -1,5 +1,6 @@
 #include "core/gaps.h"
 #include "core/options.h"
+#include "layout/model/layout_model.h"
 #include "layout/render/render.h"
 #include "manifold/embedding/placement.h"
 #include "som/training.h"
@@ -15,6 +16,13 @@ static const retino_option apply_options[] = {
      .choices = (const char *const[]){"auto", "cells", "smooth", NULL},
      .help = "cells moves each value to its cell, and smooth blends nearby columns; auto takes "
              "cells for a grid model"},
+    {"image-size", RETINO_OPTION_SHAPE, FIELD(image_size), "HxW",
+     .help = "stretch the images to this size, such as 224x224 for a pretrained network"},
+    {"rgb", RETINO_OPTION_FLAG, FIELD(rgb), .help = "give the images three equal channels"},
+    {"module-channels", RETINO_OPTION_FLAG, FIELD(module_channels),
+     .help = "give the images a channel for each module"},
+    {"scores", RETINO_OPTION_FLAG, FIELD(scores),
+     .help = "read saliency maps of any size at each column's cell"},
     {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW",
      .help = "the size of smooth images, if not the layout's"},
     {"gamma", RETINO_OPTION_REAL, FIELD(gamma), "RATE", "of smooth images, if not as at the fit",
@@ -25,7 +33,7 @@ static const retino_option apply_options[] = {
      -FLT_MAX, FLT_MAX, NULL},
     {"fill", RETINO_OPTION_CHOICE, FIELD(fill),
      .choices = (const char *const[]){"none", "mean", "zero", NULL},
-     .help = "what a missing value becomes; mean is its column's at the fit"},
+     .help = "what a missing value or an absent column becomes; mean is the column's at the fit"},
     {"colors", RETINO_OPTION_FLAG, FIELD(colors),
      .help = "with a map: add the colour of each row's unit"},
 };
@@ -49,11 +57,12 @@ static retino_status apply_kind(retino_context *context, const retino_model *mod
         return RT_FAIL(context, RETINO_BAD_OPTION, "--colors goes with a self-organising map");
     if (rt_model_text_is(model, "kind", "layout"))
         return rt_render(context, model, input, options, output);
-    if (options->inverse || options->render || options->shape.axes)
-        return RT_FAIL(
-            context, RETINO_BAD_OPTION,
-            "--inverse, --render and --shape go with a layout, and the model is of the kind '%s'",
-            retino_model_text(model, "kind"));
+    if (options->inverse || options->render || options->shape.axes || options->image_size.axes ||
+        options->rgb || options->module_channels || options->scores)
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--inverse, --render, --shape and the other options of images go with a "
+                       "layout, and the model is of the kind '%s'",
+                       retino_model_text(model, "kind"));
     return is_map ? rt_assign_units(context, model, input,
                                     options->colors ? RT_WITH_COLORS : RT_WITH_PREDICTIONS, output)
                   : rt_place_rows(context, model, input, output);
@@ -62,21 +71,28 @@ static retino_status apply_kind(retino_context *context, const retino_model *mod
 retino_status retino_model_apply(retino_context *context, const retino_model *model,
                                  retino_source *input, const retino_apply_options *given,
                                  retino_source **output) {
+    retino_status status = RETINO_OK;
     retino_apply_options options;
+    retino_source *prepared = NULL; /* the input, through the steps before the model */
     *output = NULL;
     RT_CHECK(rt_options_adopt(context, &apply_option_set, given, &options));
-    if (options.fill == RETINO_FILL_NONE && retino_model_number(model, "imputes") == 1)
-        options.fill = RETINO_FILL_MEAN;
-    if (options.fill == RETINO_FILL_NONE)
-        return apply_kind(context, model, input, &options, output);
-    if (options.inverse)
-        return RT_FAIL(context, RETINO_BAD_OPTION, "--fill does not go with --inverse");
-    retino_source *filled;
-    RT_CHECK(rt_filled_source(context, model, input, options.fill == RETINO_FILL_MEAN, &filled));
-    retino_status status = apply_kind(context, model, filled, &options, output);
-    if (status == RETINO_OK)
-        (*output)->owned = filled;
-    else
-        retino_source_free(filled);
+    bool takes_images = options.inverse || options.scores, fills = options.fill != RETINO_FILL_NONE;
+    if (takes_images && fills)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--fill does not go with --inverse or --scores");
+    if (!takes_images)
+        RT_TRY(rt_layout_input(context, model, input, fills, &prepared));
+    if (fills || retino_model_number(model, "imputes") == 1) {
+        retino_source *filled;
+        RT_TRY(rt_filled_source(context, model, prepared ? prepared : input,
+                                (rt_filling){options.fill != RETINO_FILL_ZERO, fills}, &filled));
+        filled->owned = prepared;
+        prepared = filled;
+    }
+    RT_TRY(apply_kind(context, model, prepared ? prepared : input, &options, output));
+    if (prepared)
+        (*output)->owned = prepared;
+    prepared = NULL;
+cleanup:
+    retino_source_free(prepared);
     return status;
 }

@@ -16,7 +16,7 @@ static const retino_option check_options[] = {
     RT_RECORDING_OPTIONS(FIELD),
     RT_VIEW_OPTIONS(FIELD),
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
-     .maximum = RT_OPTION_LIMIT},
+     .maximum = RT_OPTION_LIMIT, .parameter = "random_state"},
 };
 
 static const retino_option_set check_option_set = {sizeof(retino_check_options), check_options,

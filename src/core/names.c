@@ -73,8 +73,11 @@ static retino_status match_names(retino_context *context, rt_arena *arena,
     }
     if (missing.count > 0)
         return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s lacks %" PRId64 " of the %" PRId64 " columns that %s has: %s",
-                       source->name, missing.count, count, owner, rt_name_list_text(&missing));
+                       "%s lacks %" PRId64 " of the %" PRId64 " columns that %s has: %s%s",
+                       source->name, missing.count, count, owner, rt_name_list_text(&missing),
+                       strcmp(owner, "the model") == 0 && missing.count < count
+                           ? "; --fill stands in for them"
+                           : "");
     if (source->columns > count)
         rt_note(context, RETINO_NOTE, "%s: left out %" PRId64 " column%s that %s does not have",
                 source->name, source->columns - count, rt_plural(source->columns - count), owner);
@@ -96,4 +99,19 @@ retino_status rt_match_columns(retino_context *context, rt_arena *arena,
                        source->columns, owner, count,
                        source->rows == count ? "; its rows match, so try --transpose" : "");
     return RETINO_OK;
+}
+
+retino_status rt_find_label(retino_context *context, const retino_source *source,
+                            const char *option, const char *name, int64_t *label) {
+    rt_name_list known = {0};
+    for (*label = 0; *label < source->label_count; ++*label) {
+        if (strcmp(source->label_names[*label], name) == 0)
+            return RETINO_OK;
+        rt_name_list_add(&known, source->label_names[*label]);
+    }
+    return RT_FAIL(context, RETINO_BAD_OPTION,
+                   "--%s: %s has no label column '%.60s'%s%s; --label makes one of a column of "
+                   "numbers",
+                   option, source->name, name, known.count ? ", only " : "",
+                   rt_name_list_text(&known));
 }

@@ -27,6 +27,10 @@ retino_status rt_match_columns(retino_context *context, rt_arena *arena,
                                const retino_source *source, const char *const *names, int64_t count,
                                const char *owner, int32_t **order);
 
+/* The number of the source's label with that name, which `option` gave. */
+retino_status rt_find_label(retino_context *context, const retino_source *source,
+                            const char *option, const char *name, int64_t *label);
+
 /* Builds text such as "'a', 'b', 'c' and 4 more". */
 typedef struct rt_name_list {
     int64_t count;

@@ -20,10 +20,10 @@ struct retino_option_set {
     size_t struct_size;
     const retino_option *options;
     int64_t count;
-    rt_object_option objects[4];
+    rt_object_option objects[5];
 };
 
-/* In the order of retino_scale, which layouts and maps share. */
+/* The first of retino_scale, which are all that a map takes. */
 extern const char *const rt_scale_names[];
 
 void rt_options_init(const retino_option_set *set, void *options, size_t size);

@@ -12,6 +12,11 @@ char rt_type_kind(retino_type type);
 /* False when no type has that kind and size. */
 bool rt_type_find(char kind, size_t size, retino_type *type);
 
+/* The narrower of float32 and float64 that suits values computed from this type. */
+static inline retino_type rt_floating_type(retino_type type) {
+    return retino_type_size(type) <= 2 || type == RETINO_FLOAT32 ? RETINO_FLOAT32 : RETINO_FLOAT64;
+}
+
 void rt_to_doubles(retino_type type, const void *values, int64_t count, double *doubles);
 
 /* False when the type cannot hold the value exactly. Floating types hold anything, rounded. */

@@ -5,7 +5,6 @@
 #include "io/detect.h"
 #include "io/distances/distance_forms.h"
 #include "io/pictures/pictures.h"
-#include "io/pictures/png_folder.h"
 #include "io/stream/output_folder.h"
 #include "io/text/csv_writer.h"
 
@@ -152,7 +151,7 @@ static retino_status check_table_name(retino_context *context, const char *path)
 retino_status retino_source_write(retino_context *context, retino_source *source,
                                   const char *path) {
     if (names_a_folder(path))
-        return rt_write_pngs(context, source, path);
+        return retino_source_write_classes(context, source, NULL, path);
     RT_CHECK(check_table_name(context, path));
     return (rt_has_extension(path, ".npy") ? rt_write_npy : rt_write_csv)(context, source, path);
 }

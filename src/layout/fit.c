@@ -9,6 +9,8 @@
 #include "layout/view_search.h"
 #include "layout/views/forced.h"
 
+#define MOST_GROUPED_UNASKED 100000 /* columns; a wider table is a sensor, and has no modules */
+
 /* Also gives how many partners for each column the method needs. */
 static rt_layout_method *choose_method(const retino_layout_options *options, int64_t columns,
                                        int32_t *partners) {
@@ -19,9 +21,15 @@ static rt_layout_method *choose_method(const retino_layout_options *options, int
     if (options->method == RETINO_LAYOUT_GRID && options->shape.axes &&
         rt_shape_size(&options->shape) < columns)
         return rt_lay_out_shared_cells;
-    *partners =
-        RT_MAX(rt_partners_by_column(options, columns), options->flip ? RT_GROUPING_PARTNERS : 0);
+    *partners = RT_MAX(rt_partners_by_column(options, columns),
+                       options->flip || options->modules ? RT_GROUPING_PARTNERS : 0);
     return rt_lay_out_by_column;
+}
+
+static bool wants_modules(const retino_layout_options *options, const rt_layout *layout) {
+    return options->modules > 0 ||
+           (options->method == RETINO_LAYOUT_GRID && !options->sites && options->channels == 1 &&
+            layout->structure.kind != RT_GRID && layout->columns <= MOST_GROUPED_UNASKED);
 }
 
 static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_summary *table,
@@ -42,9 +50,13 @@ static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_
     for (int32_t i = 0; i < varying->count; i++)
         table->values[varying->column[i]].is_flipped = is_flipped[i];
     rt_view_problem in_views = {method, problem, recording, rate};
-    return rt_is_plain(forced) && rt_chooses_view(options)
-               ? rt_search_views(context, arena, &in_views, layout)
-               : rt_lay_out_in_view(context, arena, &in_views, forced, layout);
+    RT_CHECK(rt_is_plain(forced) && rt_chooses_view(options)
+                 ? rt_search_views(context, arena, &in_views, layout)
+                 : rt_lay_out_in_view(context, arena, &in_views, forced, layout));
+    return wants_modules(options, layout)
+               ? rt_find_modules(context, arena, &problem.varying, layout->status,
+                                 (int32_t)options->modules, &layout->modules)
+               : RETINO_OK;
 }
 
 static retino_status fit_table(retino_context *context, rt_table_summary *table,
@@ -74,6 +86,9 @@ retino_status retino_layout_fit_moments(retino_context *context, const retino_mo
             RT_FAIL(context, RETINO_BAD_OPTION,
                     "--remove-common and --remove-drift work on rows in their order, so they need "
                     "a fit that reads them all"));
+    if (options.categories)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--categories needs a fit that sees all the rows at once"));
     RT_TRY(rt_summarise_moments(context, moments, &table));
     RT_TRY(rt_check_layout_size(context, &options, moments->name, moments->columns));
     status = fit_table(context, &table, &options, model);
@@ -91,9 +106,17 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                 const retino_layout_options *given, retino_model **model) {
     retino_status status;
     retino_layout_options options;
+    rt_arena arena = {0};
     rt_table_summary table = {0};
+    rt_categories categories = {0};
+    retino_source *categorised = NULL;
     *model = NULL;
     RT_TRY(rt_adopt_layout_options(context, given, &options));
+    if (options.categories) {
+        RT_TRY(rt_find_categories(context, &arena, source, options.categories, &categories));
+        RT_TRY(rt_categorised_source(context, source, &categories, false, &categorised));
+        source = categorised ? categorised : source;
+    }
     if (source->places && leaves_geometry_open(&options)) {
         rt_note(context, RETINO_NOTE, "the sites are those of %s", source->places->name);
         options.sites = source->places;
@@ -106,8 +129,11 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
     RT_TRY(rt_read_forced_view(context, &options, options.rate > 0 ? options.rate : source->rate,
                                &(rt_view){0}));
     RT_TRY(rt_summarise_source(context, source, &options, &table));
+    table.categories = categories;
     status = fit_table(context, &table, &options, model);
 cleanup:
     rt_table_summary_free(&table);
+    retino_source_free(categorised);
+    rt_arena_free(&arena);
     return status;
 }

@@ -3,6 +3,8 @@
 #include "core/shape.h"
 #include "layout/model/layout_model.h"
 
+#define ROOMY 8 /* cells for each column, beyond which they make a speck */
+
 #define FIELD(name) offsetof(retino_layout_options, name)
 
 static const retino_option layout_options[] = {
@@ -19,21 +21,26 @@ static const retino_option layout_options[] = {
      "columns at each site, as 3 for colour", 1, 1, RETINO_MAX_CHANNELS, NULL},
     {"dims", RETINO_OPTION_INTEGER, FIELD(dims), "N",
      "of --shape free (default: auto, as many as the data has)", 0, 1, RETINO_MAX_AXES,
-     (const char *const[]){"auto", NULL}},
+     (const char *const[]){"auto", NULL}, "n_components"},
     {"effort", RETINO_OPTION_CHOICE, FIELD(effort), .choices = rt_effort_names,
      .help = "auto goes on while independent searches disagree and more work helps"},
-    {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_scale_names,
+    {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_layout_scale_names,
      .help = "learn a scale for each column, which apply then uses"},
     {"flip", RETINO_OPTION_FLAG, FIELD(flip),
      .help = "have apply mirror the values of columns that run against their partners"},
     {"share", RETINO_OPTION_FLAG, FIELD(share),
      .help = "let related columns share a cell when --shape has too few"},
+    {"modules", RETINO_OPTION_INTEGER, FIELD(modules), "N",
+     "groups of related columns to find (default: auto, as many as a table with no grid has)", 0, 1,
+     RT_MOST_MODULES, (const char *const[]){"auto", NULL}},
+    {"categories", RETINO_OPTION_TEXT, FIELD(categories), "LABELS",
+     .help = "turn these text columns into a column for each value; commas between, or * for all"},
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
-     .maximum = RT_OPTION_LIMIT},
+     .maximum = RT_OPTION_LIMIT, .parameter = "random_state"},
     {"neighbors", RETINO_OPTION_INTEGER, FIELD(neighbors), "K",
      "the nearest columns that each is joined to, by the published algorithm or in the edges of "
      "--shape free",
-     4, 1, 1000, NULL},
+     4, 1, 1000, NULL, "n_neighbors"},
     {"delta", RETINO_OPTION_REAL, FIELD(delta), "SHARE",
      "published algorithm: set aside columns whose deviation is under this share of the largest",
      0.15, 0, 1, NULL},
@@ -76,6 +83,11 @@ static const char *find_conflict(const retino_layout_options *options) {
         return "--hex takes a --shape of rows and columns";
     if (options->share && (options->sites || options->channels > 1))
         return "--share does not go with --sites or --channels";
+    if (options->scale == RETINO_SCALE_QUANTILE &&
+        (options->remove_common || options->remove_drift))
+        return "--scale quantile does not go with --remove-common or --remove-drift";
+    if (options->modules && options->channels > 1)
+        return "--modules does not go with --channels";
     if (options->channels > 1 && options->shape.axes == RETINO_MAX_AXES)
         return "--channels need an axis of their own, and --shape has none left";
     if (options->channels > 1 && options->dims == RETINO_MAX_AXES)
@@ -122,5 +134,11 @@ retino_status rt_check_layout_size(retino_context *context, const retino_layout_
             "give a larger shape, such as %s, or --share, which lets related columns share a cell",
             name, columns, noun, rt_shape_size(shape), rt_shape_format(shape).text,
             rt_shape_format(&enough).text);
+    if (rt_shape_size(shape) > ROOMY * RT_MAX(columns, ROOMY) && !options->anchors)
+        rt_note(context, RETINO_WARNING,
+                "the %" PRId64 " %s fill only %.2g%% of the %s cells; for images of that size, "
+                "leave out --shape and draw them with --image-size %s",
+                columns, noun, 100 * (double)columns / (double)rt_shape_size(shape),
+                rt_shape_format(shape).text, rt_shape_format(shape).text);
     return RETINO_OK;
 }

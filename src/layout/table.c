@@ -147,6 +147,8 @@ retino_status rt_finish_layout(retino_context *context, rt_arena *arena,
     settings->radius = options->radius;
     settings->removes_common = options->remove_common;
     settings->drift_rows = options->remove_drift ? options->drift_rows : 0;
+    settings->modules = options->modules;
+    layout.categories = table->categories;
     layout.rows = moments->rows;
     layout.input_column = table->choice.numbers;
     layout.input_columns = table->choice.input_columns;
@@ -154,6 +156,6 @@ retino_status rt_finish_layout(retino_context *context, rt_arena *arena,
     for (int64_t column = 0; column < layout.columns; column++)
         if (table->values[column].minimum > table->values[column].maximum)
             layout.status[column] = RETINO_COLUMN_MISSING;
-    RT_CHECK(rt_set_value_scale(context, arena, options, table->values, &layout));
+    RT_CHECK(rt_set_value_scale(context, arena, options, moments, table->values, &layout));
     return rt_layout_store(context, &layout, model);
 }

@@ -1,6 +1,6 @@
 #include "manifold/distance_matrix.h"
 
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "core/pool.h"
 #include "core/random.h"
 #include "manifold/quality.h"
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #define BAND 1024
 #define MOST_RESIDUAL_PAIRS 1000000

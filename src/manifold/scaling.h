@@ -2,7 +2,7 @@
 #ifndef RT_MANIFOLD_SCALING_H
 #define RT_MANIFOLD_SCALING_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "numeric/lengths.h"
 
 #define RT_SPECTRUM_LENGTH 10

@@ -2,7 +2,7 @@
 #ifndef RT_MANIFOLD_SPACE_H
 #define RT_MANIFOLD_SPACE_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "numeric/lengths.h"
 #include "numeric/ranking.h"
 

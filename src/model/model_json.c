@@ -31,7 +31,7 @@ static int add_entry(json_t *document, json_t *arrays, const rt_entry *entry) {
 
 retino_status rt_model_to_json(retino_context *context, const retino_model *model, bool with_names,
                                char **json) {
-    json_t *document = json_pack("{sssi}", "format", "retino", "format_version", RT_FORMAT_VERSION);
+    json_t *document = json_pack("{sssi}", "format", "retino", "format_version", 1);
     json_t *arrays = json_array(), *names = json_array();
     int failed = 0;
     for (int64_t i = 0; i < model->count; i++)
@@ -111,7 +111,7 @@ retino_status rt_model_from_json(retino_context *context, json_t *document, reti
     json_t *value;
     *arrays = NULL;
     json_object_foreach(document, key, value) {
-        if (strcmp(key, "format") == 0 || strcmp(key, "format_version") == 0)
+        if (strcmp(key, "format") == 0 || (strcmp(key, "format_version") == 0 && version == 1))
             continue;
         if (strcmp(key, "arrays") == 0)
             *arrays = value;

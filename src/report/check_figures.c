@@ -48,8 +48,9 @@ static retino_status chart_array(const rt_layout_view *view, rt_chart *chart) {
 }
 
 static rt_box size_array(const rt_chart *array, double width) {
-    return array->is_strip ? (rt_box){0, 0, PAGE_WIDTH, STRIP_HEIGHT}
-                           : (rt_box){0, 0, width, rt_chart_height(array, width)};
+    return array->is_strip
+               ? (rt_box){0, 0, PAGE_WIDTH, fmax(STRIP_HEIGHT, rt_chart_least_height(array))}
+               : (rt_box){0, 0, width, rt_chart_height(array, width)};
 }
 
 static void style_mark(const rt_chart *array, int64_t column, rt_mark style) {
@@ -120,10 +121,11 @@ static void draw_agreement(const rt_layout_view *view, const rt_chart *array,
     for (int panel = 0; panel < panels; panel++) {
         for (int64_t column = 0; column < chart.count; column++) {
             double agreement = agreements[panel][column];
-            style_mark(array, column,
-                       isnan(agreement)
-                           ? fault_marks[NOT_TESTED]
-                           : (rt_mark){.size = 1.6F, .color = rt_ramp_color(agreement)});
+            style_mark(
+                array, column,
+                isnan(agreement)
+                    ? fault_marks[NOT_TESTED]
+                    : (rt_mark){.size = 1.6F, .color = rt_ramp_color(&chart.palette, agreement)});
         }
         draw_panel(canvas, &chart, panel,
                    (rt_box){panel * across, TITLE_HEIGHT + panel * down, box.width, box.height});
@@ -144,7 +146,7 @@ static void mark_pairs(rt_chart *chart, const float *pairs, int panel) {
              pair += RT_PAIR_VALUES)
             if ((fabsf(pair[1] - pair[2]) > 0.01F * pair[1]) == key)
                 *mark++ = (rt_mark){log10(fmax(pair[1 + panel], LEAST_DISTANCE)), pair[0],
-                                    key ? 1.5F : 1.2F, rt_key_color(key)};
+                                    key ? 1.5F : 1.2F, rt_key_color(&chart->palette, key)};
 }
 
 static retino_status draw_pairs(rt_report *report, const float *pairs, int64_t count) {
@@ -156,7 +158,8 @@ static retino_status draw_pairs(rt_report *report, const float *pairs, int64_t c
                       "correlation",
                       .has_logarithmic_x = true,
                       .key_count = 2,
-                      .keys = {"as far as before", "nearer or further"}};
+                      .keys = {"as far as before", "nearer or further"},
+                      .palette = report->palette};
     RT_CHECK(report->arena.status);
     double width = panels == 1 ? RT_FIGURE_WIDTH : 480, legend = panels == 1 ? 0 : 150;
     double height = 380;

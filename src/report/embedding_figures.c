@@ -1,12 +1,10 @@
 /* An embedding's scatter, thumbnails and Shepard plot. */
 #include "core/shape.h"
 #include "core/types.h"
-#include "io/text/numbers.h"
 #include "manifold/embedding/embedding_model.h"
 #include "report/figures.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define THUMBNAIL 40
@@ -29,39 +27,14 @@ static const char *label_of(const embedding_view *view, int64_t row, int64_t lab
     return view->labels[row * view->label_count + label];
 }
 
-static int64_t find_key(const rt_chart *chart, const char *text) {
-    int64_t key = 0;
-    while (key < chart->key_count && strcmp(chart->keys[key], text) != 0)
-        key++;
-    return key;
-}
-
-static int compare_keys(const void *a, const void *b) {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* Gives the chart the label's first values as keys. Returns how many, or one more if more follow.
- */
-static int64_t list_keys(const embedding_view *view, int64_t label, rt_chart *chart) {
-    bool has_more = false;
-    chart->key_count = 0;
-    for (int64_t row = 0; row < view->model.rows && !has_more; row++) {
-        const char *text = label_of(view, row, label);
-        if (find_key(chart, text) < chart->key_count)
-            continue;
-        has_more = chart->key_count == RT_KEY_COLORS;
-        chart->keys[chart->key_count++] = has_more ? "others" : text;
-    }
-    qsort(chart->keys, (size_t)(chart->key_count - has_more), sizeof *chart->keys, compare_keys);
-    return chart->key_count;
-}
-
 static retino_status choose_labels(embedding_view *view) {
     const char *wanted = view->report->options.color;
     int64_t most = 0;
     view->name_label = view->color_label = -1;
     for (int64_t label = 0; label < view->label_count; label++) {
-        int64_t values = list_keys(view, label, &(rt_chart){0});
+        rt_chart keyed;
+        rt_list_keys(&keyed, view->labels + label, view->model.rows, view->label_count);
+        int64_t values = keyed.key_count;
         bool has_few = values > 1 && values <= RT_KEY_COLORS && 2 * values <= view->model.rows;
         if (view->color_label < 0 &&
             (wanted ? strcmp(wanted, view->labelled->label_names[label]) == 0 : has_few))
@@ -89,23 +62,6 @@ static void describe_row(const void *self, int64_t row, rt_item *item) {
     if (view->color_label >= 0)
         snprintf(item->detail, sizeof item->detail, "%.124s",
                  rt_tidy_text(label_of(view, row, view->color_label), 30).text);
-}
-
-/* A label with many values, all of them numbers, gets the ramp. */
-static void color_rows(embedding_view *view, double *values) {
-    rt_chart *chart = &view->chart;
-    bool is_numeric = list_keys(view, view->color_label, chart) > RT_KEY_COLORS;
-    chart->legend = view->labelled->label_names[view->color_label];
-    for (int64_t row = 0; row < chart->count; row++) {
-        const char *text = label_of(view, row, view->color_label), *end = strchr(text, 0);
-        values[row] = NAN;
-        is_numeric = is_numeric && rt_parse_number(text, end, '.', &values[row]) == end;
-        chart->marks[row].color = rt_key_color(find_key(chart, text));
-    }
-    if (is_numeric) {
-        chart->key_count = 0;
-        rt_color_by_value(chart, values, 1);
-    }
 }
 
 static void draw_thumbnails(embedding_view *view, rt_picture picture, double *values) {
@@ -150,8 +106,8 @@ static void draw_shepard(rt_report *report, const rt_embedding_model *model) {
         return;
     double unit = model->unit, embedded_unit = model->method->has_unit_axes ? 1 : unit;
     for (int64_t i = 0; i < chart.count; i++)
-        chart.marks[i] =
-            (rt_mark){unit * pairs[2 * i], embedded_unit * pairs[2 * i + 1], 0.8F, rt_key_color(0)};
+        chart.marks[i] = (rt_mark){unit * pairs[2 * i], embedded_unit * pairs[2 * i + 1], 0.8F,
+                                   rt_key_color(&report->palette, 0)};
     rt_begin_chart(report, &chart, RT_FIGURE_WIDTH);
     rt_end_figure(report, "Shepard plot",
                   "Each dot is a pair of rows. MDS aims for one line. Isomap, LLE and MVU keep "
@@ -169,17 +125,20 @@ static retino_status draw_figures(embedding_view *view) {
                         RT_NEW(report->context, &report->arena, rt_mark, rows),
                         "x",
                         dims > 1 ? "y" : "row",
-                        .keeps_aspect = dims > 1};
+                        .keeps_aspect = dims > 1,
+                        .palette = report->palette};
     double *values = RT_NEW(report->context, &report->arena, double,
                             RT_MAX(rows, rt_shape_size(&view->row_shape)));
     RT_CHECK(report->arena.status);
     for (int64_t row = 0; row < rows; row++)
         chart->marks[row] = (rt_mark){embedding->points[row * dims],
                                       dims > 1 ? embedding->points[row * dims + 1] : (double)row, 1,
-                                      rt_key_color(0)};
+                                      rt_key_color(&report->palette, 0)};
     RT_CHECK(choose_labels(view));
-    if (view->color_label >= 0)
-        color_rows(view, values);
+    if (view->color_label >= 0) {
+        chart->legend = view->labelled->label_names[view->color_label];
+        rt_color_by_label(chart, view->labels + view->color_label, view->label_count, values);
+    }
     rt_say(report,
            "<h1>%" PRId64 " rows in %" PRId64
            " dimension%s</h1>\n<p>A trustworthiness of 1 means that rows which look near are near. "

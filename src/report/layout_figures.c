@@ -13,11 +13,8 @@
 static void describe_column(const void *self, int64_t column, rt_item *item) {
     const rt_layout_view *view = self;
     const rt_layout *layout = &view->layout;
-    const char *name = retino_model_column_name(view->report->model, column);
-    if (name)
-        snprintf(item->name, sizeof item->name, "%s", rt_tidy_text(name, RT_MOST_LETTERS).text);
-    else
-        snprintf(item->name, sizeof item->name, "column %" PRId64, column);
+    snprintf(item->name, sizeof item->name, "%s",
+             rt_name_column(view, column, RT_MOST_LETTERS).text);
     int used = 0;
     const int32_t *cell = layout->cells + column * layout->axes;
     for (int axis = 0; cell[0] >= 0 && axis < RT_MIN(layout->axes, RT_LATTICE_AXES); axis++)
@@ -29,10 +26,13 @@ static void describe_column(const void *self, int64_t column, rt_item *item) {
     if (layout->site && layout->site[column] >= 0)
         used += snprintf(item->detail + used, sizeof item->detail - used, "; site %d",
                          layout->site[column]);
+    if (layout->modules.count && layout->modules.module[column] >= 0)
+        used += snprintf(item->detail + used, sizeof item->detail - used, "; module %d",
+                         layout->modules.module[column]);
     if (layout->status[column] != RETINO_COLUMN_OK)
         snprintf(item->detail + used, sizeof item->detail - used, "%s%s", used ? "; " : "",
                  retino_column_status_name(layout->status[column]));
-    else if (!isnan(layout->agreement))
+    else if (!isnan(layout->agreement) && !view->is_arrangement)
         snprintf(item->detail + used, sizeof item->detail - used, "; confidence %.2f",
                  layout->confidence[column]);
 }
@@ -157,6 +157,7 @@ static void draw_confidence(const rt_layout_view *view) {
     chart.high = 1;
     for (int64_t column = 0; column < chart.count; column++)
         chart.marks[column].color = rt_ramp_color(
+            &chart.palette,
             isnan(layout->positions[column * layout->axes]) ? NAN : layout->confidence[column]);
     rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
     rt_end_figure(
@@ -165,31 +166,90 @@ static void draw_confidence(const rt_layout_view *view) {
         &chart);
 }
 
+/* Such a figure is the main one where the caller gave what it shows. */
+static retino_status draw_given_values(rt_layout_view *view) {
+    rt_report *report = view->report;
+    const retino_report_options *options = &report->options;
+    if (options->color && !options->data)
+        return RT_FAIL(report->context, RETINO_BAD_OPTION,
+                       "--color names the classes of a layout's rows, so it needs --data");
+    if (options->saliency && rt_wants_figure(report, "saliency"))
+        RT_CHECK(rt_draw_saliency(view));
+    if (options->column_labels && rt_wants_figure(report, "columns"))
+        RT_CHECK(rt_draw_column_labels(view));
+    return RETINO_OK;
+}
+
+static retino_status draw_class_means(rt_layout_view *view) {
+    rt_report *report = view->report;
+    if (!report->options.data || (!report->options.data->label_count && !report->options.color) ||
+        !rt_wants_figure(report, "class-means"))
+        return RETINO_OK;
+    RT_CHECK(rt_read_layout_rows(view, true));
+    if (view->rows.label)
+        rt_draw_class_means(view);
+    else if (!report->is_page)
+        return RT_FAIL(report->context, RETINO_BAD_OPTION,
+                       "no label of %s has a few values; name the classes with --color",
+                       report->options.data->name);
+    return RETINO_OK;
+}
+
+/* Positions and confidence say nothing of an arrangement, so it draws them only on request. */
+static retino_status draw_figures(rt_layout_view *view, double *values) {
+    rt_report *report = view->report;
+    const rt_layout *layout = &view->layout;
+    bool has_modules = layout->modules.count > 0;
+    bool leads_with_modules =
+        has_modules && !view->truth && (view->is_arrangement || layout->settings.modules > 0);
+    RT_CHECK(draw_given_values(view));
+    if (report->options.color)
+        RT_CHECK(draw_class_means(view));
+    if (layout->is_checked_map)
+        RT_CHECK(rt_draw_check(view));
+    if (leads_with_modules && rt_wants_figure(report, "modules"))
+        RT_CHECK(rt_draw_modules(view));
+    bool is_confetti = view->is_arrangement && leads_with_modules;
+    if ((is_confetti ? rt_names_figure : rt_wants_figure)(report, "positions"))
+        draw_positions(view, values);
+    if (!isnan(layout->agreement) &&
+        (view->is_arrangement ? rt_names_figure : rt_wants_figure)(report, "confidence"))
+        draw_confidence(view);
+    if (has_modules && !leads_with_modules && rt_wants_figure(report, "modules"))
+        RT_CHECK(rt_draw_modules(view));
+    if (!report->options.color)
+        RT_CHECK(draw_class_means(view));
+    if (has_modules)
+        RT_CHECK(rt_say_modules(view));
+    if (report->options.data && rt_wants_figure(report, "samples")) {
+        RT_CHECK(view->rows.samples ? RETINO_OK : rt_read_layout_rows(view, false));
+        RT_CHECK(rt_draw_samples(view));
+    }
+    rt_say_set_aside(view);
+    if (!(view->is_arrangement && report->is_page))
+        rt_draw_spectrum(report);
+    return RETINO_OK;
+}
+
 retino_status rt_report_layout(rt_report *report) {
     retino_context *context = report->context;
     rt_layout_view view = {report, .truth = report->options.true_places};
+    const rt_layout *layout = &view.layout;
     RT_CHECK(rt_layout_open(context, report->model, &view.layout));
-    view.truth_axes = view.layout.axes;
+    view.is_arrangement = layout->structure.kind == RT_NO_STRUCTURE && !layout->site &&
+                          !layout->is_checked_map && layout->cell_use != RT_NEAREST_CELLS;
+    view.truth_axes = layout->axes;
     if (report->options.truth)
         RT_CHECK(rt_read_truth(context, &report->arena, report->options.truth, report->model,
                                &view.truth, &view.truth_axes));
-    view.chart.count = view.layout.columns;
-    view.chart.marks = RT_NEW(context, &report->arena, rt_mark, view.layout.columns);
-    double *values = RT_NEW(context, &report->arena, double, view.layout.columns);
+    view.chart.count = layout->columns;
+    view.chart.palette = report->palette;
+    view.chart.marks = RT_NEW(context, &report->arena, rt_mark, layout->columns);
+    double *values = RT_NEW(context, &report->arena, double, layout->columns);
     RT_CHECK(report->arena.status);
     place_marks(&view);
     if (report->is_page)
         rt_say_verdict(&view);
-    rt_list_items(report, "column", view.layout.columns, describe_column, &view);
-    if (view.layout.is_checked_map)
-        RT_CHECK(rt_draw_check(&view));
-    if (rt_wants_figure(report, "positions"))
-        draw_positions(&view, values);
-    if (!isnan(view.layout.agreement) && rt_wants_figure(report, "confidence"))
-        draw_confidence(&view);
-    if (report->options.data && rt_wants_figure(report, "samples"))
-        RT_CHECK(rt_draw_samples(&view));
-    rt_say_set_aside(&view);
-    rt_draw_spectrum(report);
-    return RETINO_OK;
+    rt_list_items(report, "column", layout->columns, describe_column, &view);
+    return draw_figures(&view, values);
 }

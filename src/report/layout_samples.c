@@ -1,5 +1,4 @@
 /* A few rows as given, scattered at their columns' positions, and rebuilt. */
-#include "core/names.h"
 #include "core/shape.h"
 #include "core/types.h"
 #include "report/layout_view.h"
@@ -9,7 +8,6 @@
 #include <math.h>
 
 enum {
-    SAMPLES = 6,
     TITLE_WIDTH = 94,
     SIDE = 105,
     PITCH = 111
@@ -23,27 +21,6 @@ typedef struct samples {
     double *pixels; /* scratch, for a picture of any kind */
 } samples;
 
-static retino_status read_given(rt_report *report, samples *self) {
-    retino_context *context = report->context;
-    retino_source *data = report->options.data;
-    int64_t columns = self->view->layout.columns;
-    int32_t *order;
-    RT_CHECK(rt_match_columns(context, &report->arena, data, report->model->column_names, columns,
-                              "the model", &order));
-    self->given = RT_NEW_2D(context, &report->arena, double, SAMPLES, columns);
-    double *row = RT_NEW(context, &report->arena, double, data->columns);
-    RT_CHECK(report->arena.status);
-    for (rt_block block; self->count < SAMPLES; self->count++) {
-        RT_CHECK(rt_source_next(context, data, 1, &block));
-        if (block.rows == 0)
-            break;
-        rt_to_doubles(data->type, block.data, data->columns, row);
-        for (int64_t column = 0; column < columns; column++)
-            self->given[self->count * columns + column] = row[order ? order[column] : column];
-    }
-    return RETINO_OK;
-}
-
 /* A line is one row of pixels, and the layers of a volume lie one above the other. */
 static retino_status rebuild(rt_report *report, samples *self) {
     retino_status status;
@@ -51,17 +28,21 @@ static retino_status rebuild(rt_report *report, samples *self) {
     retino_source *rows = NULL, *images = NULL;
     const rt_layout *layout = &self->view->layout;
     rt_block block;
+    /* The figure shows any gaps, so they need no warning. */
+    retino_note_callback note = context->note;
+    context->note = NULL;
     RT_TRY(retino_source_from_memory(context, self->given, RETINO_FLOAT64, self->count,
                                      layout->columns, &rows));
     RT_TRY(retino_model_apply(context, report->model, rows, NULL, &images));
-    RT_TRY(rt_source_next(context, images, SAMPLES, &block));
-    double *values = RT_NEW_2D(context, &report->arena, double, SAMPLES, images->columns);
+    RT_TRY(rt_source_next(context, images, RT_SAMPLES, &block));
+    double *values = RT_NEW_2D(context, &report->arena, double, RT_SAMPLES, images->columns);
     self->pixels = RT_NEW_2D(context, &report->arena, double, 2, images->columns + layout->columns);
     RT_TRY(report->arena.status);
     rt_to_doubles(images->type, block.data, block.rows * images->columns, values);
     int64_t width = layout->shape.extent[layout->axes - 1], cells = rt_shape_size(&layout->shape);
     self->rebuilt = (rt_picture){values, cells / width, width, images->columns / cells};
 cleanup:
+    context->note = note;
     retino_source_free(images);
     retino_source_free(rows);
     return status;
@@ -109,12 +90,11 @@ static bool is_lattice_truth(const rt_layout_view *view) {
 retino_status rt_draw_samples(const rt_layout_view *view) {
     static const char *const titles[] = {"As given", "Scattered", "Rebuilt", "True"};
     rt_report *report = view->report;
-    samples self = {view};
-    RT_CHECK(read_given(report, &self));
+    samples self = {view, view->rows.sample_count, view->rows.samples};
     RT_CHECK(rebuild(report, &self));
     int lines = is_lattice_truth(view) ? 4 : 3;
     rt_canvas *canvas =
-        rt_begin_figure(report, RT_FIGURE_WIDTH, lines * PITCH, SAMPLES * view->chart.count);
+        rt_begin_figure(report, RT_FIGURE_WIDTH, lines * PITCH, RT_SAMPLES * view->chart.count);
     /* The truth comes last, as it moves the marks. */
     for (int line = 0; line < lines; line++) {
         rt_draw_text(canvas, 0, line * PITCH + SIDE / 2.0, titles[line],

@@ -7,14 +7,45 @@
 
 #define RT_NAMES_SHOWN 60
 
+#define RT_SAMPLES 6
+#define RT_MOST_CLASSES 24
+
+/* What the figures need of the rows that were given, in the model's order of columns. */
+typedef struct rt_layout_rows {
+    int64_t sample_count;
+    double *samples;   /* the first rows */
+    const char *label; /* that gives the classes; NULL where none does */
+    int class_count;
+    bool has_more_classes;
+    struct rt_class_mean {
+        const char *name;
+        int64_t rows;
+        double *values; /* in standard deviations from the mean of all the rows */
+    } classes[RT_MOST_CLASSES];
+} rt_layout_rows;
+
 typedef struct rt_layout_view {
     rt_report *report;
     rt_layout layout;
     const double *truth; /* columns x truth_axes, or NULL */
     int truth_axes;
-    rt_chart chart;  /* a mark per column */
-    float mark_size; /* under 1 where channels share a cell */
+    rt_chart chart;      /* a mark per column */
+    float mark_size;     /* under 1 where channels share a cell */
+    bool is_arrangement; /* of related columns, where no geometry was found */
+    rt_layout_rows rows;
 } rt_layout_view;
+
+/* Reads only the samples, unless `wants_classes`. */
+retino_status rt_read_layout_rows(rt_layout_view *view, bool wants_classes);
+
+retino_status rt_draw_modules(const rt_layout_view *view);
+retino_status rt_say_modules(const rt_layout_view *view);
+void rt_draw_class_means(const rt_layout_view *view);
+retino_status rt_draw_saliency(const rt_layout_view *view);
+retino_status rt_draw_column_labels(const rt_layout_view *view);
+
+/* Its name, or "column 7". */
+rt_line rt_name_column(const rt_layout_view *view, int64_t column, int letters);
 
 void rt_say_check(const rt_layout_view *view);
 retino_status rt_draw_check(const rt_layout_view *view);

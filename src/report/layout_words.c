@@ -7,6 +7,45 @@
 
 #define SURE 0.9
 
+rt_line rt_name_column(const rt_layout_view *view, int64_t column, int letters) {
+    char number[32];
+    const char *name = retino_model_column_name(view->report->model, column);
+    snprintf(number, sizeof number, "column %" PRId64, rt_column_number(&view->layout, column));
+    return rt_tidy_text(name ? name : number, letters);
+}
+
+static void say_arrangement(const rt_layout_view *view) {
+    rt_report *report = view->report;
+    const rt_layout *layout = &view->layout;
+    int32_t modules = layout->modules.count;
+    if (modules > 0)
+        rt_say(report,
+               "<h1>%" PRId64 " columns, arranged in %d module%s</h1>\n<p>Related columns lie side "
+               "by side. The table has no grid of its own, so a column's exact cell means "
+               "nothing.</p>\n",
+               layout->columns, modules, rt_plural(modules));
+    else
+        rt_say(report,
+               "<h1>No geometry was found</h1>\n<p>This is an arrangement that puts related "
+               "columns side by side, not a recovered geometry. If you expected a grid, add "
+               "rows, or check that the rows are the examples.</p>\n");
+    if (layout->settings.scale == RETINO_SCALE_NONE)
+        rt_say(report, "<p><b>Next:</b> if the columns differ in scale, fit with <code>--scale "
+                       "standard</code>, <code>log</code> or <code>quantile</code>.</p>\n");
+}
+
+static const char *advise_on_manifold(const rt_layout *layout) {
+    if (layout->cell_use == RT_NEAREST_CELLS)
+        return "if they lie on a grid, fit with <code>--method grid</code>, which gives each its "
+               "own cell.";
+    return layout->settings.effort == RETINO_EFFORT_THOROUGH
+               ? "if they lie on a grid of another shape, give that as <code>--shape</code>. For "
+                 "scattered sensors, use <code>--shape free</code>."
+               : "if they lie on a grid, try <code>--effort thorough</code>, with its "
+                 "<code>--shape</code> if that is another. For scattered sensors, use "
+                 "<code>--shape free</code>.";
+}
+
 static void say_finding(const rt_layout_view *view) {
     rt_report *report = view->report;
     const rt_layout *layout = &view->layout;
@@ -55,19 +94,9 @@ static void say_finding(const rt_layout_view *view) {
                "<h1>The columns have a geometry, but no grid was recovered</h1>\n<p>They lie in a "
                "space of dimension %d. Near columns are near here, but no single place is "
                "exact.</p>\n<p><b>Next:</b> %s</p>\n",
-               layout->structure.dimension,
-               layout->cell_use != RT_NEAREST_CELLS
-                   ? "if they lie on a grid, give its <code>--shape</code> and <code>--effort "
-                     "thorough</code>. For scattered sensors, use <code>--shape free</code>."
-                   : "if they lie on a grid, fit with <code>--method grid</code>, which gives each "
-                     "its own cell.");
+               layout->structure.dimension, advise_on_manifold(layout));
     else
-        rt_say(report,
-               "<h1>No geometry was found</h1>\n<p>This is an arrangement that puts related "
-               "columns side by side, not a recovered geometry.</p>\n"
-               "<p><b>Next:</b> use it to draw rows as images, with <code>--scale standard</code> "
-               "if the columns differ in scale. If you expected a grid, add rows, or check that "
-               "the rows are the examples (<code>--transpose</code>).</p>\n");
+        say_arrangement(view);
 }
 
 void rt_say_verdict(const rt_layout_view *view) {
@@ -87,6 +116,12 @@ void rt_say_verdict(const rt_layout_view *view) {
             rt_say(report, "%.1f%% of the columns are exact. ", 100 * score.exact);
         rt_say(report, "The error after alignment is %.3f.</p>\n", score.error);
     }
+    if (view->is_arrangement) {
+        rt_say_facts(report,
+                     (const char *[]){"shape", "Shape", "columns", "Columns", "rows", "Rows",
+                                      "modules", "Modules", "scale", "Scale", NULL});
+        return;
+    }
     rt_say_facts(report, (const char *[]){
                              "method",     "Method",          "shape",     "Shape",     "lattice",
                              "Lattice",    "channels",        "Channels",  "sites",     "Sites",
@@ -105,7 +140,7 @@ void rt_say_set_aside(const rt_layout_view *view) {
     rt_report *report = view->report;
     const rt_layout *layout = &view->layout;
     int64_t total = 0;
-    rt_say(report, "<h2>Columns set aside</h2>\n");
+    rt_say(report, "<h2>Columns %s</h2>\n", view->is_arrangement ? "of note" : "set aside");
     for (int status = RETINO_COLUMN_CONSTANT; status < RT_STATUS_COUNT; status++) {
         int64_t count = 0;
         for (int64_t column = 0; column < layout->columns; column++) {

@@ -155,34 +155,16 @@ static void draw_units(map_view *view) {
                   "Like units have like colours. Hover to see all of a unit's rows.", &chart);
 }
 
-static int64_t find_key(const rt_chart *chart, const char *text) {
-    int64_t key = 0;
-    while (key < chart->key_count && strcmp(chart->keys[key], text) != 0)
-        key++;
-    return key;
-}
-
-static int compare_keys(const void *a, const void *b) {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Colours each unit by a name of its own, or grey for NULL. With `shares`, of the rows that have
  * that name, a mixed unit is drawn smaller. */
 static void draw_by_name(map_view *view, const char **names, const double *shares,
                          const char *legend, const char *title, const char *caption) {
     rt_chart chart = view->chart;
-    bool has_more = false;
     chart.legend = legend;
-    for (int64_t unit = 0; unit < chart.count && !has_more; unit++) {
-        if (!names[unit] || find_key(&chart, names[unit]) < chart.key_count)
-            continue;
-        has_more = chart.key_count == RT_KEY_COLORS;
-        chart.keys[chart.key_count++] = has_more ? "others" : names[unit];
-    }
-    qsort(chart.keys, (size_t)(chart.key_count - has_more), sizeof *chart.keys, compare_keys);
+    rt_list_keys(&chart, names, chart.count, 1);
     for (int64_t unit = 0; unit < chart.count; unit++) {
         chart.marks[unit].color =
-            names[unit] ? rt_key_color(find_key(&chart, names[unit])) : NO_ROWS;
+            names[unit] ? rt_key_color(&chart.palette, rt_find_key(&chart, names[unit])) : NO_ROWS;
         chart.marks[unit].size = shares && names[unit] ? (float)sqrt(shares[unit]) : 1;
     }
     rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
@@ -198,7 +180,7 @@ static bool are_classes(const map_view *view) {
     for (int32_t named = 1; named <= view->named; named++) {
         rows += view->repeats[named];
         if (chart.key_count <= RT_KEY_COLORS &&
-            find_key(&chart, view->names[named]) == chart.key_count)
+            rt_find_key(&chart, view->names[named]) == chart.key_count)
             chart.keys[chart.key_count++] = view->names[named];
     }
     return rows > 0 && (2 * (int64_t)view->named <= rows ||
@@ -296,10 +278,8 @@ static void draw_planes(map_view *view) {
         rt_draw_text(canvas, box.left + 4, box.top, text, (rt_text_style){11, 0, RT_FAINT_INK});
     }
     rt_end_figure(view->report, "Component planes",
-                  count < map->columns
-                      ? "The columns that vary most, each from its lowest value (dark) to its "
-                        "highest (yellow)."
-                      : "Each column from its lowest value (dark) to its highest (yellow).",
+                  count < map->columns ? "The columns that vary most, each over its own range."
+                                       : "Each column, over its own range.",
                   NULL);
 }
 
@@ -321,7 +301,8 @@ static retino_status open_view(map_view *view) {
                              "col",
                              map->height > 1 ? "row" : NULL,
                              .keeps_aspect = true,
-                             .runs_down = true};
+                             .runs_down = true,
+                             .palette = report->palette};
     view->values = RT_NEW(context, &report->arena, double, map->units);
     view->first = RT_NEW(context, &report->arena, int32_t, map->units);
     view->next = RT_NEW(context, &report->arena, int32_t, MOST_NAMED_ROWS + 1);

@@ -14,6 +14,12 @@
 #define NAME_BYTES 2500000 /* of all the items; with their places and the figures, under 10 MB */
 #define MANY_MARKS 20000
 #define MOST_NAMED_MARKS 150
+#define TITLE_HEIGHT 34
+/* A chart of a given size is laid out at a width between these, and then scaled with its words. */
+#define NARROWEST 420
+#define WIDEST 900
+
+static const rt_text_style title_style = {16, 0.5, RT_INK, true};
 
 void rt_say(rt_report *report, const char *format, ...) {
     char text[RT_MESSAGE_SIZE];
@@ -97,16 +103,48 @@ bool rt_wants_figure(rt_report *report, const char *name) {
            (report->is_page || (wanted ? strcmp(wanted, name) == 0 : used == 0));
 }
 
+bool rt_names_figure(rt_report *report, const char *name) {
+    return rt_wants_figure(report, name) && !report->is_page && report->options.figure;
+}
+
+static double title_height(const rt_report *report) {
+    return report->options.title && !report->is_page ? TITLE_HEIGHT : 0;
+}
+
 rt_canvas *rt_begin_figure(rt_report *report, double width, double height, int64_t marks) {
     bool is_dense = marks >= MANY_MARKS;
     rt_canvas_form form = report->form == RT_AS_SVG && is_dense ? RT_AS_SVG_OVER_PNG : report->form;
-    rt_canvas_open(&report->canvas, form, width, height, is_dense && report->is_page ? 1 : 2);
+    const retino_shape *size = &report->options.figure_size;
+    double above = title_height(report);
+    width = ceil(width);
+    height = ceil(height) + above;
+    if (size->axes)
+        rt_canvas_open(&report->canvas, form, (double)size->extent[0], (double)size->extent[1],
+                       form == RT_AS_PNG ? 1 : 2);
+    else
+        rt_canvas_open(&report->canvas, form, width, height, is_dense && report->is_page ? 1 : 2);
+    rt_canvas_fit(&report->canvas, width, height, -above);
+    if (above > 0) {
+        rt_text_style style = title_style;
+        style.size *= fmin((width - 8) / fmax(rt_text_width(report->options.title, style), 1), 1);
+        style.size = floor(style.size);
+        rt_draw_text(&report->canvas, width / 2, -above / 2, report->options.title, style);
+    }
     return &report->canvas;
 }
 
 rt_canvas *rt_begin_chart(rt_report *report, rt_chart *chart, double width) {
-    rt_box box = {0, 0, width, rt_chart_height(chart, width)};
-    rt_canvas *canvas = rt_begin_figure(report, width, box.height, chart->count);
+    const retino_shape *size = &report->options.figure_size;
+    rt_box box = {0, 0, width + rt_chart_extra_width(chart)};
+    box.height = rt_chart_height(chart, box.width);
+    if (size->axes) {
+        double aspect = (double)size->extent[1] / (double)size->extent[0];
+        box.width =
+            fmax(fmin((double)size->extent[0], WIDEST), NARROWEST + rt_chart_extra_width(chart));
+        box.width = fmax(box.width, (rt_chart_least_height(chart) + title_height(report)) / aspect);
+        box.height = box.width * aspect - title_height(report);
+    }
+    rt_canvas *canvas = rt_begin_figure(report, box.width, box.height, chart->count);
     rt_draw_chart(canvas, chart, box);
     return canvas;
 }
@@ -136,10 +174,28 @@ uint32_t rt_ink_on(uint32_t color) {
     return 2 * (color >> 16 & 255) + 7 * (color >> 8 & 255) + (color & 255) > 1150 ? 0 : 0xffffff;
 }
 
+void rt_number_mark(rt_canvas *canvas, const rt_chart *chart, int64_t mark, int number) {
+    double x = rt_chart_x(chart, mark), y = rt_chart_y(chart, mark);
+    if (!isfinite(x + y))
+        return;
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    cairo_new_path(canvas->pen);
+    cairo_arc(canvas->pen, x, y, 7, 0, 2 * M_PI);
+    rt_set_color(canvas->pen, 0xffffff);
+    cairo_fill(canvas->pen);
+    rt_draw_text(canvas, x, y, text, (rt_text_style){9, 0.5, RT_INK});
+}
+
+bool rt_names_marks(const rt_chart *chart, const char *const *names) {
+    return names && chart->count <= MOST_NAMED_MARKS &&
+           (chart->kind == RT_DOTS || chart->scale[0] >= 30);
+}
+
 void rt_name_marks(rt_canvas *canvas, const rt_chart *chart, const char *const *names,
                    int64_t stride) {
     bool has_cells = chart->kind != RT_DOTS;
-    if (!names || chart->count > MOST_NAMED_MARKS || (has_cells && chart->scale[0] < 30))
+    if (!rt_names_marks(chart, names))
         return;
     for (int64_t i = 0; i < chart->count; i++) {
         double x = rt_chart_x(chart, i), y = rt_chart_y(chart, i);
@@ -169,7 +225,7 @@ static void chart_list(rt_report *report, const char *name, const char *title, d
                       marks,          "number",
                       title,          .starts_at_zero = true};
     for (int i = 0; i < chart.count; i++)
-        marks[i] = (rt_mark){i + 1, values[i], 1, rt_key_color(0)};
+        marks[i] = (rt_mark){i + 1, values[i], 1, rt_key_color(&report->palette, 0)};
     rt_draw_chart(&report->canvas, &chart, (rt_box){left, 0, RT_FIGURE_WIDTH / 2.0, 260});
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/model.h"
 #include "core/source.h"
-#include "report/chart.h"
+#include "report/drawing/chart.h"
 
 #include <retino/figures.h>
 
@@ -19,6 +19,7 @@ typedef struct rt_report {
     rt_output output;
     bool is_page, is_drawn;
     rt_canvas_form form;
+    rt_palette palette;
     char offered[256]; /* the figures' names */
     int64_t item_step; /* every so manyth item can be hovered and found */
     rt_canvas canvas;
@@ -26,8 +27,11 @@ typedef struct rt_report {
 
 /* Whether to draw this figure. The first one offered is the main one. */
 bool rt_wants_figure(rt_report *report, const char *name);
+/* The same for a figure that is drawn only when it is named, and never on the page. */
+bool rt_names_figure(rt_report *report, const char *name);
+/* The drawing is scaled to any size that was asked for, and gets the title above it. */
 rt_canvas *rt_begin_figure(rt_report *report, double width, double height, int64_t marks);
-/* Begins a figure with the chart. */
+/* Begins a figure with the chart, which is widened for a long legend. */
 rt_canvas *rt_begin_chart(rt_report *report, rt_chart *chart, double width);
 /* `items`, unless it is NULL, has a mark for each item of the page. */
 void rt_end_figure(rt_report *report, const char *title, const char *caption,
@@ -54,6 +58,9 @@ void rt_list_items(rt_report *report, const char *noun, int64_t count,
 /* Writes each mark's name on or beside it, where they are few enough to read. */
 void rt_name_marks(rt_canvas *canvas, const rt_chart *chart, const char *const *names,
                    int64_t stride);
+bool rt_names_marks(const rt_chart *chart, const char *const *names);
+/* A small disc with the number, on the mark. */
+void rt_number_mark(rt_canvas *canvas, const rt_chart *chart, int64_t mark, int number);
 /* Black or white, whichever reads better on the colour. */
 uint32_t rt_ink_on(uint32_t color);
 void rt_draw_spectrum(rt_report *report);

@@ -7,7 +7,15 @@
 /* The files of src/report/page, which the build embeds. */
 extern const char rt_page_html[], rt_page_css[], rt_page_js[];
 
+#define LEAST_SIDE 50
+#define MOST_SIDE 10000
+
 static retino_status tell(rt_report *report) {
+    if (report->options.title) {
+        rt_say(report, "<h1 class=\"title\">");
+        rt_say_text(report, report->options.title);
+        rt_say(report, "</h1>\n");
+    }
     if (rt_model_text_is(report->model, "kind", "layout"))
         RT_CHECK(rt_report_layout(report));
     else if (rt_model_text_is(report->model, "kind", "som"))
@@ -39,17 +47,39 @@ static retino_status write_page(rt_report *report) {
     return RETINO_OK;
 }
 
+static retino_status check_options(rt_report *report, const char *path) {
+    retino_context *context = report->context;
+    const retino_report_options *options = &report->options;
+    const retino_shape *size = &options->figure_size;
+    report->is_page = rt_has_extension(path, ".html") || rt_has_extension(path, ".htm");
+    report->form = rt_has_extension(path, ".png")   ? RT_AS_PNG
+                   : rt_has_extension(path, ".svg") ? RT_AS_SVG
+                   : rt_has_extension(path, ".pdf") ? RT_AS_PDF
+                                                    : RT_AS_SVG_OVER_PNG;
+    if (!report->is_page && report->form == RT_AS_SVG_OVER_PNG)
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "a report is FILE.html, and a figure FILE.png, FILE.svg or FILE.pdf, not '%s'", path);
+    if (size->axes && report->is_page)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--size goes with one figure, not with a page");
+    if (size->axes && (size->axes != 2 || RT_MIN(size->extent[0], size->extent[1]) < LEAST_SIDE ||
+                       RT_MAX(size->extent[0], size->extent[1]) > MOST_SIDE))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--size takes a width and a height from %d to %d, in pixels for a PNG and "
+                       "otherwise in points, of which an inch has 72",
+                       LEAST_SIDE, MOST_SIDE);
+    if ((options->saliency || options->column_labels) &&
+        !rt_model_text_is(report->model, "kind", "layout"))
+        return RT_FAIL(context, RETINO_BAD_OPTION, "--saliency goes with a layout");
+    return rt_read_palette(context, options->palette, &report->palette);
+}
+
 retino_status retino_report_write(retino_context *context, const retino_model *model,
                                   const retino_report_options *options, const char *path) {
     retino_status status;
-    rt_report report = {context, model, .form = RT_AS_SVG_OVER_PNG, .item_step = 1};
+    rt_report report = {context, model, .item_step = 1};
     RT_CHECK(rt_options_adopt(context, retino_report_option_set(), options, &report.options));
-    report.is_page = rt_has_extension(path, ".html") || rt_has_extension(path, ".htm");
-    if (!report.is_page && !rt_has_extension(path, ".png") && !rt_has_extension(path, ".svg"))
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "a report is FILE.html, and a figure FILE.png or FILE.svg, not '%s'", path);
-    if (!report.is_page)
-        report.form = rt_has_extension(path, ".png") ? RT_AS_PNG : RT_AS_SVG;
+    RT_CHECK(check_options(&report, path));
     RT_TRY(rt_output_open(context, path, &report.output));
     status = report.is_page ? write_page(&report) : tell(&report);
 cleanup:

@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import anndata
 import mne
 import numpy as np
 import pandas as pd
@@ -26,11 +27,24 @@ def examples(page):
 
 def make_files():
     table, truth = shuffled(fashion(1000), (28, 28))
-    for name in ("shuffled", "table", "new-rows"):
+    for name in ("shuffled", "table", "new-rows", "images"):
         np.save(name, table)
     np.save("labels", np.arange(1000) % 2)
     save_places("truth.csv", truth, column=range(784))
     pd.DataFrame(smooth_fields(100, 4, 4)).add_prefix("c").to_csv("table.csv", index=False)
+    random = np.random.default_rng(0)
+    kind = np.arange(120) % 3
+    counts = random.poisson(1 + 6 * (kind[:, None] == np.arange(60) // 20)).astype(np.float32)
+    genes = pd.DataFrame(counts).add_prefix("gene").rename(index="cell{}".format)
+    genes.assign(cell_type=np.array(["B", "NK", "T"])[kind]).to_csv("genes.csv")
+    genes.assign(digit=kind).to_csv("digits.csv", index=False)
+    genes.assign(price=kind).to_csv("houses.csv", index=False)
+    pd.DataFrame({"price": 1.5 * kind}).to_csv("prices.csv", index=False)
+    np.save("saliency", random.random((5, 7, 7)))
+    cells = anndata.AnnData(counts, layers={"counts": counts})
+    cells.obs_names, cells.var_names = genes.index.astype(object), genes.columns.astype(object)
+    cells.obs["cell_type"] = pd.Categorical.from_codes(kind, pd.Index(["B", "NK", "T"], object))
+    cells.write_h5ad("cells.h5ad")
     np.savetxt("roads.csv", squareform(pdist(hexagons(3, 3))), delimiter=",")
     sites = hexagons(6, 8)
     np.save("recording", seen_at(sites))

@@ -79,5 +79,5 @@ def test_refusals():
     assert "spectrum" in refused("report", model, "-o", "a.png", "--figure", "x", status=2)
     assert "--label" in refused("report", model, "-o", "a.html", "--color", "x", status=2)
     assert "4 rows" in refused("report", model, "-o", "a.html", "--data", FIXTURES / "rows.csv")
-    assert ".svg" in refused("fit", FIXTURES / "rows.csv", "-o", "m", "--plot", "a.pdf", status=2)
+    assert ".svg" in refused("fit", FIXTURES / "rows.csv", "-o", "m", "--plot", "a.jpg", status=2)
     assert not list(Path().iterdir())

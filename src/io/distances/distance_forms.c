@@ -1,4 +1,5 @@
 #include "io/distances/distance_forms.h"
+#include "io/distances/pair_list.h"
 
 #include "core/types.h"
 #include "numeric/ranking.h"
@@ -31,12 +32,6 @@ retino_status rt_new_square(retino_context *context, const char *name, int64_t c
     rt_arena_adopt(&(*source)->arena, &arena);
     (*source)->name = rt_copy_text(context, &(*source)->arena, name);
     return rt_source_deliver((*source)->arena.status, *source, source);
-}
-
-const char *rt_number_as_name(retino_context *context, rt_arena *arena, double number) {
-    char text[32];
-    snprintf(text, sizeof text, "%.0f", number + 0.0);
-    return rt_copy_text(context, arena, text);
 }
 
 static double cell(const read_table *self, int64_t row, int64_t column) {

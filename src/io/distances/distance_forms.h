@@ -13,12 +13,4 @@ retino_status rt_square_distances(retino_context *context, retino_source *table,
 retino_status rt_new_square(retino_context *context, const char *name, int64_t count,
                             double **values, retino_source **source);
 
-/* Makes a sparse source of a table that lists pairs, or leaves NULL if it does not. */
-retino_status rt_read_pair_list(retino_context *context, const retino_source *listed,
-                                const rt_table *table, const double *values,
-                                retino_source **source);
-
-/* A number as a name. NULL when memory runs out. */
-const char *rt_number_as_name(retino_context *context, rt_arena *arena, double number);
-
 #endif

@@ -1,10 +1,17 @@
-/* A table with a row for each pair: two names and a distance. */
+#include "io/distances/pair_list.h"
+
 #include "core/sources/sparse.h"
-#include "io/distances/distance_forms.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char *rt_number_as_name(retino_context *context, rt_arena *arena, double number) {
+    char text[32];
+    snprintf(text, sizeof text, "%.0f", number + 0.0);
+    return rt_copy_text(context, arena, text);
+}
 
 typedef struct end {
     const char *name;

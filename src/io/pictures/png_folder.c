@@ -1,11 +1,12 @@
 /* One PNG per row, in colour if the last of its three axes is 3.  8- and 16-bit values are kept;
  * others are scaled from black to white. */
-#include "io/pictures/png_folder.h"
-
 #include "core/pool.h"
 #include "core/shape.h"
 #include "core/types.h"
+#include "io/pictures/class_folders.h"
 #include "io/stream/output_folder.h"
+
+#include <retino/files.h>
 
 #include <errno.h>
 #include <math.h>
@@ -13,7 +14,7 @@
 
 typedef struct picture_job {
     const retino_source *source;
-    const char *folder;
+    const rt_class_folders *folders;
     int64_t width, height, channels;
     int depth;
     rt_block block;
@@ -22,10 +23,6 @@ typedef struct picture_job {
     uint8_t *samples; /* two bytes per column and worker */
     atomic_int error;
 } picture_job;
-
-static void picture_path(const picture_job *job, int64_t number, char *path) {
-    snprintf(path, PATH_MAX, "%.4000s/%06" PRId64 ".png", job->folder, number);
-}
 
 static void to_samples(const picture_job *job, const double *values, uint8_t *samples) {
     const retino_source *source = job->source;
@@ -83,7 +80,8 @@ static void write_picture(void *argument, int64_t row, int worker) {
     to_samples(job, values, samples);
 
     char path[PATH_MAX];
-    picture_path(job, job->first + row, path);
+    snprintf(path, sizeof path, "%.3800s/%s", job->folders->root,
+             rt_name_picture(job->folders, row, job->first + row).text);
     FILE *file = fopen(path, "wbxe");
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, leave_quietly, NULL);
     png_infop info = png_create_info_struct(png);
@@ -93,7 +91,8 @@ static void write_picture(void *argument, int64_t row, int worker) {
     png_destroy_write_struct(&png, &info);
 }
 
-retino_status rt_write_pngs(retino_context *context, retino_source *source, const char *folder) {
+retino_status retino_source_write_classes(retino_context *context, retino_source *source,
+                                          const char *classes, const char *folder) {
     const retino_shape *shape = &source->row_shape;
     bool is_colour = shape->axes == 3 && shape->extent[2] == 3;
     if (shape->axes > 2 && !is_colour)
@@ -105,27 +104,31 @@ retino_status rt_write_pngs(retino_context *context, retino_source *source, cons
 
     retino_status status;
     rt_arena arena = {0};
+    rt_class_folders folders;
     int64_t width = shape->extent[shape->axes - 1 - is_colour], channels = is_colour ? 3 : 1;
     picture_job job = {
         .source = source,
-        .folder = output.temporary,
+        .folders = &folders,
         .width = width,
         .height = source->columns / width / channels,
         .channels = channels,
         .depth = source->type == RETINO_UINT16 ? 16 : 8,
         .values = RT_NEW_2D(context, &arena, double, context->threads, source->columns),
         .samples = RT_NEW_2D(context, &arena, uint8_t, context->threads, 2 * source->columns)};
+    RT_TRY(rt_class_folders_open(context, source, classes, output.temporary, &folders));
     RT_TRY(arena.status);
     do {
         job.first += job.block.rows;
         RT_TRY(rt_source_next(context, source, rt_block_rows(rt_source_row_bytes(source)),
                               &job.block));
         RT_TRY(rt_progress(context, "writing", rt_source_fraction(source)));
+        RT_TRY(rt_class_folders_add(context, &folders, job.first));
         RT_TRY(rt_parallel(context, job.block.rows, write_picture, &job));
         if (job.error)
             RT_TRY(rt_cannot_write(context, folder, job.error));
     } while (job.block.rows > 0);
 cleanup:
     rt_arena_free(&arena);
-    return rt_output_folder_close(context, &output, status);
+    return rt_output_folder_close(context, &output,
+                                  rt_class_folders_close(context, &folders, status));
 }

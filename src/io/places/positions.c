@@ -11,8 +11,9 @@ static void write_header(rt_output *output, const rt_layout *layout) {
                     layout->axes > 2 ? ",layer,z" : "");
     for (int axis = 4; axis <= layout->axes; axis++)
         rt_output_print(output, ",x%d", axis);
-    rt_output_print(output, "%s%s\n", layout->channel ? ",channel" : "",
-                    layout->site ? ",site" : "");
+    rt_output_print(output, "%s%s%s\n", layout->channel ? ",channel" : "",
+                    layout->site ? ",site" : "",
+                    layout->modules.count ? ",module,connectivity" : "");
 }
 
 static void write_cell(rt_output *output, const rt_layout *layout, int64_t column, int from_last) {
@@ -29,6 +30,12 @@ static void write_position(rt_output *output, const rt_layout *layout, int64_t c
     int axis = layout->axes - 1 - from_last;
     rt_output_write(output, ",", 1);
     rt_csv_number(output, axis < 0 && !isnan(position[0]) ? 0 : position[RT_MAX(axis, 0)]);
+}
+
+static void write_module(rt_output *output, const rt_modules *modules, int64_t column) {
+    bool is_member = modules->module[column] >= 0;
+    rt_output_print(output, is_member ? ",%d," : ",,", modules->module[column]);
+    rt_csv_number(output, is_member ? round(modules->connectivity[column] * 1000) / 1000 : NAN);
 }
 
 retino_status retino_positions_write(retino_context *context, const retino_model *model,
@@ -59,6 +66,8 @@ retino_status retino_positions_write(retino_context *context, const retino_model
             rt_output_print(&output, ",%d", layout.channel[column]);
         if (layout.site)
             rt_output_print(&output, layout.site[column] < 0 ? "," : ",%d", layout.site[column]);
+        if (layout.modules.count)
+            write_module(&output, &layout.modules, column);
         rt_output_write(&output, "\n", 1);
     }
 cleanup:

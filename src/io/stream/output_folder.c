@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,22 +48,24 @@ retino_status rt_output_folder_open(retino_context *context, const char *path,
 }
 
 /* Returns the first errno. */
-static int clear_temporary(const rt_output_folder *folder, bool moves_up) {
+static int move_up(const rt_output_folder *folder) {
     DIR *listing = opendir(folder->temporary);
     if (!listing)
         return errno;
     int error = 0;
-    for (const char *name; (name = next_name(listing));) {
+    for (const char *name; !error && (name = next_name(listing));) {
         char above[NAME_MAX + 4];
         snprintf(above, sizeof above, "../%s", name);
-        if (moves_up && !error && renameat(dirfd(listing), name, dirfd(listing), above) != 0)
-            error = errno;
-        if (!moves_up || error)
-            unlinkat(dirfd(listing), name, 0);
+        error = renameat(dirfd(listing), name, dirfd(listing), above) == 0 ? 0 : errno;
     }
     closedir(listing);
-    rmdir(folder->temporary);
     return error;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts, (void)kind, (void)place;
+    remove(path);
+    return 0;
 }
 
 retino_status rt_output_folder_close(retino_context *context, const rt_output_folder *folder,
@@ -74,6 +77,9 @@ retino_status rt_output_folder_close(retino_context *context, const rt_output_fo
             return RETINO_OK;
         status = rt_cannot_write(context, folder->target, errno);
     }
-    int error = clear_temporary(folder, status == RETINO_OK);
+    int error = status == RETINO_OK ? move_up(folder) : 0;
+    /* The walk needs memory, which may be what ran out. */
+    if (rmdir(folder->temporary) != 0)
+        nftw(folder->temporary, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     return status == RETINO_OK && error ? rt_cannot_write(context, folder->target, error) : status;
 }

@@ -8,7 +8,7 @@
 #include "layout/columns/column_space.h"
 #include "manifold/neighbour_graph.h"
 
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef RT_LAYOUT_COLUMNS_GROUP_MOMENTS_H
 #define RT_LAYOUT_COLUMNS_GROUP_MOMENTS_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "stats/correlations.h"
 
 /* The moments of each group's weighted sum of its standardised columns, over all the rows that the

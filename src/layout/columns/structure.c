@@ -2,7 +2,7 @@
 
 #include "layout/columns/column_space.h"
 #include "manifold/spectrum.h"
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "layout/geometry/lattice.h"
 #include "layout/geometry/places.h"
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "numeric/kd_tree.h"
 
 #define RT_NEAR_SITES 24 /* as many as the site search ties together */

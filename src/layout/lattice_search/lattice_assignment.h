@@ -6,7 +6,7 @@
 #include "core/random.h"
 #include "layout/geometry/geometry.h"
 #include "layout/search/assignment.h"
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 
 #define RT_KERNEL_REACH 4096 /* the squared distance from which K stays level */
 

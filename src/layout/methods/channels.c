@@ -4,7 +4,7 @@
 #include "layout/methods/by_group.h"
 #include "layout/methods/channel_order.h"
 #include "numeric/disjoint_sets.h"
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "numeric/kd_tree.h"
 #include "stats/partners/signed_affinity.h"
 

@@ -4,6 +4,8 @@
 #define RT_LAYOUT_MODEL_LAYOUT_H
 
 #include "core/model.h"
+#include "layout/columns/categories.h"
+#include "layout/columns/modules.h"
 #include "layout/columns/structure.h"
 #include "layout/geometry/anchors.h"
 #include "layout/geometry/sites.h"
@@ -11,6 +13,7 @@
 #include <retino/layout.h>
 
 #define RT_STATUS_COUNT (RETINO_COLUMN_MISSING + 1)
+#define RT_QUANTILES 101
 
 /* What a column's cell means. */
 typedef enum rt_cell_use {
@@ -24,7 +27,7 @@ typedef struct rt_layout_settings {
     retino_layout_method method;
     retino_effort effort;
     retino_scale scale;
-    int64_t seed, neighbors, drift_rows;
+    int64_t seed, neighbors, drift_rows, modules;
     double delta, gamma, radius;
     bool removes_common;
 } rt_layout_settings;
@@ -69,7 +72,11 @@ typedef struct rt_layout {
     int64_t solver_fact_count;       /* what an embedding method says of its own work */
     const rt_entry *solver_facts;
 
+    rt_modules modules;
+    rt_categories categories; /* stored, but read back only by rt_layout_input() */
+
     double *mean;
+    double *quantiles;       /* columns x RT_QUANTILES, for that scale */
     double *offset, *factor; /* NULL when values are rendered as they are */
     double black, white;
 } rt_layout;

@@ -1,5 +1,6 @@
 #include "layout/model/layout_model.h"
 
+#include "core/labels.h"
 #include "core/options.h"
 #include "core/shape.h"
 #include "manifold/spectrum.h"
@@ -10,6 +11,7 @@
 const char *const rt_layout_method_names[] = {"grid",   "isomap", "lle",      "mvu", "mds",
                                               "stress", "free",   "spectral", NULL};
 const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
+const char *const rt_layout_scale_names[] = {"none", "standard", "minmax", "log", "quantile", NULL};
 
 static const char *const structure_names[] = {"none", "manifold", "grid", NULL};
 
@@ -35,6 +37,8 @@ static const struct column_array {
     {"mean", offsetof(rt_layout, mean), RETINO_FLOAT64},
     {"offset", offsetof(rt_layout, offset), RETINO_FLOAT64},
     {"factor", offsetof(rt_layout, factor), RETINO_FLOAT64},
+    {"module", offsetof(rt_layout, modules.module), RETINO_INT32},
+    {"connectivity", offsetof(rt_layout, modules.connectivity), RETINO_FLOAT64},
 };
 
 static retino_shape array_shape(const rt_layout *layout, const struct column_array *array) {
@@ -71,13 +75,17 @@ static void store_settings(retino_context *context, const rt_layout *layout, ret
     rt_model_add_integer(context, model, "seed", settings->seed);
     if (!isnan(layout->agreement))
         store_text(context, model, "effort", rt_effort_names[settings->effort]);
-    store_text(context, model, "scale", rt_scale_names[settings->scale]);
+    store_text(context, model, "scale", rt_layout_scale_names[settings->scale]);
     store_count(context, model, "neighbors", settings->neighbors);
     store_real(context, model, "delta", settings->delta);
     store_real(context, model, "gamma", settings->gamma);
     store_real(context, model, "radius", settings->radius);
     store_count(context, model, "remove_common", settings->removes_common);
     store_count(context, model, "drift_rows", settings->drift_rows);
+    store_count(context, model, "modules_wanted", settings->modules);
+    /* The first release would draw these with no curve. */
+    if (settings->scale >= RETINO_SCALE_LOG)
+        rt_model_add_integer(context, model, "format_version", 2);
 }
 
 static void store_geometry(retino_context *context, const rt_layout *layout, retino_model *model) {
@@ -130,6 +138,14 @@ retino_status rt_layout_store(retino_context *context, const rt_layout *layout,
             rt_model_add_copy(context, model, array->name, RT_ENTRY_ARRAY, array->type,
                               array_shape(layout, array), values);
     }
+    if (layout->modules.module)
+        rt_model_add_integer(context, model, "modules", layout->modules.count);
+    if (layout->quantiles)
+        rt_model_add_copy(context, model, "quantiles", RT_ENTRY_ARRAY, RETINO_FLOAT64,
+                          rt_shape_2d(layout->columns, RT_QUANTILES), layout->quantiles);
+    if (layout->categories.count > 0)
+        rt_model_add_texts(context, model, "categories", layout->categories.texts,
+                           2 * layout->categories.count);
     rt_model_add_names(context, model, layout->column_names, layout->columns);
     return model->arena.status;
 }
@@ -146,7 +162,7 @@ static retino_status read_choices(retino_context *context, const retino_model *m
     layout->is_checked_map = rt_model_text_is(model, "method", CHECK_METHOD);
     if (!layout->is_checked_map)
         RT_CHECK(rt_model_choice(context, model, "method", rt_layout_method_names, &method));
-    RT_CHECK(rt_model_choice(context, model, "scale", rt_scale_names, &scale));
+    RT_CHECK(rt_model_choice(context, model, "scale", rt_layout_scale_names, &scale));
     RT_CHECK(rt_model_choice(context, model, "structure", structure_names, &structure));
     if (rt_model_has(model, "effort"))
         RT_CHECK(rt_model_choice(context, model, "effort", rt_effort_names, &effort));
@@ -173,6 +189,8 @@ static void read_facts(const retino_model *model, rt_layout *layout) {
     settings->delta = retino_model_number(model, "delta");
     settings->gamma = retino_model_number(model, "gamma");
     settings->radius = retino_model_number(model, "radius");
+    settings->modules = read_count(model, "modules_wanted");
+    layout->modules.count = (int32_t)RT_MIN(read_count(model, "modules"), RT_MOST_MODULES);
     layout->rows = read_count(model, "rows");
     layout->columns = read_count(model, "columns");
     layout->input_columns = RT_MIN(read_count(model, "input_columns"), RT_MAX_CELLS);
@@ -227,6 +245,9 @@ static bool read_arrays(const retino_model *model, rt_layout *layout) {
             return false;
         memcpy((char *)layout + array->offset, &values, sizeof values);
     }
+    if (layout->settings.scale == RETINO_SCALE_QUANTILE)
+        layout->quantiles = rt_model_find(model, "quantiles", RETINO_FLOAT64,
+                                          rt_shape_2d(layout->columns, RT_QUANTILES));
     int64_t channels = layout->channel ? read_count(model, "channels") : 1;
     layout->channels = (int)RT_MIN(channels, RETINO_MAX_CHANNELS);
     return channels >= 1 && channels <= RETINO_MAX_CHANNELS && read_edges(model, layout) &&
@@ -236,6 +257,10 @@ static bool read_arrays(const retino_model *model, rt_layout *layout) {
 static bool parts_agree(const retino_model *model, const rt_layout *layout) {
     return !(layout->channels > 1 && layout->axes == RETINO_MAX_AXES) &&
            rt_lattice_has_axes(layout->lattice, layout->axes) &&
+           (layout->settings.scale != RETINO_SCALE_QUANTILE || layout->quantiles) &&
+           (layout->settings.scale < RETINO_SCALE_LOG || layout->factor) &&
+           !layout->modules.module == !layout->modules.connectivity &&
+           (layout->modules.count == 0 || layout->modules.module) &&
            !layout->offset == !layout->factor && layout->settings.gamma >= 0 &&
            layout->settings.radius > 0 &&
            (model->name_count == 0 || model->name_count == layout->columns);
@@ -261,6 +286,15 @@ static bool column_is_sound(const rt_layout *layout, int64_t column) {
     if (layout->factor &&
         !isfinite(layout->offset[column] + layout->factor[column] + 1 / layout->factor[column]))
         return false;
+    if (layout->modules.module && (layout->modules.module[column] < -1 ||
+                                   layout->modules.module[column] >= layout->modules.count ||
+                                   !isfinite(layout->modules.connectivity[column])))
+        return false;
+    for (int i = 0; layout->quantiles && i < RT_QUANTILES; i++) {
+        const double *level = layout->quantiles + column * RT_QUANTILES + i;
+        if (!isfinite(*level) || (i > 0 && level[-1] > *level))
+            return false;
+    }
     /* A map may leave columns out. */
     bool needs_cell = layout->cell_use != RT_NEAREST_CELLS && !layout->is_checked_map;
     return layout->status[column] < RT_STATUS_COUNT &&
@@ -301,6 +335,23 @@ retino_status rt_layout_open(retino_context *context, const retino_model *model,
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "the model is damaged: column %" PRId64 " has no valid place", column);
     return layout->cell_use == RT_OWN_CELLS ? check_own_cells(context, layout) : RETINO_OK;
+}
+
+retino_status rt_layout_input(retino_context *context, const retino_model *model,
+                              retino_source *input, bool allows_absent, retino_source **source) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_categories categories;
+    *source = NULL;
+    categories.texts = rt_model_texts(context, &arena, model, "categories", &categories.count);
+    categories.count /= 2;
+    RT_TRY(arena.status);
+    RT_TRY(rt_categorised_source(context, input, &categories, allows_absent, source));
+    if (*source)
+        rt_arena_adopt(&(*source)->arena, &arena);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }
 
 int64_t retino_layout_input_column(const retino_model *model, int64_t column) {

@@ -12,7 +12,12 @@ retino_status rt_layout_store(retino_context *context, const rt_layout *layout,
  * from the model, and has none of the solver's facts. */
 retino_status rt_layout_open(retino_context *context, const retino_model *model, rt_layout *layout);
 
+/* The input with a column for each of the model's categories, or NULL if it needs none. */
+retino_status rt_layout_input(retino_context *context, const retino_model *model,
+                              retino_source *input, bool allows_absent, retino_source **source);
+
 /* As the options take them and a model records them. */
-extern const char *const rt_layout_method_names[], *const rt_effort_names[];
+extern const char *const rt_layout_method_names[], *const rt_effort_names[],
+                                                       *const rt_layout_scale_names[];
 
 #endif

@@ -4,7 +4,7 @@
 #define RT_LAYOUT_SITE_SEARCH_PARTS_H
 
 #include "layout/geometry/sites.h"
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "stats/partners/partner_graph.h"
 
 /* Both are numbered from the largest down. */

@@ -3,7 +3,7 @@
 #define RT_LAYOUT_TOPOLOGY_TOPOLOGY_H
 
 #include "layout/geometry/lattice.h"
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 
 typedef enum rt_topology_kind {
     RT_FLAT,

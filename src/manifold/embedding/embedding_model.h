@@ -4,7 +4,7 @@
 
 #include "manifold/embedding/input.h"
 #include "manifold/points.h"
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 
 /* Borrows from the model. Lengths inside are divided by `unit`, all but the coordinates. */
 typedef struct rt_embedding_model {

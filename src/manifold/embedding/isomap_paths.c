@@ -4,7 +4,7 @@
 #include "core/model.h"
 #include "core/shape.h"
 #include "manifold/embedding/embedding_model.h"
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 /* The norm of the centred kernel that the embedding leaves out, over the number of points. */
 static double kernel_error(const rt_embedding_model *view, rt_lengths paths, double *means) {

@@ -4,7 +4,7 @@
 #include "manifold/distance_matrix.h"
 #include "manifold/methods/patches.h"
 #include "manifold/point_search.h"
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #include <string.h>
 

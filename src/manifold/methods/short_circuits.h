@@ -2,7 +2,7 @@
 #ifndef RT_MANIFOLD_METHODS_SHORT_CIRCUITS_H
 #define RT_MANIFOLD_METHODS_SHORT_CIRCUITS_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 
 /* Rebuilds the graph without the edges that jump between far parts of the manifold. */
 retino_status rt_prune_short_circuits(retino_context *context, rt_arena *arena, int dims,

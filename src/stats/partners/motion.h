@@ -6,7 +6,7 @@
 #ifndef RT_STATS_PARTNERS_MOTION_H
 #define RT_STATS_PARTNERS_MOTION_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "stats/correlations.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef RT_STATS_PARTNERS_SIGNED_AFFINITY_H
 #define RT_STATS_PARTNERS_SIGNED_AFFINITY_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "stats/partners/partner_graph.h"
 
 #define RT_MOST_SIGNED_PARTNERS 48

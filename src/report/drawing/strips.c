@@ -1,7 +1,7 @@
 /* Rows of images with a title beside each. */
 #include "core/source.h"
 #include "core/types.h"
-#include "report/canvas.h"
+#include "report/drawing/canvas.h"
 
 #include <retino/figures.h>
 

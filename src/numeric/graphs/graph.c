@@ -1,4 +1,4 @@
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 
 #include "core/pool.h"
 #include "numeric/ranking.h"

@@ -1,6 +1,6 @@
 /* Sparse undirected graphs with weighted edges. */
-#ifndef RT_NUMERIC_GRAPH_H
-#define RT_NUMERIC_GRAPH_H
+#ifndef RT_NUMERIC_GRAPHS_GRAPH_H
+#define RT_NUMERIC_GRAPHS_GRAPH_H
 
 #include "core/arena.h"
 #include "kernels/kernels.h"

@@ -1,6 +1,6 @@
 /* Text and bytes for HTML and SVG. */
-#ifndef RT_REPORT_MARKUP_H
-#define RT_REPORT_MARKUP_H
+#ifndef RT_REPORT_DRAWING_MARKUP_H
+#define RT_REPORT_DRAWING_MARKUP_H
 
 #include "io/stream/output.h"
 

@@ -1,4 +1,4 @@
-#include "report/markup.h"
+#include "report/drawing/markup.h"
 
 #include <errno.h>
 #include <jansson.h>

@@ -1,12 +1,21 @@
-#include "report/chart.h"
+#include "report/drawing/chart.h"
 
 #include "io/text/numbers.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define MANY_MARKS 20000 /* from which a dot is a plain square, which is far faster */
 #define TICK_SPACING 70
 #define HEXAGON_RADIUS 0.5774
+
+#define KEYS_WIDTH 170
+#define RAMP_WIDTH 104
+
+static const rt_text_style key_style = {12, 0, RT_INK, .letters = 60},
+                           keys_title_style = {13, 0, RT_INK, true, .letters = 50},
+                           ramp_title_style = {13, 0.5, RT_INK, .is_upright = true, .letters = 40};
 
 typedef struct range {
     double low, high;
@@ -33,9 +42,38 @@ static range find_range(const rt_chart *chart, int axis) {
     return (range){found.low - pad, found.high + pad};
 }
 
+typedef struct number_text {
+    char text[RT_NUMBER_ROOM];
+} number_text;
+
+static number_text format_number(double value) {
+    number_text number;
+    snprintf(number.text, sizeof number.text,
+             fabs(value) >= 1000 && fabs(value) < 1e6 ? "%.0f" : "%.4g", value + 0.0);
+    return number;
+}
+
+static double ramp_tick(const rt_chart *chart, int tick) {
+    return chart->low + (chart->high - chart->low) * tick / 2;
+}
+
+double rt_chart_extra_width(const rt_chart *chart) {
+    if (!chart->legend)
+        return 0;
+    double width = chart->key_count ? 20 + rt_text_width(chart->legend, keys_title_style) : 0;
+    for (int64_t key = 0; key < chart->key_count; key++)
+        width = fmax(width, 36 + rt_text_width(chart->keys[key], key_style));
+    for (int tick = 0; chart->key_count == 0 && tick <= 2; tick++)
+        width =
+            fmax(width, 53 + rt_text_width(format_number(ramp_tick(chart, tick)).text, key_style));
+    return fmax(ceil(width) - (chart->key_count ? KEYS_WIDTH : RAMP_WIDTH), 0);
+}
+
 static rt_box inner_box(const rt_chart *chart, rt_box box) {
     double left = chart->y_title ? 78 : 4, bottom = chart->x_title ? 46 : 4;
-    double right = !chart->legend ? (chart->x_title ? 20 : 4) : chart->key_count ? 170 : 104;
+    double right = !chart->legend
+                       ? (chart->x_title ? 20 : 4)
+                       : (chart->key_count ? KEYS_WIDTH : RAMP_WIDTH) + rt_chart_extra_width(chart);
     return (rt_box){box.left + left, box.top + 10, box.width - left - right,
                     box.height - 10 - bottom};
 }
@@ -45,18 +83,24 @@ double rt_chart_aspect(const rt_chart *chart) {
     return (y.high - y.low) / (x.high - x.low);
 }
 
+static double legend_height(const rt_chart *chart) {
+    return fmax(120, chart->key_count ? 30 + 20.0 * (double)chart->key_count
+                                      : rt_text_width(chart->legend, ramp_title_style) + 4);
+}
+
+double rt_chart_least_height(const rt_chart *chart) {
+    return (chart->legend ? legend_height(chart) : 60) - inner_box(chart, (rt_box){0}).height;
+}
+
 double rt_chart_height(const rt_chart *chart, double width) {
     rt_box inner = inner_box(chart, (rt_box){0, 0, width, 0});
     double aspect = chart->keeps_aspect ? rt_chart_aspect(chart) : 0.6;
-    double least = chart->legend ? fmax(120, 30 + 20.0 * (double)chart->key_count) : 60;
-    return fmax(inner.width * fmin(aspect, 1), least) - inner.height;
+    return fmax(inner.width * fmin(aspect, 1) - inner.height, rt_chart_least_height(chart));
 }
 
 static void draw_number(rt_canvas *canvas, double x, double y, double value, double anchor) {
-    char text[RT_NUMBER_ROOM];
-    snprintf(text, sizeof text, fabs(value) >= 1000 && fabs(value) < 1e6 ? "%.0f" : "%.4g",
-             value + 0.0);
-    rt_draw_text(canvas, x, y, text, (rt_text_style){12, anchor, RT_FAINT_INK});
+    rt_draw_text(canvas, x, y, format_number(value).text,
+                 (rt_text_style){12, anchor, RT_FAINT_INK});
 }
 
 /* The logarithm of the index-th of 1, 2, 5, 10 and so on. */
@@ -104,38 +148,35 @@ static void paint_mark(cairo_t *pen, const rt_mark *mark) {
         cairo_fill(pen);
 }
 
-static void draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, double top,
-                        double height) {
+void rt_draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, double top,
+                    double height) {
     enum {
         STEPS = 64
     };
     cairo_t *pen = canvas->pen;
     for (int64_t key = 0; key < chart->key_count; key++) {
         double y = top + 28 + 20 * (double)key;
-        rt_mark mark = chart->key_marks ? chart->key_marks[key]
-                                        : (rt_mark){.size = 1, .color = rt_key_color(key)};
+        rt_mark mark = chart->key_marks
+                           ? chart->key_marks[key]
+                           : (rt_mark){.size = 1, .color = rt_key_color(&chart->palette, key)};
         cairo_new_path(pen);
         cairo_arc(pen, left + 5, y, 5 * mark.size, 0, 2 * M_PI);
         paint_mark(pen, &mark);
-        rt_draw_text(canvas, left + 16, y, chart->keys[key],
-                     (rt_text_style){12, 0, RT_INK, .letters = 19});
+        rt_draw_text(canvas, left + 16, y, chart->keys[key], key_style);
     }
     if (chart->key_count > 0) {
-        rt_draw_text(canvas, left, top + 6, chart->legend,
-                     (rt_text_style){13, 0, RT_INK, true, .letters = 17});
+        rt_draw_text(canvas, left, top + 6, chart->legend, keys_title_style);
         return;
     }
-    height = fmin(height, 220);
+    height = fmin(height, fmax(220, legend_height(chart)));
     for (int step = 0; step < STEPS; step++) {
-        rt_set_color(pen, rt_ramp_color(1 - step / (STEPS - 1.0)));
+        rt_set_color(pen, rt_ramp_color(&chart->palette, 1 - step / (STEPS - 1.0)));
         cairo_rectangle(pen, left + 16, top + height * step / STEPS, 12, height / STEPS + 0.6);
         cairo_fill(pen);
     }
-    rt_draw_text(canvas, left + 4, top + height / 2, chart->legend,
-                 (rt_text_style){13, 0.5, RT_INK, .is_upright = true, .letters = 30});
+    rt_draw_text(canvas, left + 4, top + height / 2, chart->legend, ramp_title_style);
     for (int tick = 0; tick <= 2; tick++)
-        draw_number(canvas, left + 33, top + height * (1 - tick / 2.0),
-                    chart->low + (chart->high - chart->low) * tick / 2, 0);
+        draw_number(canvas, left + 33, top + height * (1 - tick / 2.0), ramp_tick(chart, tick), 0);
 }
 
 static void trace_mark(cairo_t *pen, const rt_chart *chart, int64_t index, double dot) {
@@ -202,8 +243,8 @@ void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box outer) {
         draw_axis(canvas, chart, box, 1, y);
     draw_marks(canvas->pen, chart, box);
     if (chart->legend)
-        draw_legend(canvas, chart, box.left + box.width + 16, box.top,
-                    inner_box(chart, outer).height);
+        rt_draw_legend(canvas, chart, box.left + box.width + 16, box.top,
+                       inner_box(chart, outer).height);
 }
 
 void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride) {
@@ -214,6 +255,46 @@ void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride) {
         chart->high = fmax(chart->high, values[i * stride]);
     }
     for (int64_t i = 0; i < chart->count; i++)
-        chart->marks[i].color = rt_ramp_color((values[i * stride] - chart->low) /
-                                              fmax(chart->high - chart->low, 1e-300));
+        chart->marks[i].color =
+            rt_ramp_color(&chart->palette, (values[i * stride] - chart->low) /
+                                               fmax(chart->high - chart->low, 1e-300));
+}
+
+int64_t rt_find_key(const rt_chart *chart, const char *text) {
+    int64_t key = 0;
+    while (key < chart->key_count && strcmp(chart->keys[key], text) != 0)
+        key++;
+    return key;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void rt_list_keys(rt_chart *chart, const char *const *texts, int64_t count, int64_t stride) {
+    bool has_more = false;
+    chart->key_count = 0;
+    for (int64_t i = 0; i < count && !has_more; i++) {
+        const char *text = texts[i * stride];
+        if (!text || rt_find_key(chart, text) < chart->key_count)
+            continue;
+        has_more = chart->key_count == RT_KEY_COLORS;
+        chart->keys[chart->key_count++] = has_more ? "others" : text;
+    }
+    qsort(chart->keys, (size_t)(chart->key_count - has_more), sizeof *chart->keys, compare_keys);
+}
+
+void rt_color_by_label(rt_chart *chart, const char *const *texts, int64_t stride, double *values) {
+    rt_list_keys(chart, texts, chart->count, stride);
+    bool is_numeric = chart->key_count > RT_KEY_COLORS;
+    for (int64_t i = 0; i < chart->count; i++) {
+        const char *text = texts[i * stride], *end = strchr(text, 0);
+        values[i] = NAN;
+        is_numeric = is_numeric && rt_parse_number(text, end, '.', &values[i]) == end;
+        chart->marks[i].color = rt_key_color(&chart->palette, rt_find_key(chart, text));
+    }
+    if (is_numeric) {
+        chart->key_count = 0;
+        rt_color_by_value(chart, values, 1);
+    }
 }

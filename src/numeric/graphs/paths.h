@@ -1,8 +1,8 @@
 /* Shortest paths. */
-#ifndef RT_NUMERIC_PATHS_H
-#define RT_NUMERIC_PATHS_H
+#ifndef RT_NUMERIC_GRAPHS_PATHS_H
+#define RT_NUMERIC_GRAPHS_PATHS_H
 
-#include "numeric/graph.h"
+#include "numeric/graphs/graph.h"
 #include "numeric/lengths.h"
 
 /* Fills sources x vertices with path lengths, by Dijkstra's method; infinite where there is no

@@ -4,7 +4,7 @@
  * order. One search by Dijkstra's method gives that order. Sweeps along it (Bellman, 1958) then
  * settle the whole group, and each after the first visits only what a change has touched. */
 #include "core/pool.h"
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Marks between axes, with a legend. */
-#ifndef RT_REPORT_CHART_H
-#define RT_REPORT_CHART_H
+#ifndef RT_REPORT_DRAWING_CHART_H
+#define RT_REPORT_DRAWING_CHART_H
 
-#include "report/canvas.h"
+#include "report/drawing/canvas.h"
 
 typedef enum rt_mark_kind {
     RT_DOTS,
@@ -32,6 +32,7 @@ typedef struct rt_chart {
     int64_t key_count;
     const char *keys[RT_KEY_COLORS + 1];
     const rt_mark *key_marks; /* how each key looks; NULL for rt_key_color() */
+    rt_palette palette;
 
     /* Drawing sets these: a value lies at origin + scale x value on the canvas. */
     double origin[2], scale[2];
@@ -39,12 +40,28 @@ typedef struct rt_chart {
 
 /* The height of the marks' range over its width. */
 double rt_chart_aspect(const rt_chart *chart);
+/* By how much its legend is wider than usual. */
+double rt_chart_extra_width(const rt_chart *chart);
+/* What its legend needs. */
+double rt_chart_least_height(const rt_chart *chart);
 /* The height at which a chart of that width wastes no room. */
 double rt_chart_height(const rt_chart *chart, double width);
 void rt_draw_chart(rt_canvas *canvas, rt_chart *chart, rt_box outer);
+/* The legend alone, for several charts that share it. */
+void rt_draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, double top,
+                    double height);
 
 /* Colours the marks by every `stride`th value, and sets the ramp's ends. */
 void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride);
+
+/* Makes keys of the first different ones of every `stride`th text, sorted, and one of "others" if
+ * more follow. A text may be NULL. */
+void rt_list_keys(rt_chart *chart, const char *const *texts, int64_t count, int64_t stride);
+/* `key_count` for a text that is none. */
+int64_t rt_find_key(const rt_chart *chart, const char *text);
+/* Colours the marks by their texts' keys, or by value where there are many and all are numbers.
+ * `values` is scratch, with room for the marks. */
+void rt_color_by_label(rt_chart *chart, const char *const *texts, int64_t stride, double *values);
 
 static inline double rt_chart_x(const rt_chart *chart, int64_t mark) {
     return chart->origin[0] + chart->scale[0] * chart->marks[mark].x;

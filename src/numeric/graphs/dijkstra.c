@@ -1,5 +1,5 @@
 #include "core/pool.h"
-#include "numeric/paths.h"
+#include "numeric/graphs/paths.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,8 @@
-#include "report/canvas.h"
+#include "report/drawing/canvas.h"
 
+#include "io/text/numbers.h"
+
+#include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <math.h>
 #include <string.h>
@@ -11,23 +14,45 @@ static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
+static bool is_vector(const rt_canvas *canvas) {
+    return canvas->form == RT_AS_SVG || canvas->form == RT_AS_PDF;
+}
+
+static bool keeps_words_apart(const rt_canvas *canvas) {
+    return canvas->form == RT_AS_SVG || canvas->form == RT_AS_SVG_OVER_PNG;
+}
+
 void rt_canvas_open(rt_canvas *canvas, rt_canvas_form form, double width, double height,
                     double zoom) {
-    *canvas = (rt_canvas){form, ceil(width), ceil(height)};
+    *canvas = (rt_canvas){form, ceil(width), ceil(height), 1};
     rt_memo_open(&canvas->picture);
     rt_memo_open(&canvas->words);
     cairo_surface_t *surface =
-        form == RT_AS_SVG
-            ? cairo_svg_surface_create_for_stream(write_bytes, &canvas->picture.output,
-                                                  canvas->width, canvas->height)
+        is_vector(canvas)
+            ? (form == RT_AS_SVG ? cairo_svg_surface_create_for_stream
+                                 : cairo_pdf_surface_create_for_stream)(
+                  write_bytes, &canvas->picture.output, canvas->width, canvas->height)
             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(zoom * canvas->width),
                                          (int)(zoom * canvas->height));
     canvas->pen = cairo_create(surface);
     cairo_surface_destroy(surface);
-    if (form != RT_AS_SVG)
+    if (!is_vector(canvas))
         cairo_scale(canvas->pen, zoom, zoom);
+    /* Letters rounded to whole pixels would outgrow their room in a small figure. */
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(canvas->pen, options);
+    cairo_font_options_destroy(options);
     rt_set_color(canvas->pen, 0xffffff);
     cairo_paint(canvas->pen);
+}
+
+void rt_canvas_fit(rt_canvas *canvas, double width, double height, double top) {
+    canvas->scale = fmin(canvas->width / width, canvas->height / height);
+    canvas->left = (canvas->width - canvas->scale * width) / 2;
+    canvas->top = (canvas->height - canvas->scale * height) / 2 - canvas->scale * top;
+    cairo_translate(canvas->pen, canvas->left, canvas->top);
+    cairo_scale(canvas->pen, canvas->scale, canvas->scale);
 }
 
 static void write_svg(const rt_canvas *canvas, rt_output *output) {
@@ -45,7 +70,11 @@ static void write_svg(const rt_canvas *canvas, rt_output *output) {
         rt_write_base64(output, (const unsigned char *)picture->bytes, picture->size);
         rt_output_print(output, "\"/>\n");
     }
-    rt_output_print(output, "<g font-family=\"sans-serif\">\n");
+    char scale[RT_NUMBER_ROOM + 1];
+    *rt_format_float(scale, (float)canvas->scale) = 0;
+    rt_output_print(output,
+                    "<g font-family=\"sans-serif\" transform=\"translate(%.0f %.0f) scale(%s)\">\n",
+                    canvas->left, canvas->top, scale);
     rt_output_write(output, canvas->words.bytes, canvas->words.size);
     rt_output_print(output, "</g>\n</svg>\n");
 }
@@ -54,7 +83,7 @@ retino_status rt_canvas_close(retino_context *context, rt_canvas *canvas, rt_out
     retino_status status = RETINO_OK;
     cairo_surface_t *surface = cairo_get_target(canvas->pen);
     cairo_status_t outcome = cairo_status(canvas->pen);
-    if (outcome == CAIRO_STATUS_SUCCESS && canvas->form != RT_AS_SVG)
+    if (outcome == CAIRO_STATUS_SUCCESS && !is_vector(canvas))
         outcome = cairo_surface_write_to_png_stream(surface, write_bytes, &canvas->picture.output);
     cairo_surface_finish(surface);
     outcome = outcome == CAIRO_STATUS_SUCCESS ? cairo_surface_status(surface) : outcome;
@@ -66,7 +95,7 @@ retino_status rt_canvas_close(retino_context *context, rt_canvas *canvas, rt_out
         status =
             RT_FAIL(context, outcome == CAIRO_STATUS_NO_MEMORY ? RETINO_NO_MEMORY : RETINO_IO_ERROR,
                     "cannot draw %s: %s", output->name, cairo_status_to_string(outcome));
-    else if (canvas->form == RT_AS_PNG)
+    else if (!keeps_words_apart(canvas))
         rt_output_write(output, canvas->picture.bytes, canvas->picture.size);
     else
         write_svg(canvas, output);
@@ -81,34 +110,24 @@ void rt_set_color(cairo_t *pen, uint32_t color) {
                          (color & 255) / 255.0);
 }
 
-/* Five stops of viridis (Smith and van der Walt, 2015). */
-uint32_t rt_ramp_color(double share) {
-    static const uint32_t stops[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
-    if (isnan(share))
-        return RT_NO_VALUE;
-    double at = 4 * fmax(0, fmin(share, 1));
-    int low = RT_MIN((int)at, 3);
-    uint32_t color = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        color |= (uint32_t)lround((stops[low] >> shift & 255) * (low + 1 - at) +
-                                  (stops[low + 1] >> shift & 255) * (at - low))
-                 << shift;
-    return color;
-}
-
-/* Okabe and Ito's colours for the colour-blind, then some of Tol's. */
-uint32_t rt_key_color(int64_t index) {
-    static const uint32_t colors[RT_KEY_COLORS] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00,
-                                                   0x56b4e9, 0xcc79a7, 0x000000, 0xf0e442,
-                                                   0x882255, 0x999933, 0x332288, 0x99ddcc};
-    return index >= 0 && index < RT_KEY_COLORS ? colors[index] : RT_NO_VALUE;
+/* The widths are a little over those of DejaVu Sans, which is the widest. */
+double rt_text_width(const char *text, rt_text_style style) {
+    rt_line line = rt_tidy_text(text, style.letters ? style.letters : RT_MOST_LETTERS);
+    double width = 0;
+    for (const unsigned char *at = (unsigned char *)line.text; *at; at++)
+        width += (*at & 0xc0) == 0x80                           ? 0
+                 : *at >= 0x80 || strchr("MWmw@%&#+<=>^~", *at) ? 1.02
+                 : strchr(" .,:;'!|()-iljftrIJ", *at)           ? 0.42
+                 : *at >= 'A' && *at <= 'Z'                     ? 0.79
+                                                                : 0.64;
+    return width * style.size * (style.is_bold ? 1.15 : 1);
 }
 
 void rt_draw_text(rt_canvas *canvas, double x, double y, const char *text, rt_text_style style) {
     static const char *const anchors[] = {"start", "middle", "end"};
     int letters = style.letters ? style.letters : RT_MOST_LETTERS;
     double drop = 0.35 * style.size;
-    if (canvas->form != RT_AS_PNG) {
+    if (keeps_words_apart(canvas)) {
         /* Whole numbers, as a decimal mark would follow the caller's locale. */
         rt_output_print(&canvas->words.output,
                         "<text transform=\"translate(%.0f %.0f)%s\" y=\"%.0f\" font-size=\"%.0f\" "
