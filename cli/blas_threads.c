@@ -2,6 +2,8 @@
 
 #include <sched.h>
 #include <stdbool.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* OpenBLAS's fork handler calls the second function too; no header has it. */
 void openblas_set_num_threads(int count);
@@ -13,8 +15,10 @@ static bool is_pinned;
 /* OpenBLAS counts the cores that the process may run on, so it is shown one while it loads.
  * OPENBLAS_NUM_THREADS cannot be set this early, as the C library has no environment yet. */
 static void pin_to_one_core(void) {
-    int core = sched_getcpu();
-    if (core < 0 || sched_getaffinity(0, sizeof all_cores, &all_cores) != 0)
+    unsigned core;
+    /* sched_getcpu() crashes this early on glibc 2.28, which has not yet found the vDSO. */
+    if (syscall(SYS_getcpu, &core, NULL, NULL) != 0 ||
+        sched_getaffinity(0, sizeof all_cores, &all_cores) != 0)
         return;
     cpu_set_t one;
     CPU_ZERO(&one);

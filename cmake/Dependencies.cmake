@@ -11,12 +11,13 @@ set(RETINO_DEPENDENCY_FLAGS "")
 
 if(RETINO_LIBRARY_PREFIX)
   set(CMAKE_PREFIX_PATH ${RETINO_LIBRARY_PREFIX})
-  set(RETINO_DEPENDENCY_INCLUDES ${RETINO_LIBRARY_PREFIX}/include ${RETINO_LIBRARY_PREFIX}/include/cairo)
+  set(RETINO_DEPENDENCY_INCLUDES ${RETINO_LIBRARY_PREFIX}/include ${RETINO_LIBRARY_PREFIX}/include/cairo
+                                 ${RETINO_LIBRARY_PREFIX}/include/liblzf)
   set(RETINO_DEPENDENCY_FLAGS -L${RETINO_LIBRARY_PREFIX}/lib -Wl,-rpath-link,${RETINO_LIBRARY_PREFIX}/lib)
-  # The libstdc++ of an old system cannot format floating-point numbers.
-  set(cxx_library -l:libstdc++.a)
+  # Its iconv.h is GNU libiconv's, and an old system's libstdc++ cannot format fractions.
+  set(text_libraries -liconv -l:libstdc++.a)
 else()
-  set(cxx_library -lstdc++)
+  set(text_libraries -lstdc++)
 endif()
 
 # The last arguments link it in a conda environment, whose pkg-config files are not complete.
@@ -52,7 +53,7 @@ if(RETINO_WITH_FILES)
   retino_needs_module(libzip libzip-dev -lzip)
   retino_needs_module(jansson libjansson-dev -ljansson)
   retino_needs_module(libpng libpng-dev -lpng)
-  retino_needs_header(fast_float/fast_float.h libfast-float-dev ${cxx_library})
+  retino_needs_header(fast_float/fast_float.h libfast-float-dev ${text_libraries})
   retino_needs_module(libjpeg libjpeg-dev -ljpeg)
   retino_needs_module(expat libexpat1-dev -lexpat)
   if(RETINO_WITH_HDF5)

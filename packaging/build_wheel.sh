@@ -12,8 +12,8 @@ fi
 stamp=$libraries/installed-$(cksum <"$root/packaging/wheel-libraries.txt" | cut -d' ' -f1)
 if [ ! -f "$stamp" ]; then
     rm -rf "$libraries"
-    micromamba create --yes --quiet --prefix "$libraries" --override-channels -c conda-forge \
-        --file "$root/packaging/wheel-libraries.txt"
+    CONDA_OVERRIDE_ARCHSPEC=x86_64 micromamba create --yes --prefix "$libraries" \
+        --override-channels -c conda-forge --file "$root/packaging/wheel-libraries.txt" >/dev/null
     touch "$stamp"
 fi
 

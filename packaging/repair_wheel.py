@@ -21,6 +21,7 @@ LICENCES = Path(__file__).parents[1] / "docs/licences.md"
 # manylinux counts on the system for these, but servers and slim containers lack them.
 ALSO_BUNDLED = ("libX", "libexpat")
 COMPILED_IN = ("fast_float", "libstdcxx")
+LICENSED_WITH = {"libfreetype6": "freetype"}  # which holds the texts for it
 PLATFORM = "manylinux_2_28_x86_64"
 
 Package = dict[str, Any]
@@ -39,15 +40,16 @@ def narrow_policies(scratch: Path) -> None:
 
 def packages_of(bundled: list[Path], prefix: Path) -> dict[str, Package]:
     """For each file, and for the code that is compiled in, the conda package that it came from."""
-    installed = [json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json")]
-    owners = {file: package for package in installed for file in package["files"]}
-    found = {each["name"]: each for each in installed if each["name"] in COMPILED_IN}
+    records = (json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json"))
+    installed = {record["name"]: record for record in records}
+    owners = {file: name for name, package in installed.items() for file in package["files"]}
+    found = {name: installed[name] for name in COMPILED_IN}
     for path in bundled:
         # auditwheel puts a hash into the name.
         original = "lib/" + re.sub(r"-[0-9a-f]{8}(?=\.)", "", path.name, count=1)
         if original not in owners:
             sys.exit(f"{path.name} is in the wheel, but comes from no package in {prefix}")
-        found[path.name] = owners[original]
+        found[path.name] = installed[LICENSED_WITH.get(owners[original], owners[original])]
     return found
 
 
@@ -63,14 +65,18 @@ def add_licences(unpacked: Path, packages: dict[str, Package]) -> None:
     folder = metadata / "licenses/bundled"
     for package in packages.values():
         name, source = package["name"], Path(package["extracted_package_dir"])
-        texts = [each for each in source.glob("*/licenses") if any(each.iterdir())]
+        found = (*source.glob("*/licenses/**/*"), *source.glob("info/LICENSE*"))
+        texts = {
+            "-".join(each.relative_to(source).parts[1:]): each for each in found if each.is_file()
+        }
         if name not in listed or is_copyleft(package["license"]) or not texts:
             sys.exit(
                 f"{name}, under {package['license']}, must be listed in {LICENCES}, be free of "
                 "the GPL, and come with its licence's text"
             )
-        for each in texts:
-            shutil.copytree(each, folder / name, dirs_exist_ok=True)
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for text, path in texts.items():
+            shutil.copy(path, folder / name / text.removeprefix("licenses-"))
     # The packages of GCC's libraries hold only the exception, which refers to these.
     for name in ("GPL-3", "LGPL-2.1"):
         shutil.copy(f"/usr/share/common-licenses/{name}", folder)

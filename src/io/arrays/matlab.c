@@ -194,7 +194,7 @@ retino_status rt_open_matlab(retino_context *context, const rt_input_file *file,
     rt_candidates candidates = {file->path, file->options->key};
     char top_name[256] = "";
     matvar_t *top = NULL;
-    Mat_LogInitFunc("retino", keep_complaint);
+    Mat_LogInitFunc("retino", (void *)keep_complaint); /* newer versions pass a const message */
     *complaint = 0;
     mat_t *mat = Mat_Open(file->path, MAT_ACC_RDONLY);
     if (!mat || (Mat_GetVersion(mat) == MAT_FT_MAT5 && !is_whole(file)))
