@@ -78,6 +78,15 @@ def test_a_list_of_pairs(names, style, is_whole):
     assert_read("d.csv", names)
 
 
+def test_a_remark_beside_a_pair_is_not_taken_for_a_name():
+    pairs = [(WORDS[a], WORDS[b], SQUARE[a, b], f"seen{a}") for a in range(7) for b in range(a)]
+    pd.DataFrame(pairs, columns=["from", "to", "distance", "remark"]).to_csv("d.csv", index=False)
+    command = ("embed", "d.csv", "--distances", "--method", "mds", "-o", "p.csv")
+    assert "leave out the others with --drop" in refused(*command)
+    retino(*command, "--drop", "remark")
+    assert len(pd.read_csv("p.csv")) == 7
+
+
 @pytest.mark.parametrize(("path", "save"), [("d.npy", np.save), ("d.txt", np.savetxt)])
 def test_a_condensed_vector(path, save):
     save(path, pdist(POINTS))

@@ -46,6 +46,15 @@ static bool find_roles(pair_list *self) {
     return self->table->rows > 0;
 }
 
+/* Beside the names there may be a first label that numbers the rows, and no other. */
+static bool has_spare_labels(const pair_list *self) {
+    int64_t spare = self->listed->label_count - (2 - self->numbered);
+    if (self->numbered == 2 || spare == 0)
+        return false;
+    const char *first = *(const char **)self->table->labels.data;
+    return spare > 1 || (*self->listed->label_names[0] && first[strspn(first, "0123456789")]);
+}
+
 /* Of the labels it takes the last, as the first may number the rows. */
 static const char *name_of(retino_context *context, rt_arena *arena, const pair_list *self,
                            int64_t row, int64_t side) {
@@ -95,6 +104,11 @@ retino_status rt_read_pair_list(retino_context *context, const retino_source *li
     pair_list self = {listed, table, values};
     if (!find_roles(&self))
         return RETINO_OK;
+    if (has_spare_labels(&self))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has more columns of text than the two that name a pair; leave out the "
+                       "others with --drop",
+                       listed->name);
     retino_status status;
     rt_arena arena = {0};
     rt_sparse_input sparse = {RT_BY_ENTRY};
