@@ -1,8 +1,8 @@
-"""From an .h5ad file, through a pretrained network, to the genes that tell its cell types apart.
+"""From an .h5ad file, through a small CNN, to the genes that mark each cell type.
 
 Usage: genes.py CELLS.h5ad LABEL
 
-Needs retino, anndata, torch and timm, which fetches ResNet-18's weights from Hugging Face.
+Needs retino, anndata and torch.
 """
 
 import sys
@@ -10,37 +10,49 @@ import sys
 import anndata
 import numpy as np
 import retino
-import timm
 import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
+from torch import nn
 
 path, label = sys.argv[1:]
 cells = anndata.read_h5ad(path)
-types = cells.obs[label].to_numpy()
-train, test = train_test_split(np.arange(len(types)), stratify=types, random_state=0)
+types, codes = np.unique(cells.obs[label].astype(str), return_inverse=True)
+train, test = train_test_split(np.arange(len(codes)), stratify=codes, random_state=0)
 
-layout = retino.GridLayout(
-    scale="standard", image_size=(224, 224), rgb=True, data_format="channels_first"
-).fit(cells[train])
+# The layout and the scale are learnt from the training cells alone.
+layout = retino.GridLayout(scale="standard", data_format="channels_first").fit(cells[train])
+images, targets = torch.tensor(layout.transform(cells)).float(), torch.tensor(codes)
 
-# The network stays as it is. Only a linear classifier is trained, on its 512 features at 7x7 places.
-network = timm.create_model("resnet18.a1_in1k", pretrained=True).eval()
-with torch.no_grad():
-    batches = (layout.transform(cells[start : start + 50]) for start in range(0, len(types), 50))
-    features = torch.cat([network.forward_features(torch.tensor(each).float()) for each in batches])
-pooled = features.mean((2, 3)).numpy()
-head = LogisticRegression(max_iter=5000).fit(pooled[train], types[train])
-print(f"ResNet-18 on images: {head.score(pooled[test], types[test]):.1%} of the test cells")
-table = LogisticRegression(max_iter=5000).fit(cells.X[train], types[train])
-print(f"logistic regression on the table: {table.score(cells.X[test], types[test]):.1%}")
+torch.manual_seed(0)
+network = nn.Sequential(
+    nn.Dropout(0.2),
+    nn.Conv2d(1, 16, 3, padding=1),
+    nn.ReLU(),
+    nn.AvgPool2d(2),
+    nn.Flatten(),
+    nn.LazyLinear(len(types)),
+)
+optimiser = torch.optim.Adam(network.parameters())
+for _ in range(20):
+    for batch in torch.tensor(train)[torch.randperm(len(train))].split(32):
+        optimiser.zero_grad()
+        guesses = network(images[batch])
+        nn.functional.cross_entropy(guesses, targets[batch], label_smoothing=0.1).backward()
+        optimiser.step()
 
-# With a linear classifier, Grad-CAM is the features weighted by the class's coefficients.
-weights = head.coef_ if len(head.classes_) > 2 else np.vstack([-head.coef_, head.coef_])
-own = weights[np.searchsorted(head.classes_, types[test])]
-maps = np.einsum("nf,nfhw->nhw", own, features[test].numpy()).clip(0)
-for cell_type, scores in layout.column_scores(maps, types[test]).items():
-    print(f"{cell_type}: {', '.join(list(scores)[:8])}")
+new = images[test].requires_grad_()
+guesses = network.eval()(new)
+print(f"CNN: {(guesses.argmax(1) == targets[test]).float().mean():.1%} of the test cells right")
+flat = images.flatten(1).numpy()
+linear = LogisticRegression(max_iter=5000).fit(flat[train], codes[train])
+print(f"Logistic regression: {linear.score(flat[test], codes[test]):.1%}")
 
-layout.plot("modules.pdf", title="Gene modules")
-layout.plot("class-means.pdf", data=cells, color=label)
+# Gradient times input says how much each pixel adds to the score of the cell's own type.
+guesses[range(len(test)), targets[test]].sum().backward()
+saliency = new.grad * new
+for cell_type, scores in layout.column_scores(saliency, types[codes[test]]).items():
+    print(f"{cell_type}: {', '.join(list(scores)[:6])}")
+
+layout.plot("modules.png", title="Gene modules")
+layout.plot("class-means.png", data=cells, color=label)
