@@ -54,16 +54,18 @@ static void add_named_rows(map_view *view, const rt_block *block, int64_t label_
 static retino_status choose_label(map_view *view, const retino_source *units) {
     const char *wanted = view->report->options.color;
     int64_t count = units ? units->label_count : 0;
-    while (wanted && view->label < count && strcmp(units->label_names[view->label], wanted) != 0)
-        view->label++;
-    if (wanted && view->label == count)
+    int64_t label = 0;
+    while (wanted && label < count && strcmp(units->label_names[label], wanted) != 0)
+        label++;
+    if (wanted && label == count)
         return RT_FAIL(view->report->context, RETINO_BAD_OPTION,
                        "--color: there is no label column '%s'; give the table as --data, with "
                        "--label '%s'",
                        wanted, wanted);
-    if (count > 0)
-        view->label_name = rt_copy_text(view->report->context, &view->report->arena,
-                                        units->label_names[view->label]);
+    view->label = label;
+    if (label < count)
+        view->label_name =
+            rt_copy_text(view->report->context, &view->report->arena, units->label_names[label]);
     return view->report->arena.status;
 }
 

@@ -86,7 +86,7 @@ retino_status rt_find_categories(retino_context *context, rt_arena *arena, retin
     RT_CHECK(arena->status);
     *categories = (rt_categories){count, texts};
     for (int64_t label = 0; label < source->label_count; label++) {
-        for (int i = 0; i < labels[label].count; i++) {
+        for (int i = 0; labels[label].texts && i < labels[label].count; i++) {
             *texts++ = source->label_names[label];
             *texts++ = labels[label].texts[i];
         }

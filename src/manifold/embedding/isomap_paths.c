@@ -50,6 +50,10 @@ retino_status retino_isomap_paths(retino_context *context, const retino_model *m
     rt_graph graph;
     rt_lengths paths = RT_NEW_LENGTHS(context, &arena, count, count, view.precise_lengths);
     double *means = RT_NEW(context, &arena, double, count);
+    if (!means || !(paths.floats || paths.doubles)) {
+        status = arena.status;
+        goto cleanup;
+    }
     RT_TRY(rt_embedding_graph(context, &arena, &view, &graph));
     RT_TRY(rt_all_paths(context, &graph, paths));
     for (int64_t a = 0; matrix && a < rows; a++)
