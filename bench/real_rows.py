@@ -18,7 +18,7 @@ from sklearn.datasets import load_digits, make_swiss_roll
 from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold
 
-SIDE = 20
+SIDE, STEPS = 20, 20
 
 
 def scikit_learn(name: str, parameters: dict[str, Any]) -> Callable[[], Array]:
@@ -41,16 +41,19 @@ def compare(
 
 
 def compare_nonmetric(table: Array) -> None:
+    """Both take a few steps from one start, since the peer needs over five minutes to end."""
     np.save("start.npy", np.random.default_rng(0).uniform(size=(len(table), 2)))
-    mine = ours(table, "--method", "stress", "--stress", "nonmetric", "--start", "start.npy")
-    theirs = peer(scikit_learn, "MDS", {"metric_mds": False, "init": "random", "n_init": 1})
+    options = f"--method stress --stress nonmetric --start start.npy --iterations {STEPS}"
+    mine = ours(table, *options.split())
+    settings = {"metric_mds": False, "init": "random", "n_init": 1, "max_iter": STEPS}
+    theirs = peer(scikit_learn, "MDS", settings)
     order, stresses = pdist(table).argsort(), []
     for run in mine, theirs:
         distances = pdist(run.result)[order]
         left = distances - isotonic_regression(distances).x
         stresses.append(float(np.linalg.norm(left) / np.linalg.norm(distances)))
     quality = "Kruskal's stress {:.4f} and {:.4f}".format(*stresses)
-    report(f"Non-metric stress, {len(table):,} rows", mine, theirs, quality)
+    report(f"Non-metric stress, {len(table):,} rows, {STEPS} steps", mine, theirs, quality)
 
 
 def search(name: str, length: int) -> Callable[[], Array]:

@@ -25,6 +25,7 @@ def with_somoclu(start: str) -> Callable[[], Array]:
 
 
 def with_minisom() -> Callable[[], Array]:
+    """One epoch, since ten take over eight minutes."""
     from minisom import MiniSom
 
     table = np.load("table.npy")
@@ -32,7 +33,7 @@ def with_minisom() -> Callable[[], Array]:
     def train() -> Array:
         som = MiniSom(SIDE, SIDE, 784, sigma=4, sigma_decay_function="linear_decay_to_one")
         som.random_weights_init(table)
-        som.train(table, EPOCHS, random_order=True, use_epochs=True)
+        som.train(table, 1, random_order=True, use_epochs=True)
         return np.array(som.get_weights())
 
     return train
@@ -65,7 +66,7 @@ def main() -> None:
         report("retino", ours, table)
         for start in ["random", "pca"]:
             report(f"somoclu, {start} start", harness.peer(with_somoclu, start), table, ours)
-        report("MiniSom", harness.peer(with_minisom), table, ours)
+        report("MiniSom, one epoch", harness.peer(with_minisom), table, ours)
         report("retino --online", with_retino(table, "20x20", "--online"), table)
         report("retino, 100,000 rows", with_retino(np.tile(table, (10, 1)), "20x20"), table)
         report("retino, 4,000 units", with_retino(table, "50x80"), table[:2000])
