@@ -18,12 +18,12 @@ from sklearn.datasets import load_digits, make_swiss_roll
 from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold
 
-SIDE, STEPS = 20, 20
+SIDE = 20
 
 
 def scikit_learn(name: str, parameters: dict[str, Any]) -> Callable[[], Array]:
     table = np.load("table.npy").astype(float)
-    estimator = getattr(manifold, name)(n_jobs=-1, **parameters)
+    estimator = getattr(manifold, name)(**{"n_jobs": -1} | parameters)
     start = {"init": np.load("start.npy")} if name == "MDS" else {}
     return lambda: np.asarray(estimator.fit(table, **start).embedding_)
 
@@ -41,11 +41,10 @@ def compare(
 
 
 def compare_nonmetric(table: Array) -> None:
-    """Both take a few steps from one start, since the peer needs over five minutes to end."""
     np.save("start.npy", np.random.default_rng(0).uniform(size=(len(table), 2)))
-    options = f"--method stress --stress nonmetric --start start.npy --iterations {STEPS}"
-    mine = ours(table, *options.split())
-    settings = {"metric_mds": False, "init": "random", "n_init": 1, "max_iter": STEPS}
+    mine = ours(table, "--method", "stress", "--stress", "nonmetric", "--start", "start.npy")
+    # Its jobs share out the starts, so with one start they would only take threads from its BLAS.
+    settings = {"metric_mds": False, "init": "random", "n_init": 1, "n_jobs": 1}
     theirs = peer(scikit_learn, "MDS", settings)
     order, stresses = pdist(table).argsort(), []
     for run in mine, theirs:
@@ -53,7 +52,7 @@ def compare_nonmetric(table: Array) -> None:
         left = distances - isotonic_regression(distances).x
         stresses.append(float(np.linalg.norm(left) / np.linalg.norm(distances)))
     quality = "Kruskal's stress {:.4f} and {:.4f}".format(*stresses)
-    report(f"Non-metric stress, {len(table):,} rows, {STEPS} steps", mine, theirs, quality)
+    report(f"Non-metric stress, {len(table):,} rows", mine, theirs, quality)
 
 
 def search(name: str, length: int) -> Callable[[], Array]:
