@@ -21,7 +21,7 @@ def scikit_learn(method: str) -> Callable[[], Array]:
     table = np.load("table.npy").astype(float)
     if method == "stress":
         start = np.load("start.npy")
-        scaling = manifold.MDS(n_init=1, init="random", n_jobs=-1)
+        scaling = manifold.MDS(n_init=1, init="random")
         return lambda: np.asarray(scaling.fit(table, init=start).embedding_)
     kind = manifold.Isomap if method == "isomap" else manifold.LocallyLinearEmbedding
     return lambda: np.asarray(kind(n_neighbors=10, n_jobs=-1).fit(table).embedding_)
