@@ -79,14 +79,22 @@ static void byte_products(const int8_t *one, const int8_t *all, int64_t length,
     __m512i surplus = zero;
     for (int64_t j = 0; j < length; j += RT_VECTOR_BYTES)
         surplus = _mm512_dpbusd_epi32(surplus, offset, _mm512_loadu_si512(one + j));
-    for (int i = 0; i < count; i++) {
-        const int8_t *other = all + others[i] * length;
-        __m512i sums = zero;
-        for (int64_t j = 0; j < length; j += RT_VECTOR_BYTES)
-            sums =
-                _mm512_dpbusd_epi32(sums, _mm512_xor_si512(_mm512_loadu_si512(other + j), offset),
-                                    _mm512_loadu_si512(one + j));
-        products[i] = _mm512_reduce_add_epi32(_mm512_sub_epi32(sums, surplus));
+    /* Four at a time wait for memory together. The last is repeated to fill them. */
+    for (int i = 0; i < count; i += 4) {
+        const int8_t *other[4];
+        __m512i sums[4];
+        for (int k = 0; k < 4; k++) {
+            other[k] = all + others[RT_MIN(i + k, count - 1)] * length;
+            sums[k] = _mm512_sub_epi32(zero, surplus);
+        }
+        for (int64_t j = 0; j < length; j += RT_VECTOR_BYTES) {
+            __m512i own = _mm512_loadu_si512(one + j);
+            for (int k = 0; k < 4; k++)
+                sums[k] = _mm512_dpbusd_epi32(
+                    sums[k], _mm512_xor_si512(_mm512_loadu_si512(other[k] + j), offset), own);
+        }
+        for (int k = 0; k < 4; k++)
+            products[RT_MIN(i + k, count - 1)] = _mm512_reduce_add_epi32(sums[k]);
     }
 }
 

@@ -21,7 +21,17 @@ enum {
 #define FEW_CHANGED 0.02     /* of the vectors got a new one among their best, so rounds may end */
 #define MOSTLY_CHANCE 0.75
 
-_Static_assert(ASKED *RT_MOST_DESCENT_LENGTH <= RT_MOST_COMPARED, "a round's candidates fit");
+/* Chosen on Fashion-MNIST, and checked on MNIST and Gaussian noise. */
+enum {
+    TREES_WITH_HUBS = 8,
+    MOST_ADMIRERS = 32
+};
+
+/* Those whose lists hold a vector. Bit i of `fresh` says that entry i came in the last round. */
+typedef struct admirers {
+    int32_t count, vectors[MOST_ADMIRERS];
+    uint64_t fresh;
+} admirers;
 
 typedef struct descent {
     rt_descent problem;
@@ -30,7 +40,9 @@ typedef struct descent {
     uint64_t *lists;
     _Atomic uint64_t *bars; /* each list's last entry, or 1 + LOCKED while it is being changed */
     int32_t *neighbours;    /* the lists as they were when the round began */
-    bool *is_new;           /* whether a list has changed in the last round */
+    uint64_t *fresh;        /* bit i: entry i came in the last round */
+    admirers *admirers;     /* NULL unless the problem has hubs */
+    int32_t *order;         /* the last tree's, in which a vector leaves the next's in the cache */
     atomic_int changed;
     int32_t *seen; /* per worker and vector: 1 + the vector for which it was last a candidate */
     rt_pivot_tree tree;
@@ -101,6 +113,7 @@ static retino_status search_tree(retino_context *context, descent *self, int num
     rt_arena arena = {0};
     const rt_byte_vectors *vectors = self->problem.vectors;
     RT_TRY(rt_grow_pivot_tree(context, &arena, vectors, (uint64_t)number, &self->tree));
+    memcpy(self->order, self->tree.order, sizeof *self->order * (size_t)vectors->count);
     status = rt_parallel(context, vectors->count, compare_in_leaf, self);
 cleanup:
     rt_arena_free(&arena);
@@ -111,38 +124,82 @@ static int32_t *neighbours_of(const descent *self, int64_t vector) {
     return self->neighbours + vector * self->problem.length;
 }
 
+static uint64_t first_bits(int count) {
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+/* Old entries keep their order, and leave only at the end. */
 static void record_list(void *argument, int64_t vector, int worker) {
     (void)worker;
     descent *self = argument;
     const uint64_t *list = self->lists + vector * self->problem.length;
-    int32_t *neighbours = neighbours_of(self, vector), kept = 0;
-    while (kept < self->problem.length && neighbours[kept] == index_in(list[kept]))
-        kept++;
-    for (int32_t i = kept; i < self->problem.length; i++)
+    int32_t *neighbours = neighbours_of(self, vector);
+    uint64_t fresh = 0;
+    for (int i = 0, kept = 0; i < self->problem.length; i++) {
+        bool is_old = neighbours[kept] == index_in(list[i]);
+        kept += is_old;
+        fresh |= (uint64_t)!is_old << i;
+    }
+    for (int i = 0; i < self->problem.length; i++)
         neighbours[i] = index_in(list[i]);
-    self->is_new[vector] = kept < self->problem.length;
-    if (kept < RT_MIN(ASKED, self->problem.length))
+    self->fresh[vector] = fresh;
+    if (fresh & first_bits(ASKED))
         atomic_fetch_add_explicit(&self->changed, 1, memory_order_relaxed);
 }
 
-static void ask_neighbours(void *argument, int64_t vector, int worker) {
-    const descent *self = argument;
-    int32_t length = self->problem.length, stamp = (int32_t)vector + 1, count = 0;
-    int32_t *seen = self->seen + (int64_t)worker * self->problem.vectors->count;
-    int32_t candidates[RT_MOST_COMPARED + 1] = {0};
-    const int32_t *own = neighbours_of(self, vector);
-    seen[vector] = stamp;
-    for (int i = 0; i < length; i++)
-        seen[own[i]] = stamp;
-    for (int i = 0; i < RT_MIN(ASKED, length); i++) {
-        const int32_t *theirs = neighbours_of(self, own[i]);
-        for (int j = 0; (self->is_new[vector] || self->is_new[own[i]]) && j < length; j++) {
-            candidates[count] = theirs[j];
-            count += seen[theirs[j]] != stamp;
-            seen[theirs[j]] = stamp;
+/* A hub has too many, and keeps those that rank it highest. */
+static void record_admirers(const descent *self) {
+    memset(self->admirers, 0, sizeof *self->admirers * (size_t)self->problem.vectors->count);
+    for (int rank = 0; rank < self->problem.length; rank++) {
+        for (int32_t vector = 0; vector < self->problem.vectors->count; vector++) {
+            admirers *theirs = &self->admirers[neighbours_of(self, vector)[rank]];
+            if (theirs->count < MOST_ADMIRERS) {
+                theirs->fresh |= (self->fresh[vector] >> rank & 1) << theirs->count;
+                theirs->vectors[theirs->count++] = vector;
+            }
         }
     }
-    compare(self, (int32_t)vector, candidates, count);
+}
+
+typedef struct candidates {
+    int32_t vector, count, *seen, others[RT_MOST_COMPARED];
+} candidates;
+
+static void add_candidates(const descent *self, candidates *found, const int32_t *others,
+                           uint64_t chosen) {
+    if (found->count + RT_MOST_DESCENT_LENGTH > RT_MOST_COMPARED) {
+        compare(self, found->vector, found->others, found->count);
+        found->count = 0;
+    }
+    int32_t count = found->count, stamp = found->vector + 1, *seen = found->seen;
+    for (; chosen; chosen &= chosen - 1) {
+        int32_t other = found->others[count] = others[__builtin_ctzll(chosen)];
+        count += seen[other] != stamp;
+        seen[other] = stamp;
+    }
+    found->count = count;
+}
+
+/* A path of two old links was tried in an earlier round. */
+static void ask_neighbours(void *argument, int64_t place, int worker) {
+    const descent *self = argument;
+    int32_t length = self->problem.length, vector = self->order[place];
+    candidates found = {vector,
+                        .seen = self->seen + (int64_t)worker * self->problem.vectors->count};
+    const int32_t *own = neighbours_of(self, vector);
+    found.seen[vector] = vector + 1;
+    for (int i = 0; i < length; i++)
+        found.seen[own[i]] = vector + 1;
+    for (int i = 0; i < RT_MIN(ASKED, length); i++) {
+        bool is_fresh = self->fresh[vector] >> i & 1;
+        add_candidates(self, &found, neighbours_of(self, own[i]),
+                       is_fresh ? first_bits(length) : self->fresh[own[i]]);
+        const admirers *theirs = self->admirers ? &self->admirers[own[i]] : NULL;
+        if (theirs)
+            add_candidates(self, &found, theirs->vectors,
+                           is_fresh ? first_bits(theirs->count) : theirs->fresh);
+    }
+    compare(self, vector, found.others, found.count);
 }
 
 static int32_t sampled_vector(const descent *self, int sample) {
@@ -208,6 +265,8 @@ static retino_status run_rounds(retino_context *context, descent *self, double *
     for (int round = 1; round <= MOST_ROUNDS; round++) {
         double before = *recall;
         memset(self->seen, 0, sizeof *self->seen * (size_t)count * (size_t)context->threads);
+        if (self->admirers)
+            record_admirers(self);
         RT_CHECK(rt_parallel_stage(context, "refining partners", count, ask_neighbours, self));
         RT_CHECK(take_stock(context, self, recall));
         bool is_stuck = *recall - before < LEAST_GAIN && *recall < 1 - 5 * LEAST_GAIN;
@@ -227,16 +286,20 @@ retino_status rt_descend_to_neighbours(retino_context *context, const rt_descent
                     .lists = RT_NEW_2D(context, &arena, uint64_t, count, problem->length),
                     .bars = RT_NEW(context, &arena, _Atomic uint64_t, count),
                     .neighbours = neighbours,
-                    .is_new = RT_NEW(context, &arena, bool, count),
+                    .fresh = RT_NEW(context, &arena, uint64_t, count),
+                    .admirers = problem->has_hubs ? RT_NEW(context, &arena, admirers, count) : NULL,
+                    .order =
+                        problem->order ? problem->order : RT_NEW(context, &arena, int32_t, count),
                     .seen = RT_NEW_2D(context, &arena, int32_t, context->threads, count),
                     .truth = RT_NEW_2D(context, &arena, rt_ranked, context->threads,
                                        SAMPLED * (int64_t)problem->needed)};
     RT_TRY(arena.status);
+    memset(neighbours, -1, sizeof *neighbours * (size_t)count * (size_t)problem->length);
     RT_TRY(rt_progress(context, "finding partners", 0));
     RT_TRY(find_truth(context, &self));
     RT_TRY(rt_parallel(context, count, compare_with_next, &self));
-    for (int tree = 1; tree <= TREES; tree++) {
-        RT_TRY(rt_progress(context, "finding partners", (double)tree / (TREES + 1)));
+    for (int tree = 1, trees = problem->has_hubs ? TREES_WITH_HUBS : TREES; tree <= trees; tree++) {
+        RT_TRY(rt_progress(context, "finding partners", (double)tree / (trees + 1)));
         RT_TRY(search_tree(context, &self, tree));
     }
     RT_TRY(take_stock(context, &self, recall));

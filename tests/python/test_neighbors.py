@@ -27,6 +27,21 @@ def test_approximate_neighbours_are_nearly_all_true():
     assert 0.99 < np.mean(found <= exact[:, -1:]) < 1
 
 
+def test_rows_that_few_others_list_find_their_neighbours_too():
+    table = fashion(10000)
+    exact, indices = retino.nearest_neighbors(table)
+    found, _ = retino.nearest_neighbors(table, approximate=True)
+    is_unlisted = np.bincount(indices.ravel(), minlength=len(table)) == 0
+    assert np.mean((found <= exact[:, -1:])[is_unlisted]) > 0.985
+
+
+@pytest.mark.parametrize("count", [1, 56])
+def test_the_shortest_and_longest_approximate_lists(count):
+    exact, _ = retino.nearest_neighbors(fashion(6000), count)
+    found, _ = retino.nearest_neighbors(fashion(6000), count, approximate=True)
+    assert np.mean(found <= exact[:, -1:]) > 0.99
+
+
 def test_a_poor_approximation_gives_way_to_the_exact_search():
     table = np.random.default_rng(0).normal(size=(5000, 200))
     with pytest.warns(retino.RetinoWarning, match="the exact one was used"):
