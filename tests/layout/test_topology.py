@@ -61,6 +61,19 @@ def test_the_fields_of_a_moving_scene_are_woven_together():
     assert model["topology"] == "interlaced" and right.all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_halves_of_a_spectrogram_with_held_notes_are_no_fields(seed):
+    times, bands = np.r_[0:8, 10:18], np.arange(16)
+    in_time, in_pitch = (
+        np.linalg.cholesky(likeness ** np.abs(at[:, None] - at))
+        for likeness, at in ((0.8, times), (0.5, bands))
+    )
+    noise = np.random.default_rng(seed).normal(size=(2, 1500, 16, 16))
+    passing, held = in_time @ noise @ in_pitch.T
+    _, right, sure = fit_images(passing + 0.5 * held[:, :1], "--shape", "16x16")
+    assert right.all() and sure.mean() > 0.8
+
+
 @pytest.mark.parametrize("seed", [0, 6, 12, 16])
 def test_unrelated_fields_are_named_and_not_sure(seed):
     model, _, sure = fit_images(interlaced(images((16, 16), seed), images((16, 16), seed + 1)))

@@ -23,22 +23,36 @@ static bool is_near(const rt_partner_graph *usable, int32_t column, int32_t othe
     return column == other;
 }
 
-bool rt_are_overlaid(const rt_partner_graph *usable, const rt_pieces *halves) {
-    rt_ranked ties[OVERLAY_SAMPLE];
-    int asked = 0, returned = 0;
+/* Ranks the ties of a sample of the first half with their likest in the second, and gives their
+ * number. */
+static int sample_ties(const rt_partner_graph *usable, const rt_pieces *halves, rt_ranked *ties,
+                       int *returned) {
+    int asked = *returned = 0;
     for (int32_t draw = 0; draw < usable->columns.count && asked < OVERLAY_SAMPLE; draw++) {
         int32_t column = rt_drawn_column(&usable->columns, draw);
         if (halves->piece_of[column] != 0)
             continue;
         rt_ranked across = likest_in(usable, halves, 1, column);
         ties[asked++] = across;
-        returned += -across.cost > rt_chance_level(&usable->columns) &&
-                    is_near(usable, column, likest_in(usable, halves, 0, across.index).index);
+        *returned += -across.cost > rt_chance_level(&usable->columns) &&
+                     is_near(usable, column, likest_in(usable, halves, 0, across.index).index);
     }
-    /* Halves that only touch are tied less and less, the farther from where they do. */
     rt_rank(ties, asked);
+    return asked;
+}
+
+bool rt_are_overlaid(const rt_partner_graph *usable, const rt_pieces *halves) {
+    rt_ranked ties[OVERLAY_SAMPLE];
+    int returned, asked = sample_ties(usable, halves, ties, &returned);
+    /* Halves that only touch are tied less and less, the farther from where they do. */
     return asked > 0 && returned >= OVERLAID * asked &&
            -ties[3 * asked / 4].cost >= EVEN_TIES * -ties[asked / 4].cost;
+}
+
+double rt_usual_tie(const rt_partner_graph *usable, const rt_pieces *halves) {
+    rt_ranked ties[OVERLAY_SAMPLE];
+    int returned, asked = sample_ties(usable, halves, ties, &returned);
+    return asked > 0 ? -ties[asked / 2].cost : 0;
 }
 
 typedef struct overlay {

@@ -8,6 +8,9 @@
 /* Whether two pieces show one scene: a column's likest in the other leads back to near it. */
 bool rt_are_overlaid(const rt_partner_graph *usable, const rt_pieces *halves);
 
+/* The median likeness of a column of the first piece with its likest in the second. */
+double rt_usual_tie(const rt_partner_graph *usable, const rt_pieces *halves);
+
 typedef enum rt_weave {
     RT_NOT_WOVEN,   /* the second piece does not lie between the lines of the first */
     RT_WOVEN_ASKEW, /* it does, but not straight across from them */

@@ -86,17 +86,25 @@ static bool is_trusted(const rt_search_result *result) {
     return result->is_grid && result->agreement >= TRUSTED;
 }
 
-/* The share of the sides between columns that part the two halves. */
-static double share_mingled(const rt_sheet *sheet, const int32_t *half_of) {
-    double sides = 1e-9, parting = 0;
+/* The sides between columns that part two halves: their share of all, and their mean likeness. */
+typedef struct border {
+    double share, likeness;
+} border;
+
+static border measure_border(const rt_partner_graph *usable, const rt_sheet *sheet,
+                             const int32_t *half_of) {
+    double sides = 1e-9, parting = 1e-9, likeness = 0;
     for (int32_t column = 0; column < sheet->columns; column++) {
         for (int axis = 0; axis < 2; axis++) {
             int32_t next = rt_column_along(sheet, column, axis, 1);
             sides += next != RT_NO_COLUMN;
-            parting += next != RT_NO_COLUMN && half_of[next] != half_of[column];
+            if (next != RT_NO_COLUMN && half_of[next] != half_of[column]) {
+                parting++;
+                likeness += rt_likeness(usable, column, next);
+            }
         }
     }
-    return parting / sides;
+    return (border){parting / sides, likeness / parting};
 }
 
 static bool are_fields(const rt_partner_graph *usable, const rt_pieces *halves) {
@@ -115,14 +123,19 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     int32_t patch;
     RT_CHECK(rt_largest_patch(context, self->arena, sheet, &patch));
     bool is_whole = patch > LARGEST_FIELD * sheet->columns;
-    if (is_whole && is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR)
+    bool is_sound = is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR;
+    if (is_whole && is_sound)
         return RETINO_OK;
     RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
     if (!are_fields(usable, &halves))
         RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
     if (!are_fields(usable, &halves))
         return RETINO_OK;
-    bool is_mingled = share_mingled(sheet, halves.piece_of) >= MINGLED;
+    border between = measure_border(usable, sheet, halves.piece_of);
+    /* The halves of a spectrogram show one scene too, but are likest by far where they meet. */
+    if (is_sound && between.likeness > TRUE_BORDER * rt_usual_tie(usable, &halves))
+        return RETINO_OK;
+    bool is_mingled = between.share >= MINGLED;
     if (is_mingled && is_trusted(self->result) && self->result->agreement >= SETTLED)
         return RETINO_OK;
     RT_CHECK(rt_search_pieces(context, self->arena, self->problem, &halves, &fields));

@@ -35,6 +35,7 @@
 #define OVERLAY_SAMPLE 48  /* columns */
 #define OVERLAID 0.4       /* of the sample; halves that only touch give about 0.15 */
 #define EVEN_TIES 0.5      /* their lower quartile over the upper; halves that touch give 0.3 */
+#define TRUE_BORDER 1.25   /* its likeness over the usual tie; fields have about 1 at most */
 #define FLANK 3            /* cells from the peak, where it is still steep */
 #define OFFSET_SLACK 0.2   /* lines of a field, by which the other may miss its place */
 #define MINGLED 0.25       /* of the sides; interlaced fields have 0.5, and folded ones 0.03 */
