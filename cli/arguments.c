@@ -6,7 +6,6 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const flag common_flags[] = {
     {FLAG(threads), "N",
@@ -43,6 +42,13 @@ static target find_target(const command *chosen, const char *name, size_t length
     return (target){0};
 }
 
+/* A second --drop would silently undo the first. */
+static bool is_list_repeated(const invocation *call, target found) {
+    if (!found.option || found.option->kind != RETINO_OPTION_TEXT)
+        return false;
+    return *(const char *const *)((const char *)call + found.group->offset + found.option->offset);
+}
+
 /* Takes the option at *index, and its value. */
 static bool parse_option(const command *chosen, int count, char **arguments, int *index,
                          invocation *call) {
@@ -60,6 +66,11 @@ static bool parse_option(const command *chosen, int count, char **arguments, int
     if (found.takes_value ? !value || !*value : value != NULL) {
         terminal_error("--%.*s %s", (int)length, name,
                        found.takes_value ? "needs a value" : "takes no value");
+        return false;
+    }
+    if (is_list_repeated(call, found)) {
+        terminal_error("--%.*s is given twice; a list has commas between its items", (int)length,
+                       name);
         return false;
     }
     value = value ? value : "1";
@@ -151,46 +162,23 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
     return is_complete(chosen, call);
 }
 
-static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
-        return strcmp(a, b) == 0 && strcmp(a, "-") != 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool overwrites_another(const command *chosen, const invocation *call, const flag *output) {
-    const char *path = flag_value(call, output);
-    for (int i = 0; i < call->operand_count; i++)
-        if (same_file(path, call->operands[i]))
-            return true;
-    for (const flag *each = chosen->flags; each->name; each++)
-        if (each != output && each->traits & (IS_READ | IS_WRITTEN) && flag_value(call, each) &&
-            same_file(path, flag_value(call, each)))
-            return true;
-    return false;
-}
-
-/* So that a slip shows before the work, not after it. */
-bool check_outputs(const command *chosen, const invocation *call) {
-    for (const flag *each = chosen->flags; each->name; each++) {
-        const char *path = flag_value(call, each);
-        if (!(each->traits & IS_WRITTEN) || !path || strcmp(path, "-") == 0)
-            continue;
-        if (overwrites_another(chosen, call, each)) {
-            terminal_error("--%s would overwrite %s, which this command also uses", each->name,
-                           path);
-            *call->outcome = EXIT_FAILURE;
-            return false;
-        }
-        retino_status status =
-            retino_output_check(call->context, path, each->traits & MAY_BE_FOLDER);
-        if (status != RETINO_OK) {
-            terminal_error("%s", retino_context_message(call->context));
-            *call->outcome = status == RETINO_BAD_OPTION ? EXIT_USAGE : EXIT_FAILURE;
-            return false;
-        }
+retino_status open_for_model(const invocation *call, const retino_model *model,
+                             const char *const *paths, int count, retino_source **source) {
+    retino_read_options options = call->read;
+    while (retino_model_column_name(model, options.name_count))
+        options.name_count++;
+    const char **names =
+        options.name_count ? calloc((size_t)options.name_count, sizeof(char *)) : NULL;
+    if (options.name_count && !names) {
+        terminal_error("out of memory");
+        return RETINO_NO_MEMORY;
     }
-    return true;
+    for (int64_t column = 0; column < options.name_count; column++)
+        names[column] = retino_model_column_name(model, column);
+    options.names = names;
+    retino_status status = retino_source_open(call->context, paths, count, &options, source);
+    free(names);
+    return status;
 }
 
 retino_status open_extra(const invocation *call, const char *path, retino_source **source) {

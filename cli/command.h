@@ -44,11 +44,9 @@ typedef struct invocation {
 
 enum {
     IS_REQUIRED = 1,
-    IS_READ = 2,       /* names a file to read */
-    IS_WRITTEN = 4,    /* names a file to write */
-    IS_TABLE = 8,      /* which is .csv or .npy */
-    IS_PICTURE = 16,   /* which is .png, .svg or .pdf */
-    MAY_BE_FOLDER = 32 /* or else a table */
+    IS_WRITTEN = 2, /* names a file to write */
+    IS_TABLE = 4,   /* which is .csv or .npy */
+    IS_PICTURE = 8  /* which is .png, .svg or .pdf */
 };
 
 typedef struct flag {
@@ -57,6 +55,7 @@ typedef struct flag {
     const char *value_name; /* NULL for a switch */
     const char *help;
     int traits;
+    retino_output output; /* of one that is written */
 } flag;
 
 #define FLAG(field) #field, offsetof(invocation, field)
@@ -71,12 +70,15 @@ typedef struct option_group {
 #define PLOT_FLAG                                                                                  \
     {                                                                                              \
         FLAG(plot), "FILE", "also draw the main figure, as .png, .svg or .pdf",                    \
-            IS_WRITTEN | IS_PICTURE                                                                \
+            IS_WRITTEN | IS_PICTURE, RETINO_OUTPUT_FIGURE                                          \
     }
 
 #define PROBE_FLAGS                                                                                \
-    {FLAG(probe), "FILE.json", "write the map for probeinterface", IS_WRITTEN}, {                  \
-        FLAG(kilosort), "FILE", "write the map for Kilosort, as .json or .mat", IS_WRITTEN         \
+    {FLAG(probe), "FILE.json", "write the map for probeinterface", IS_WRITTEN,                     \
+     RETINO_OUTPUT_PROBE},                                                                         \
+    {                                                                                              \
+        FLAG(kilosort), "FILE", "write the map for Kilosort, as .json or .mat", IS_WRITTEN,        \
+            RETINO_OUTPUT_KILOSORT                                                                 \
     }
 #define INPUT_OPTIONS                                                                              \
     { "Input options", retino_read_option_set, offsetof(invocation, read) }
@@ -107,7 +109,6 @@ static inline const char *flag_value(const invocation *call, const flag *which) 
 /* These say what is wrong themselves. `call` comes with its context and room for the operands. */
 bool parse_arguments(const command *chosen, int count, char **arguments, invocation *call);
 bool parse_count(const char *name, const char *text, int64_t *count);
-bool check_outputs(const command *chosen, const invocation *call);
 
 void print_help(const command *chosen);
 
@@ -124,6 +125,10 @@ retino_status present_model(const invocation *call, const retino_model *model);
 /* What a model is, in a few lines. */
 void print_summary(FILE *to, const retino_model *model);
 void print_faults(FILE *to, const retino_model *model);
+
+/* Opens rows for a model, whose columns are read as data whatever they look like. */
+retino_status open_for_model(const invocation *call, const retino_model *model,
+                             const char *const *paths, int count, retino_source **source);
 
 /* Opens a file that goes with the input, in its encoding. Does nothing without a `path`. */
 retino_status open_extra(const invocation *call, const char *path, retino_source **source);

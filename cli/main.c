@@ -40,15 +40,24 @@ static bool asks_for(int count, char **arguments, const char *word) {
     return false;
 }
 
+/* So that a slip shows before the work, not after it. */
+static retino_status reserve_outputs(const command *chosen, const invocation *call) {
+    retino_status status = RETINO_OK;
+    for (const flag *each = chosen->flags; each->name && status == RETINO_OK; each++)
+        if (each->traits & IS_WRITTEN && flag_value(call, each))
+            status = retino_output_reserve(call->context, flag_value(call, each), each->output);
+    return status;
+}
+
 static int run(const command *chosen, int count, char **arguments, invocation *call) {
     if (!parse_arguments(chosen, count, arguments, call)) {
         fprintf(stderr, "Try 'retino %s --help'.\n", chosen->name);
         return EXIT_USAGE;
     }
-    if (!check_outputs(chosen, call))
-        return *call->outcome;
     terminal_attach(call->context, call->quiet != NULL);
-    retino_status status = chosen->run(call);
+    retino_status status = reserve_outputs(chosen, call);
+    if (status == RETINO_OK)
+        status = chosen->run(call);
     terminal_clear();
     if (status == RETINO_OK)
         return *call->outcome;

@@ -16,15 +16,15 @@ from pathlib import Path
 
 # The folders of src/, from low to high. Each includes and calls only itself and those before it.
 ORDER = """
-    core core/sources kernels numeric numeric/graphs stats stats/partners stats/spoilt
+    core core/sources core/matching kernels numeric numeric/graphs stats stats/partners stats/spoilt
     manifold manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/views layout/model
     layout/search layout/lattice_search layout/topology layout/site_search
     layout/methods layout/render layout
     check apply
-    io/stream io/distances io/text io/adapters io/arrays io/hdf5 io/xlsx io/pictures io/sound
-    io/recordings io io/places
+    io/stream io/distances io/text io/tables io/adapters io/arrays io/hdf5 io/xlsx
+    io/pictures io/sound io/recordings io io/places
     model report/drawing report
 """.split()
 MOST_SOURCES = 16

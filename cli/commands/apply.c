@@ -28,8 +28,8 @@ static retino_status run(const invocation *call) {
     int files = call->operand_count - 1, tables = call->stack ? files : 1;
     TRY(retino_model_load(context, call->operands[0], &model));
     for (int i = 0; i < tables; i++) {
-        TRY(retino_source_open(context, call->operands + 1 + i, call->stack ? 1 : files,
-                               &call->read, &inputs[i]));
+        TRY(open_for_model(call, model, call->operands + 1 + i, call->stack ? 1 : files,
+                           &inputs[i]));
         TRY(retino_model_apply(context, model, inputs[i], &call->apply, &outputs[i]));
     }
     if (call->stack)
@@ -61,7 +61,7 @@ const command apply_command = {
     .least_operands = 2,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "PATH", "a .npy or .csv file, or a new or empty folder for PNGs",
-               IS_REQUIRED | IS_WRITTEN | MAY_BE_FOLDER},
+               IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE},
               {FLAG(classes), "LABEL",
                "put the PNGs in a subfolder for each value of this label, with an index", 0},
               {FLAG(stack), NULL, "make each input a channel, where they would follow one another",

@@ -21,7 +21,7 @@ const command convert_command = {
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "PATH", "a .npy or .csv file, or - for CSV on standard output",
-               IS_REQUIRED | IS_WRITTEN | MAY_BE_FOLDER}},
+               IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE}},
     .groups = {INPUT_OPTIONS},
     .run = run,
 };

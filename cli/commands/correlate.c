@@ -65,7 +65,7 @@ const command correlate_command = {
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "PATH", "a .npy or .csv file, or - for CSV on standard output",
-               IS_REQUIRED | IS_WRITTEN | MAY_BE_FOLDER},
+               IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE},
               {"min-shared", offsetof(invocation, min_shared), "ROWS",
                "with gaps: columns that share fewer rows get 0 (default: 30, or half the rows)",
                0}},

@@ -170,6 +170,8 @@ static retino_status run(const invocation *call) {
         return RETINO_BAD_OPTION;
     }
     snprintf(self.report, sizeof self.report, "%.*s.html", (int)(strrchr(path, '.') - path), path);
+    if (!self.sensor)
+        TRY(retino_output_reserve(context, self.report, RETINO_OUTPUT_FIGURE));
     TRY(load_demo_table(context, self.sensor, &self.table));
     self.pictures = calloc((size_t)(STRIPS * self.shown * self.table.columns), sizeof(float));
     if (!self.pictures) {
@@ -197,7 +199,7 @@ const command demo_command = {
     .examples = "  retino demo\n  retino demo --sensor 1024\n",
     .flags = {{FLAG(output), "FILE.png",
                "the picture to write, with a report beside it (default: retino-demo.png)",
-               IS_WRITTEN | IS_PICTURE},
+               IS_WRITTEN | IS_PICTURE, RETINO_OUTPUT_FIGURE},
               {FLAG(sensor), "SIDE",
                "rebuild a sensor of SIDE x SIDE pixels that looks at a wall of the images, with no "
                "report; 1024 takes about a minute and 2 GiB"}},

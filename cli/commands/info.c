@@ -31,6 +31,7 @@ const command info_command = {
     .most_operands = 1,
     .flags = {{FLAG(json), NULL, "print every fact, as JSON", 0},
               {FLAG(positions), "FILE.csv",
-               "write each column's name and cell instead; - prints them", IS_WRITTEN}},
+               "write each column's name and cell instead; - prints them", IS_WRITTEN,
+               RETINO_OUTPUT_POSITIONS}},
     .run = run,
 };

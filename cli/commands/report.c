@@ -8,7 +8,7 @@ static retino_status run(const invocation *call) {
     options.truth = call->truth;
     TRY(retino_model_load(call->context, call->operands[0], &model));
     if (call->data)
-        TRY(retino_source_open(call->context, &call->data, 1, &call->read, &options.data));
+        TRY(open_for_model(call, model, &call->data, 1, &options.data));
     TRY(open_extra(call, call->saliency, &options.saliency));
     status = retino_report_write(call->context, model, &options, call->output);
 cleanup:
@@ -29,13 +29,13 @@ const command report_command = {
     .least_operands = 1,
     .most_operands = 1,
     .flags = {{FLAG(output), "PATH", "the page, FILE.html; or one figure, as .png, .svg or .pdf",
-               IS_REQUIRED | IS_WRITTEN},
+               IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_FIGURE},
               {FLAG(data), "INPUT",
                "rows to show: samples and class means for a layout, and labels or images otherwise",
-               IS_READ},
-              {FLAG(truth), "FILE.csv", "a layout's true places, as for score", IS_READ},
+               0},
+              {FLAG(truth), "FILE.csv", "a layout's true places, as for score", 0},
               {FLAG(saliency), "INPUT",
-               "a network's saliency maps of any size, to draw on a layout", IS_READ}},
+               "a network's saliency maps of any size, to draw on a layout", 0}},
     .groups = {{NULL, retino_report_option_set, offsetof(invocation, report)}, INPUT_OPTIONS},
     .run = run,
 };

@@ -53,7 +53,7 @@ const command score_command = {
     .most_operands = 1,
     .flags = {{FLAG(truth), "FILE.csv",
                "one line per column, with 'column' or 'name', and 'row' and 'col' or 'x' and 'y'",
-               IS_REQUIRED | IS_READ},
+               IS_REQUIRED},
               {FLAG(json), NULL, "print JSON", 0}},
     .run = run,
 };

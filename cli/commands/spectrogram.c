@@ -20,7 +20,7 @@ const command spectrogram_command = {
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "PATH", "a .npy file of examples x bins x frames, or a .csv",
-               IS_REQUIRED | IS_WRITTEN | MAY_BE_FOLDER}},
+               IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE}},
     .groups = {{NULL, retino_spectrogram_option_set, offsetof(invocation, spectrogram)}},
     .run = run,
 };

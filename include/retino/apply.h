@@ -32,13 +32,16 @@ typedef struct retino_apply_options {
     int64_t rgb;             /* three equal channels */
     int64_t module_channels; /* a channel for each module */
     int64_t scores;          /* the rows are saliency maps of any size, to be read at each column */
+    int64_t clip; /* PNGs may show many values beyond the fit's range as black or white */
 } retino_apply_options;
 
 RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);
 RETINO_API const retino_option_set *retino_apply_option_set(void);
 
 /* Gives a source that transforms the rows of `input` as they are read. The model and `input` must
- * outlive it. Columns are matched by name when both have names. `options` may be NULL. */
+ * outlive it. Columns are matched by name when both have names, and else by their numbers in the
+ * file that was fitted. The fit's fill values are gaps, unless `input` states its own. `options`
+ * may be NULL. */
 RETINO_API retino_status retino_model_apply(retino_context *context, const retino_model *model,
                                             retino_source *input,
                                             const retino_apply_options *options,

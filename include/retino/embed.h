@@ -3,9 +3,7 @@
 #ifndef RETINO_EMBED_H
 #define RETINO_EMBED_H
 
-#include "model.h"
-#include "options.h"
-#include "source.h"
+#include "layout.h"
 
 typedef enum retino_embed_method {
     RETINO_EMBED_ISOMAP = 0,
@@ -91,6 +89,7 @@ typedef struct retino_embed_options {
     int64_t approximate;    /* neighbours, where that is faster */
     int64_t precise;        /* Isomap and classical scaling keep their distances as doubles */
     int64_t normalize;      /* non-metric stress: the distances get a mean square of about 1 */
+    int64_t scale;          /* retino_scale, of each column, also in new rows */
 } retino_embed_options;
 
 RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);

@@ -1,5 +1,6 @@
 /* Reading and writing files. The core-only build of the library lacks these.
- * A write that fails or is cancelled leaves an existing file as it was. */
+ * A write that fails or is cancelled leaves an existing file as it was. A file that is not empty is
+ * replaced only by one of its own kind, and never by a context that read it as a table or a map. */
 #ifndef RETINO_FILES_H
 #define RETINO_FILES_H
 
@@ -50,6 +51,11 @@ typedef struct retino_read_options {
     /* Not 0: the file holds distances, as a square, a triangle, a list of pairs or SciPy's
      * condensed vector, and the source gives them as a square. It has no flag of its own. */
     int64_t distances;
+    const char *missing; /* numbers that stand for a gap, with commas between; or "none" */
+    /* The columns that are expected, such as a model's. They are read as data whatever they look
+     * like, and a row that repeats them is the header. Borrowed; may be NULL. */
+    const char *const *names;
+    int64_t name_count;
 } retino_read_options;
 
 RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);
@@ -77,6 +83,23 @@ RETINO_API retino_status retino_source_write_classes(retino_context *context, re
  * long work. With `may_be_folder` the path is one for retino_source_write(). It leaves nothing. */
 RETINO_API retino_status retino_output_check(retino_context *context, const char *path,
                                              bool may_be_folder);
+
+/* What an output will hold. */
+typedef enum retino_output {
+    RETINO_OUTPUT_MODEL = 0,
+    RETINO_OUTPUT_TABLE = 1, /* of retino_source_write() */
+    RETINO_OUTPUT_POSITIONS = 2,
+    RETINO_OUTPUT_EDGES = 3,
+    RETINO_OUTPUT_PROBE = 4,
+    RETINO_OUTPUT_KILOSORT = 5,
+    RETINO_OUTPUT_FIGURE = 6 /* or a report */
+} retino_output;
+
+/* Announces one of a run's outputs, before the work. It fails as retino_output_check() does, and
+ * also where the file is of another kind or was reserved before. From then on, the context refuses
+ * to read that file. */
+RETINO_API retino_status retino_output_reserve(retino_context *context, const char *path,
+                                               retino_output output);
 
 RETINO_API retino_status retino_model_save(retino_context *context, const retino_model *model,
                                            const char *path);

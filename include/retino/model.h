@@ -23,4 +23,12 @@ RETINO_API const void *retino_model_array(const retino_model *model, const char 
 /* NULL when the model was fitted on columns without names. */
 RETINO_API const char *retino_model_column_name(const retino_model *model, int64_t column);
 
+/* A copy with one more array of bytes, in place of any of that name, in which a binding can keep
+ * its own state. `column_names` names the columns of a model that has none. It or `name` may be
+ * NULL. */
+RETINO_API retino_status retino_model_annotate(retino_context *context, const retino_model *model,
+                                               const char *name, const void *bytes, size_t size,
+                                               const char *const *column_names,
+                                               retino_model **copy);
+
 #endif

@@ -16,6 +16,19 @@ RETINO_API void retino_moments_free(retino_moments *moments);
  * those are fewer than this. 0, the default, means 30, or half the rows if that is less. */
 RETINO_API void retino_moments_set_min_shared(retino_moments *moments, int64_t rows);
 
+/* Looks for fill values, such as -9999, and fails where one may as well be real. If it finds any,
+ * gather new moments through retino_source_with_missing(). `columns` has room for a byte per
+ * column, and `missing` borrows it. */
+RETINO_API retino_status retino_moments_find_missing(retino_context *context,
+                                                     const retino_moments *moments,
+                                                     uint8_t *columns, retino_missing *missing);
+
+/* Says which fill values were made gaps in the rows, for the model to keep. A source tells that by
+ * itself, but packed moments do not hold it. The moments must have rows. */
+RETINO_API retino_status retino_moments_set_missing(retino_context *context,
+                                                    retino_moments *moments,
+                                                    const retino_missing *missing);
+
 /* Adds the rest of a source. `first_row` is the index of its next row in the whole table.
  * After a failure the moments hold some of the rows, and are best freed. */
 RETINO_API retino_status retino_moments_add(retino_context *context, retino_moments *moments,

@@ -35,9 +35,43 @@ RETINO_API retino_status retino_source_from_reader(retino_context *context, reti
                                                    int64_t columns, retino_source **source);
 
 /* Borrows sources with the same rows and row shape, and gives each as a channel on one more axis.
- * The labels are those of the first. */
+ * The labels are those of the first, and named rows are matched with its rows by name. */
 RETINO_API retino_status retino_source_stack(retino_context *context, retino_source *const *parts,
                                              int64_t count, retino_source **source);
+
+/* Reads `source` into memory, and gives its rows in the order of the reference's, where the labels
+ * of both name the rows. It fails if the names contradict each other. The reference is read and
+ * rewound, and `source` must outlive the result. */
+RETINO_API retino_status retino_source_align(retino_context *context, retino_source *reference,
+                                             retino_source *source, retino_source **aligned);
+
+#define RETINO_MAX_FILL_VALUES 8
+
+/* The numbers that stand for a missing value in a table. */
+typedef struct retino_missing {
+    int64_t count;
+    double values[RETINO_MAX_FILL_VALUES];
+    /* Per column, bit i is set where values[i] means a gap. NULL: it does in every column. */
+    const uint8_t *columns;
+    bool is_stated; /* by the user, who thereby vouches for every other value */
+} retino_missing;
+
+/* Borrows `input`, and gives its rows with NaN for those numbers. A fit then looks for no other
+ * fill values, and its model keeps these. `missing` is copied. */
+RETINO_API retino_status retino_source_with_missing(retino_context *context, retino_source *input,
+                                                    const retino_missing *missing,
+                                                    retino_source **source);
+
+typedef enum retino_role {
+    RETINO_ROLE_DATA = 0,
+    RETINO_ROLE_LABEL = 1,  /* a clock or an identifier */
+    RETINO_ROLE_UNCLEAR = 2 /* named like a clock, and does not run like one */
+} retino_role;
+
+/* What a column of numbers is, by its name and its first `count` values, among which a NaN is
+ * passed over. Text tables are read by this rule. */
+RETINO_API retino_role retino_guess_role(const char *name, bool is_first, const double *values,
+                                         int64_t count);
 
 RETINO_API void retino_source_free(retino_source *source);
 

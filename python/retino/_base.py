@@ -15,8 +15,11 @@ from sklearn.utils.validation import check_is_fitted
 from ._figures import Figure, Report, Shown, draw_anywhere
 from ._library import Array
 from ._model import FilePath, Model
+from ._plain import UnsavableError, dumps, to_plain
 from ._table import Table
-from ._work import run, warn
+from ._work import warn
+
+STATE = "estimator"  # the model's array with what only Python needs
 
 
 def seed_of(random_state: Any) -> int:
@@ -29,19 +32,33 @@ def seed_of(random_state: Any) -> int:
 def _is_same(old: Any, new: Any) -> bool:
     if isinstance(old, tuple | list) and isinstance(new, tuple | list):
         return len(old) == len(new) and all(map(_is_same, old, new))
+    if old is new:
+        return True
     if isinstance(old, str | Number) and isinstance(new, str | Number):
         return old == new
-    return old is new
+    return False
+
+
+def _can_save(value: Any) -> bool:
+    try:
+        to_plain(value)
+    except UnsavableError:
+        return False
+    return True
 
 
 class Estimator(TransformerMixin, BaseEstimator):
     model_: Model
     n_jobs: int | None
+    missing: Any
+    keep: Any
     _keys_: list[object] | None
+    # Fitted attributes that the library's model does not give.
+    _saved: ClassVar[tuple[str, ...]] = ("_keys_", "_clocks_")
     _used_after_fit: ClassVar[set[str]] = {"n_jobs", "memory", "verbose"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle by an earlier release lacks the newer parameters."""
+        """A stored pickle may lack some of the parameters."""
         known = inspect.signature(type(self)).parameters.values()
         defaults = {each.name: each.default for each in known if each.default is not each.empty}
         super().__setstate__(defaults | state)
@@ -88,31 +105,49 @@ class Estimator(TransformerMixin, BaseEstimator):
                 f"{self.n_features_in_} features as input"
             )
 
-    def _adopt_fit(self, model: Model, keys: list[object] | None) -> Self:
-        self._adopt(model)._keys_ = keys
+    def _adopt_fit(self, model: Model, keys: list[object] | None, clocks: Any = ()) -> Self:
+        """A data frame's numbered columns give the model their numbers for names, so that the
+        command matches them too."""
+        self._adopt(model.with_names(keys) if keys else model)
+        return self._restore({"_keys_": keys, "_clocks_": list(clocks)})
+
+    def _restore(self, state: Mapping[str, Any]) -> Self:
+        """Sets the attributes of `_saved`."""
+        self.__dict__.update(state)
+        if state.get("_keys_"):
+            self.__dict__.pop("feature_names_in_", None)
         return self
 
-    def _order_of(self, keys: list[object] | None) -> list[int] | None:
-        """Where the fitted columns are among a data frame's numbered ones, unless in order."""
-        fitted = vars(self).get("_keys_")
-        if keys is None or keys == fitted or len(keys) != self.n_features_in_:
+    def _order_of(self, keys: Any, names: list[str] | None = None) -> list[int] | None:
+        """Where the fitted columns are among a data frame's, if either had numbers for names. None
+        where they are in order, or the library matches them."""
+        own = vars(self).get("_keys_")
+        fitted = [*map(str, own or getattr(self, "feature_names_in_", ()))]
+        given = [*map(str, keys or (own and names) or ())]
+        plain = [*map(str, range(self.n_features_in_))]
+        if not given or given == fitted or len(given) != len(plain):
             return None
-        is_plain = keys == list(range(len(keys)))
-        if hasattr(self, "feature_names_in_"):  # as of a model that the command fitted
-            fitted, keys = list(self.feature_names_in_), list(map(str, keys))
-        place_of = {key: place for place, key in enumerate(keys)}
-        if fitted and len(place_of) == len(keys) and place_of.keys() == set(fitted):
-            if is_plain and keys != fitted:
+        place_of = {key: place for place, key in enumerate(given)}
+        if len(place_of) == len(given) and place_of.keys() == set(fitted):
+            if given == plain:
                 warn("the columns were matched by their numbers; an array is taken as it is")
             return [place_of[key] for key in fitted]
-        if not is_plain:
-            warn("the columns were matched by position, as the fit did not see these names")
+        if given != plain and fitted not in ([], plain):
+            absent = next((key for key in fitted if key not in place_of), None)
+            raise ValueError(
+                f"X lacks the fitted column {absent!r}, or repeats a name; give an array to match "
+                "the columns by position"
+            )
+        if keys and given != plain:
+            warn("the columns were matched by position, as the fit saw no names")
         return None
 
     def _in_fitted_order(self, table: Table) -> Table:
+        table = table.without(vars(self).get("_clocks_", []))
         self._check_width(table)
-        order = self._order_of(table.keys)
-        return table if order is None else replace(table, values=table.values[:, order], keys=None)
+        if (order := self._order_of(table.keys, table.names)) is not None:
+            table = replace(table, values=table.values[:, order], keys=None)
+        return replace(table, names=None) if vars(self).get("_keys_") else table
 
     def _apply(self, data: Any, options: Mapping[str, object] | None = None) -> Array:
         check_is_fitted(self)
@@ -121,10 +156,33 @@ class Estimator(TransformerMixin, BaseEstimator):
         return self.model_.apply(table, options or {}, self.n_jobs)
 
     def save(self, path: FilePath) -> None:
-        """Writes a model file, which `retino.load` and the command read."""
+        """Writes a model file, which `retino.load` and the command read. It holds every parameter
+        but a function, which `load` takes again."""
         check_is_fitted(self)
-        model = self.model_
-        run(lambda context: context.call("model_save", model.handle, os.fsencode(path)))
+        model, parameters, fitted = self.model_, self.get_params(deep=False), vars(self)
+        earlier = fitted.get("_fitted_with_", {})
+        changed = {
+            name: old for name, old in earlier.items() if not _is_same(old, parameters[name])
+        }
+        unsaved = [name for name, value in parameters.items() if not _can_save(value)]
+        if unsaved:
+            name = unsaved[0]
+            warn(f"a model file cannot hold the {name}; give it again, as load(path, {name}=...)")
+        own = next(kind for kind in type(self).__mro__ if kind.__module__.startswith("retino."))
+        state = {
+            "class": own.__name__,
+            "on_dask": own.__module__ == "retino.dask",
+            "parameters": {
+                name: value for name, value in parameters.items() if name not in unsaved
+            },
+            "unsaved": unsaved,
+            "fitted_with": {name: old for name, old in changed.items() if _can_save(old)},
+            "attributes": self._attributes(),
+        }
+        model.save(path, STATE, dumps(state))
+
+    def _attributes(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in self._saved if name in vars(self)}
 
     def _shown(self, data: Any, color: Any, saliency: Any) -> Shown:
         if saliency is not None:

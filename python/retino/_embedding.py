@@ -57,9 +57,19 @@ def own_metric(metric: Any, parameters: Mapping[str, Any]) -> str | None:
     return _METRICS.get(metric) if isinstance(metric, str) and not parameters else None
 
 
+def _named(data: Any) -> Table:
+    """A start or weights, with the names by which they meet the points."""
+    table = Table.of(data, with_index=True)
+    return table.with_names(table.keys) if table.labels else table
+
+
 class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
     n_components: int
     metric: Any
+    _rows_: Any
+    scale: str | None
+    impute: bool
+    _saved = (*Estimator._saved, "_dtype_", "_is_measured_")
 
     def _options(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -104,15 +114,19 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
 
     def _tables(self, X: Any) -> tuple[Table, Table]:
         """As given, and as the library gets it."""
-        given = Table.of(X, least_rows=2, with_index=True)
+        keep = list(getattr(X, "columns", ())) if self._takes_distances() else self.keep
+        given = Table.to_fit(X, keep, self.missing, least_rows=2, with_index=True)
         if not self._is_measured_here():
             return given, given
+        if self.scale or self.impute or (given.missing and given.missing.values):
+            raise ValueError("scale, impute and missing go with a metric that retino has itself")
         return given, replace(Table.of(self._measure(given.values)), labels=given.labels)
 
     def _embed(self, table: Table, lent: Mapping[str, Any] | None = None) -> Model:
         options = self._metric_options() | self._options()
         options |= {"dims": self.n_components, "precise": table.values.dtype == np.float64}
-        extras = {name: Table.of(each) for name, each in (lent or {}).items() if each is not None}
+        options |= {"scale": self.scale, "impute": self.impute}
+        extras = {name: _named(each) for name, each in (lent or {}).items() if each is not None}
 
         def job(context: Context) -> Model:
             sources = {name: extra.source(context) for name, extra in extras.items()}
@@ -128,17 +142,29 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
             raise
 
     def _finish(self, table: Table, model: Model) -> Self:
-        self._adopt_fit(model, table.keys)
-        if table.values.dtype == np.float32:
-            self.embedding_ = self.embedding_.astype(np.float32)
-        self._is_measured_ = self._is_measured_here()
-        if self._is_measured_:
-            self._set_columns(table.columns, table.names)
-        if self._is_measured_ or "training" not in model:
-            self._rows_ = table.values
+        is_measured = self._is_measured_here()
+        self._adopt_fit(model, None if is_measured else table.keys, table.clocks)
+        dtype = "float32" if table.values.dtype == np.float32 else "float64"
+        state = {"_dtype_": dtype, "_is_measured_": is_measured, "_keys_": table.keys}
+        if is_measured or "training" not in model:
+            state["_rows_"] = table.values
+        return self._restore(state | {"_names_": table.names})
+
+    def _restore(self, state: Mapping[str, Any]) -> Self:
+        super()._restore(state)
+        self.embedding_ = self.embedding_.astype(state.get("_dtype_", "float64"), copy=False)
+        if state.get("_is_measured_"):
+            self._set_columns(self._rows_.shape[1], state["_names_"])
         return self
 
+    def _attributes(self) -> dict[str, Any]:
+        """New rows are measured against the fitted ones."""
+        own = ("_rows_", "_names_") if vars(self).get("_is_measured_") else ()
+        return super()._attributes() | {name: vars(self)[name] for name in own}
+
     def _fitted_rows(self) -> Any:
+        if not hasattr(self, "_rows_") and "training" not in self.model_:
+            raise AttributeError("a model file of this kind does not hold the fitted rows")
         return self._rows_ if hasattr(self, "_rows_") else self.model_["training"]
 
     def fit(self, X: Any, y: Any = None) -> Self:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ._labels import is_anndata, row_names
 from ._model import FilePath, Model
+from ._rows import in_row_order
 from ._table import Table
 from ._work import Context, run
 
@@ -70,7 +71,9 @@ class Shown:
             color = data.obs[color]
         if color is None or isinstance(color, str):
             return cls(table, color)
-        table = table or Table.of(np.zeros((len(color), 1)))
+        color = in_row_order(data, color, "color")
+        # Named values are matched with the fitted rows by the library.
+        table = table or Table(np.zeros((len(color), 1)), (1,), labels=row_names(color))
         return cls(table, table.add_label("color", color, "color"))
 
 

@@ -1,16 +1,35 @@
 """A model file as a fitted estimator."""
 
+import importlib.util
+import inspect
 import os
 from typing import Any
 
-from ._base import Estimator
+from ._base import STATE, Estimator
 from ._model import FilePath, Model
+from ._plain import loads
 from ._work import run
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
 from .scaling import MDS, ClassicalMDS
 from .som import SOM, SOMClassifier, SOMRegressor
 from .spectral import SpectralEmbedding
+
+_CLASSES: dict[str, type[Estimator]] = {
+    kind.__name__: kind
+    for kind in (
+        GridLayout,
+        SOM,
+        SOMClassifier,
+        SOMRegressor,
+        Isomap,
+        LocallyLinearEmbedding,
+        MVU,
+        MDS,
+        ClassicalMDS,
+        SpectralEmbedding,
+    )
+}
 
 
 def _given(facts: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -51,6 +70,7 @@ def _map(facts: dict[str, Any]) -> Estimator:
 def _embedding(facts: dict[str, Any]) -> Estimator:
     metric = "precomputed" if facts["metric"] in ("given", "graph") else facts["metric"]
     common = {"n_components": facts["shape"][1], "metric": metric}
+    common |= {"impute": "imputes" in facts, "scale": facts.get("scale")}
     method, variant, radius = facts["method"], facts.get("variant"), facts.get("radius")
     if method == "mds":
         return ClassicalMDS(**common)
@@ -71,8 +91,41 @@ def _embedding(facts: dict[str, Any]) -> Estimator:
     return (Isomap if method == "isomap" else MVU)(radius=radius, **common)
 
 
-def load(path: FilePath) -> Any:
-    """Opens a model that `save` or the command wrote, as a fitted estimator of its kind."""
-    model = run(lambda context: Model(context, "model_load", os.fsencode(path)))
+def _as_the_command_fitted(model: Model) -> Estimator:
     makers = {"layout": _layout, "som": _map, "embedding": _embedding}
-    return makers[model.facts["kind"]](model.facts)._adopt(model)
+    estimator = makers[model.facts["kind"]](model.facts)
+    if "fill_values" in model and "fill_columns" not in model:
+        estimator.set_params(missing=model["fill_values"].tolist())
+    if isinstance(estimator, Isomap):
+        landmarks = len(model["landmarks"]) if "landmarks" in model else None
+        estimator.set_params(landmarks=landmarks, prune="pruned_edges" in model.facts)
+    return estimator._adopt(model)
+
+
+def _as_saved(model: Model, state: dict[str, Any], functions: dict[str, Any]) -> Estimator:
+    kind, attributes = _CLASSES[state["class"]], state["attributes"]
+    if state["on_dask"] and importlib.util.find_spec("dask"):
+        kind = getattr(importlib.import_module("retino.dask"), kind.__name__)
+    parameters = state["parameters"] | functions
+    # Without its function, an embedding takes what that would have given.
+    for name in {"metric", "affinity"} & set(state["unsaved"]) - set(functions):
+        parameters[name], attributes = "precomputed", {"_dtype_": attributes["_dtype_"]}
+    known = inspect.signature(kind).parameters
+    parameters = {name: value for name, value in parameters.items() if name in known}
+    estimator = kind(**parameters | state["fitted_with"])._adopt(model)._restore(attributes)
+    estimator.set_params(**parameters)
+    return estimator
+
+
+def load(path: FilePath, **functions: Any) -> Any:
+    """Opens a model that `save` or the command wrote, as a fitted estimator of its kind. A
+    parameter that was a function, as `metric` may be, is given again by its name."""
+    model = run(lambda context: Model(context, "model_load", os.fsencode(path)))
+    try:
+        state = loads(model[STATE].tobytes()) if STATE in model else {"unsaved": []}
+        if others := set(functions) - set(state["unsaved"]):
+            raise TypeError(f"the model holds its own {others.pop()}")
+        is_known = state.get("class") in _CLASSES
+        return _as_saved(model, state, functions) if is_known else _as_the_command_fitted(model)
+    except (KeyError, ValueError) as error:
+        raise ValueError(f"{path}: the model's {STATE} is damaged: {error!r}") from error

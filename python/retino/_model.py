@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ._library import TYPES, Array, Handle, Shape, free, lib, view
-from ._table import Table, read_rows
+from ._table import Table, read_rows, texts
 from ._work import Context, run
 
 FilePath = str | os.PathLike[str]
@@ -52,6 +52,20 @@ class Model:
 
     def texts(self, name: str) -> list[str]:
         return self[name].tobytes().decode().split("\0")[:-1] if name in self else []
+
+    def with_names(self, names: list[object]) -> "Model":
+        given = (self.handle, None, None, 0, texts(names))
+        return run(lambda context: Model(context, "model_annotate", *given))
+
+    def save(self, path: FilePath, name: str, state: bytes) -> None:
+        """With one more array, of bytes."""
+
+        def job(context: Context) -> None:
+            given = (self.handle, name.encode(), state, len(state), None)
+            copy = Model(context, "model_annotate", *given)
+            context.call("model_save", copy.handle, os.fsencode(path))
+
+        run(job)
 
     def _output(self, context: Context, table: Table, options: Mapping[str, object]) -> Handle:
         source, output = table.source(context), Handle(lib.retino_source_free)

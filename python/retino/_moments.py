@@ -1,10 +1,12 @@
 """What a fit needs of a table's rows, gathered in parts."""
 
+import ctypes as c
 import threading
 from collections.abc import Mapping
 from typing import Any
 
 from ._library import Handle, lib
+from ._missing import Missing, MissingStruct
 from ._table import Table
 from ._work import Context, run
 
@@ -40,6 +42,16 @@ class Moments:
 
     def add(self, context: Context, table: Table, first_row: int) -> None:
         context.call("moments_add", self.handle, table.source(context), first_row)
+
+    def find_missing(self, context: Context, columns: int) -> Missing | None:
+        found, marks = MissingStruct(), c.create_string_buffer(columns)
+        context.call("moments_find_missing", self.handle, marks, c.byref(found))
+        return Missing(tuple(found.values[: found.count]), marks.raw) if found.count else None
+
+    def set_missing(self, context: Context, missing: Missing | None) -> None:
+        """Packed moments do not hold it."""
+        if missing:
+            context.call("moments_set_missing", self.handle, missing.pointer())
 
     def merge(self, context: Context, other: "Moments") -> None:
         with self._lock:

@@ -71,6 +71,7 @@ class Places:
     has_sites: bool = False
 
     def __post_init__(self) -> None:
+        self.units = b"m" if hasattr(self.given, "get_positions") else None
         self.given = _in_known_form(self.given)
 
     def __call__(self, context: Context) -> Handle:
@@ -81,6 +82,8 @@ class Places:
             self._through_a_file(context, handle)
         else:
             self._from_array(context, handle)
+        if self.units:
+            context.call("places_set_units", handle, self.units)
         return handle
 
     def _through_a_file(self, context: Context, handle: Handle) -> None:

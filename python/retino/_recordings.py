@@ -1,5 +1,6 @@
 """MNE's Raw and SpikeInterface's recordings, known by their methods. Neither is imported."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -41,6 +42,13 @@ class Recording(ABC):
     @abstractmethod
     def _rewired(self, channel_at: Array, dead: list[int]) -> Any:
         """A copy in which each contact has that channel."""
+
+    def without_bad_spans(self) -> "Recording":
+        return self
+
+    def sample_of(self, row: int) -> int:
+        """Its number in the whole recording."""
+        return row
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -96,10 +104,43 @@ class _Raw(Recording):
             is_sensor = is_located
             self.probes = [_round_contacts(millimetres[is_located], np.flatnonzero(is_located))]
         self.kept = np.flatnonzero(is_sensor & ~np.isin(self.names, raw.info["bads"]))
+        self._spans = np.array(
+            [[0, self.rows]]
+        )  # the first sample and the end of each that is read
+
+    def without_bad_spans(self) -> "Recording":
+        """As in MNE, an annotation is bad if its description begins so, in any letter case."""
+        raw, spans, start = self._raw, [], 0
+        for mark in sorted(raw.annotations, key=lambda mark: mark["onset"]):
+            if mark["description"].lower().startswith("bad"):
+                times = mark["onset"] - raw.first_time + np.array([0, mark["duration"]])
+                first, end = np.clip(raw.time_as_index(times, use_rounding=True), 0, self.rows)
+                spans.append((start, max(first, start)))
+                start = max(start, end)
+        good = copy.copy(self)
+        good._spans = np.array([*spans, (start, self.rows)])
+        good.rows = int(np.diff(good._spans).sum())
+        if good.rows < 2:
+            raise ValueError("the whole recording is annotated as bad")
+        if good.rows < self.rows:
+            warn(f"left out the {self.rows - good.rows} samples that are annotated as bad")
+        return good
+
+    def _pieces(self, first: int, stop: int) -> Array:
+        """The spans of samples that hold those rows."""
+        lengths = np.diff(self._spans).ravel()
+        before = np.cumsum(lengths) - lengths
+        inside = np.clip(np.array([first, stop]) - before[:, None], 0, lengths[:, None])
+        return np.asarray((self._spans[:, :1] + inside)[inside[:, 0] < inside[:, 1]])
+
+    def sample_of(self, row: int) -> int:
+        return int(self._pieces(min(row, self.rows - 1), row + 1)[0, 0])
 
     def read(self, first: int, stop: int) -> Array:
-        values: Array = self._raw.get_data(self.kept, first, stop, verbose="error")
-        return values.T
+        pieces = self._pieces(first, stop).tolist()
+        return np.hstack(
+            [self._raw.get_data(self.kept, *piece, verbose="error") for piece in pieces]
+        ).T
 
     def _rewired(self, channel_at: Array, dead: list[int]) -> Any:
         raw = self._raw.copy()
@@ -158,11 +199,11 @@ class _Extracellular(Recording):
         for probe, fields in zip(given.probes, self.probes, strict=True):
             channels = [next(wiring) for _ in fields["contact_positions"]]
             group.add_probe(type(probe).from_dict(fields | {"device_channel_indices": channels}))
-        copy = self._recording.select_channels(self._recording.channel_ids)
+        own = self._recording.select_channels(self._recording.channel_ids)
         if dead:
             labels = self._labels.copy()
             labels[dead] = "dead"
-            copy.set_property("channel_labels", labels.astype(str))
+            own.set_property("channel_labels", labels.astype(str))
         # Early releases return a new recording, and later ones change this.
-        changed = copy.set_probegroup(group)
-        return copy if changed is None else changed
+        changed = own.set_probegroup(group)
+        return own if changed is None else changed

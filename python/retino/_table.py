@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from ._labels import Labels, as_text, holds_numbers, is_anndata, row_names
+from ._labels import Labels, as_text, find_clocks, holds_numbers, is_anndata, row_names
 from ._library import TYPES, Array, Handle, RowReader, Shape, lib, view
+from ._missing import Missing
 from ._places import Places, Probes
 from ._recordings import Recording
 from ._work import Context
@@ -89,6 +90,8 @@ class Table:
     names: list[str] | None = None
     labels: Labels = field(default_factory=dict)
     keys: list[object] | None = None
+    missing: Missing | None = None
+    clocks: list[str] = field(default_factory=list)  # the columns that were made labels
 
     @classmethod
     def of(
@@ -125,6 +128,34 @@ class Table:
         if values.ndim > 2:
             values = values.reshape(len(values), int(np.prod(row_shape)))
         return cls(values, row_shape, names, labels, keys)
+
+    @classmethod
+    def to_fit(
+        cls,
+        data: Any,
+        keep: Any,
+        missing: Any,
+        least_rows: int = 1,
+        with_index: bool = False,
+        layer: str | None = None,
+    ) -> "Table":
+        """As the command reads a file: without clocks and identifiers, and with its fill values."""
+        clocks = find_clocks(data, keep)
+        table = cls.of(data.drop(columns=clocks) if clocks else data, least_rows, with_index, layer)
+        labels = table.labels | {name: [*map(as_text, data[name])] for name in clocks if with_index}
+        return replace(table, labels=labels, missing=Missing.stated(missing), clocks=clocks)
+
+    def without_bad_spans(self) -> "Table":
+        if not isinstance(self.values, Recording):
+            return self
+        return replace(self, values=self.values.without_bad_spans())
+
+    def without(self, names: list[str]) -> "Table":
+        if not self.names or not set(names) & set(self.names):
+            return self
+        kept = [place for place, name in enumerate(self.names) if name not in names]
+        names = [self.names[place] for place in kept]
+        return replace(self, values=self.values[:, kept], row_shape=(len(kept),), names=names)
 
     @property
     def rows(self) -> int:
@@ -183,7 +214,12 @@ class Table:
             by_row = [label for row in zip(*self.labels.values(), strict=True) for label in row]
             names = texts(list(self.labels))
             context.call("source_set_labels", source, names, len(names), texts(by_row))
-        return source
+        if self.missing is None:
+            return source
+        blanked = Handle(lib.retino_source_free)
+        blanked.borrowed.append(source)
+        context.call("source_with_missing", source, self.missing.pointer(), blanked.out)
+        return blanked
 
 
 def read_rows(context: Context, source: Handle, rows: int) -> Array:

@@ -51,7 +51,9 @@ class Context:
         def parameter(match: re.Match[str]) -> str:
             return self._parameters.get(match[1], match[1].replace("-", "_"))
 
-        return re.sub(r"(?<!\S)--([a-z][a-z-]*)", parameter, text.decode(errors="replace"))
+        words = re.sub(r"--missing none\b", 'missing="none"', text.decode(errors="replace"))
+        words = re.sub(r"--missing (?=[-\d])", "missing=", words)
+        return re.sub(r"(?<!\S)--([a-z][a-z-]*)", parameter, words)
 
     def _on_progress(self, _: object, stage: bytes, fraction: float) -> bool:
         self.stage, self.fraction = stage.decode(), fraction

@@ -10,6 +10,7 @@ from ._library import Handle, free
 from ._model import Model
 from ._options import chosen, defaults
 from ._places import Places
+from ._recordings import Recording
 from ._table import Table
 from ._work import Context, run
 from .layout import GridLayout
@@ -70,13 +71,15 @@ def check(
     random_state: Any = None,
     memory: int | None = None,
     n_jobs: int | None = None,
+    missing: Any = None,
+    keep: str | list[str] | None = None,
 ) -> Check:
     """`retino check`. The map is a file, a data frame with the file's header, a dict from a
     column's name or number to its place, or an array with a place for each column. Places in dicts
     and arrays are in the order of `positions_`: (y, x). It may also be a probe of probeinterface or
     a montage of MNE. An MNE Raw or a SpikeInterface recording brings its own."""
     options = chosen("check", locals()) | {"seed": seed_of(random_state)}
-    table = Table.of(X, least_rows=2)
+    table = Table.to_fit(X, keep, missing, least_rows=2).without_bad_spans()
 
     def job(context: Context) -> tuple[Model, bytes]:
         given = (table.source(context), None if map is None else Places("map", map)(context))
@@ -89,5 +92,9 @@ def check(
 
     model, text = run(job, n_jobs, memory)
     found = json.loads(text)
+    for fault in found["faults"] if isinstance(table.values, Recording) else ():
+        for end in {"from_row", "until_row"} & fault.keys():
+            fault[end] = table.values.sample_of(fault[end])
     faults = [Fault(**fault) for fault in found.pop("faults")]
-    return Check(faults, GridLayout(n_jobs=n_jobs)._adopt_fit(model, table.keys), **found)
+    corrected = GridLayout(n_jobs=n_jobs)._adopt_fit(model, table.keys, table.clocks)
+    return Check(faults, corrected, **found)

@@ -7,7 +7,7 @@ is lost. Each uses one thread.
 import copy
 import ctypes as c
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import dask.array as da
@@ -17,7 +17,9 @@ from dask.delayed import delayed
 from sklearn.utils.validation import check_is_fitted
 
 from . import layout, som
+from ._labels import find_clocks
 from ._library import Array, lib
+from ._missing import Missing
 from ._model import Model
 from ._moments import Moments
 from ._table import Table, frame_keys, frame_names
@@ -61,8 +63,8 @@ class _Rows:
         return [(block, int(end - size)) for block, end, size in blocks if size]
 
 
-def _table(block: Any, names: list[str] | None) -> Table:
-    return Table.of(block, least_rows=0).with_names(names)
+def _table(block: Any, names: list[str] | None, missing: Missing | None = None) -> Table:
+    return replace(Table.of(block, least_rows=0).with_names(names), missing=missing)
 
 
 def _reduce(merge: Callable[..., Any], parts: list[Any]) -> Any:
@@ -80,11 +82,12 @@ class _Gathering:
     options: dict[str, Any]
     names: list[str] | None
     memory: int | None
+    missing: Missing | None
 
     def of_block(self, block: Any, first_row: int) -> bytes:
         def job(context: Context) -> bytes:
             moments = Moments.empty(context, self.kind, self.options)
-            moments.add(context, _table(block, self.names), first_row)
+            moments.add(context, _table(block, self.names, self.missing), first_row)
             return moments.pack()
 
         return run(job, memory=self.memory)
@@ -100,6 +103,31 @@ class _Gathering:
 
     def graph(self, rows: _Rows) -> Any:
         return _reduce(self.merge, [delayed(self.of_block)(*block) for block in rows.blocks()])
+
+
+def _gather(estimator: Any, kind: str, options: dict[str, Any], rows: _Rows) -> tuple[Moments, Any]:
+    """The table's moments, and their bytes on the workers. Fill values cost a second pass."""
+    stated = Missing.stated(estimator.missing)
+
+    def gather(missing: Missing | None) -> tuple[Moments, Any]:
+        tasks = _Gathering(kind, options, rows.names, estimator.memory, missing)
+        packed = tasks.graph(rows).persist()
+        data = packed.compute()
+        moments = run(lambda context: Moments.unpack(context, data), memory=estimator.memory)
+        run(lambda context: moments.set_missing(context, missing))
+        return moments, packed
+
+    moments, packed = gather(stated)
+    if stated:
+        return moments, packed
+    columns = int(np.prod(rows.array.shape[1:]))
+    found = run(lambda context: moments.find_missing(context, columns), estimator.n_jobs)
+    return gather(found) if found else (moments, packed)
+
+
+def _without_clocks(X: Any, keep: Any) -> tuple[Any, list[str]]:
+    clocks = find_clocks(X, keep)
+    return X.drop(columns=clocks) if clocks else X, clocks
 
 
 def _search_partners(packed: bytes, part: int, parts: int) -> Array:
@@ -140,11 +168,16 @@ def _transform_block(block: Any, estimator: Any, names: list[str] | None) -> Arr
 def transform(estimator: Any, X: Any, feature_names: Any = None) -> Any:
     """Any fitted estimator of retino, block by block, as a lazy Dask array."""
     check_is_fitted(estimator)
-    if order := estimator._order_of(frame_keys(X)):
+    if clocks := set(vars(estimator).get("_clocks_", ())) & set(frame_names(X) or ()):
+        X = X.drop(columns=list(clocks))
+    if order := estimator._order_of(frame_keys(X), frame_names(X)):
         X = X.iloc[:, order]
     estimator._warn_of_changes()
     rows, sent = _Rows.of(X, feature_names), copy.copy(estimator).set_params(n_jobs=1)
-    sent._adopt(estimator.model_)  # leaves behind what only a fit needs
+    # This leaves behind what only a fit needs.
+    sent._adopt(estimator.model_)._restore(estimator._attributes())
+    if vars(sent).get("_keys_"):
+        rows.names = None
     empty = np.empty((0, *rows.array.shape[1:]), rows.array.dtype)
     meta = _transform_block(empty, sent, rows.names)
     return da.map_blocks(
@@ -163,10 +196,9 @@ class GridLayout(layout.GridLayout):
     """Workers read the rows and share any comparison of all pairs; the caller lays out."""
 
     def fit(self, X: Any, y: Any = None, *, feature_names: Any = None) -> Self:
+        X, clocks = _without_clocks(X, self.keep)
         rows, options = _Rows.of(X, feature_names), self._options()
-        packed = _Gathering("layout", options, rows.names, self.memory).graph(rows).persist()
-        data = packed.compute()
-        moments = run(lambda context: Moments.unpack(context, data), memory=self.memory)
+        moments, packed = _gather(self, "layout", options, rows)
         is_worth = c.c_bool()
         trial = ("partners_worth_sharing", moments.handle, c.byref(is_worth))
         run(lambda context: context.call(*trial), self.n_jobs, self.memory)
@@ -178,7 +210,7 @@ class GridLayout(layout.GridLayout):
             lists = np.copy(_reduce(_merge_partners, searches).compute())
             given = (moments.handle, lists.ctypes.data, size)
             run(lambda context: context.call("moments_set_partners", *given))
-        return self._adopt_fit(self._search(moments, options), frame_keys(X))
+        return self._adopt_fit(self._search(moments, options), frame_keys(X), clocks)
 
     def transform(self, X: Any, *, feature_names: Any = None) -> Any:
         if not is_dask_collection(X):
@@ -192,11 +224,11 @@ class SOM(som.SOM):
     def fit(self, X: Any, y: Any = None) -> Self:
         if self.online:
             raise ValueError("online training takes the rows one by one; use retino.SOM for it")
+        X, clocks = _without_clocks(X, self.keep)
         rows, options = _Rows.of(X), self._options()
-        packed = _Gathering("som", options, rows.names, self.memory).graph(rows).compute()
+        moments, _ = _gather(self, "som", options, rows)
 
         def start(context: Context) -> Model:
-            moments = Moments.unpack(context, packed)
             return Model(context, "som_start", moments.handle, context.options("som", options))
 
         model, blocks = run(start, self.n_jobs, self.memory), rows.blocks()
@@ -204,7 +236,7 @@ class SOM(som.SOM):
             sent = delayed(model, traverse=False)
             parts = [delayed(_sum_block)(sent, block, rows.names) for block, _ in blocks]
             model = self._step(model, np.copy(_reduce(_add_up, parts).compute()))
-        return self._adopt_fit(model, frame_keys(X))
+        return self._adopt_fit(model, frame_keys(X), clocks)
 
     def _step(self, model: Model, sums: Array) -> Model:
         given = (model.handle, sums.ctypes.data_as(c.c_void_p))

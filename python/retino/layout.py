@@ -16,11 +16,13 @@ from ._base import Estimator, seed_of
 from ._figures import Shown
 from ._labels import row_names, take_categories
 from ._library import Array, lib
+from ._missing import Missing
 from ._model import FilePath, Model
 from ._moments import Moments
 from ._options import chosen, defaults
 from ._places import Places
 from ._recordings import Recording
+from ._rows import in_row_order, order_of_rows
 from ._table import Table
 from ._work import Context, run, warn
 
@@ -61,6 +63,10 @@ class GridLayout(Estimator):
     categories : True or list of str, optional
         A data frame's columns, or an AnnData's `obs`, to turn into a column for each value.
         True takes all of a data frame's that hold no numbers.
+    missing : number, list of numbers or "none", optional
+        What stands for a missing value. None looks for the usual fill values, such as -9999.
+    keep : str or list of str, optional
+        A data frame's columns to take as data, though they look like a clock or an identifier.
     n_components : int, optional
         The dimensions of a free layout; None takes as many as the data has. Any other layout has
         those of its shape, and warns.
@@ -138,6 +144,9 @@ class GridLayout(Estimator):
         modules: int | None = _FIT["modules"],
         layer: str | list[str] | None = None,
         categories: bool | list[str] | None = None,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
+        clip: bool = _APPLY["clip"],
     ) -> None:
         self.shape = shape
         self.method = method
@@ -178,6 +187,9 @@ class GridLayout(Estimator):
         self.modules = modules
         self.layer = layer
         self.categories = categories
+        self.missing = missing
+        self.keep = keep
+        self.clip = clip
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -226,6 +238,7 @@ class GridLayout(Estimator):
     def _search(self, moments: Moments, options: dict[str, Any]) -> Model:
         def job(context: Context) -> Model:
             given = context.options("layout", options)
+            moments.set_missing(context, Missing.stated(self.missing))
             return Model(context, "layout_fit_moments", moments.handle, given)
 
         return run(job, self.n_jobs, self.memory)
@@ -233,12 +246,19 @@ class GridLayout(Estimator):
     def _layers(self) -> list[str | None]:
         return list(self.layer) if isinstance(self.layer, list | tuple) else [self.layer]
 
-    def _table(self, X: Any, least_rows: int = 1, names: Any = None, layer: int = 0) -> Table:
-        """With only the categories for labels."""
+    def _table(
+        self, X: Any, least_rows: int = 1, names: Any = None, layer: int = 0, is_first: bool = False
+    ) -> Table:
+        """With only the categories for labels. The first rows of a fit settle what is data."""
         fitted = vars(self).get("_categories_") if least_rows == 0 else None
         categories = self.categories if fitted is None else fitted
         X, labels = take_categories(X, categories, is_strict=fitted is None)
-        table = Table.of(X, least_rows, layer=self._layers()[layer])
+        chosen = self._layers()[layer]
+        table = (
+            Table.to_fit(X, self.keep, self.missing, least_rows, layer=chosen).without_bad_spans()
+            if is_first
+            else Table.of(X, least_rows, layer=chosen)
+        )
         if labels and not table.names:
             raise ValueError("categories needs a table whose columns all have names, as text")
         return replace(table.with_names(names), labels=labels)
@@ -248,27 +268,29 @@ class GridLayout(Estimator):
         An array with more than two axes has one row per example. X may also be an AnnData, an MNE
         Raw or a SpikeInterface recording. `feature_names` names an array's or a sparse matrix's
         columns."""
-        table, options = self._table(X, 2, feature_names), self._options()
+        table, options = self._table(X, 2, feature_names, is_first=True), self._options()
 
         def job(context: Context) -> Model:
             given = context.options("layout", options)
             return Model(context, "layout_fit", table.source(context), given)
 
-        return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys)
+        return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys, table.clocks)
 
     def partial_fit(self, X: Any, y: Any = None, *, feature_names: Any = None) -> Self:
         """Adds rows. The search waits until a result is asked for, and gives what one `fit` on all
         the rows of the batches would. A batch that is refused leaves the earlier ones as they were.
         Calls from several threads take turns."""
-        table = self._table(X, 1, feature_names)
         with self._lock():
-            self._add_batch(table)
+            self._add_batch(
+                self._table(X, 1, feature_names, is_first="_moments_" not in vars(self))
+            )
         return self
 
     def _add_batch(self, table: Table) -> None:
-        state, keys = vars(self), table.keys
+        state, kept = vars(self), {"_keys_": table.keys, "_clocks_": table.clocks}
         if "_moments_" in state:
-            table, keys = self._in_fitted_order(table), state.get("_keys_")
+            table, kept = self._in_fitted_order(table).without_bad_spans(), self._attributes()
+            table = replace(table, missing=Missing.stated(self.missing))
         elif "n_features_in_" in state:
             self._check_width(table)
         earlier, options = state.get("_moments_") or (None, self._options())
@@ -285,7 +307,8 @@ class GridLayout(Estimator):
         moments = run(job, self.n_jobs, self.memory)
         self._forget()
         self._set_columns(table.columns, table.names)
-        self._moments_, self._keys_ = (moments, options), keys
+        self._moments_ = (moments, options)
+        self._restore(kept)
 
     def __getattr__(self, name: str) -> Any:
         if name in _FITTED:
@@ -299,7 +322,7 @@ class GridLayout(Estimator):
     def _finish_batches(self) -> None:
         moments, first_options = pending = self._moments_
         model = self._search(moments, self._options() | {"seed": first_options["seed"]})
-        self._adopt_fit(model, vars(self).get("_keys_"))
+        self._adopt_fit(model, vars(self).get("_keys_"), vars(self).get("_clocks_", ()))
         self._moments_ = pending
 
     def _size(self) -> tuple[int, ...] | None:
@@ -354,8 +377,15 @@ class GridLayout(Estimator):
         return self._formatted(parts[0] if len(parts) == 1 else self._stacked(parts))
 
     def transform_stack(self, tables: Iterable[Any]) -> Array:
-        """Images with a channel for each table. All have the same rows and the fitted columns."""
-        return self._formatted(self._stacked([self._draw(table) for table in tables]))
+        """Images with a channel for each table. All have the fitted columns, and the rows of the
+        first, with which named rows are matched."""
+        tables = list(tables)
+        orders = [order_of_rows(tables[0], table, "a table of the stack") for table in tables]
+        parts = [
+            self._draw(table)[slice(None) if order is None else order]
+            for table, order in zip(tables, orders, strict=True)
+        ]
+        return self._formatted(self._stacked(parts))
 
     def save_images(self, X: Any, folder: FilePath, y: Any = None) -> None:
         """Writes a PNG for each row into a new or empty folder. With `y`, which holds the classes
@@ -367,7 +397,8 @@ class GridLayout(Estimator):
         classes = None
         if y is not None:
             table = replace(table, labels=row_names(X) | table.labels)
-            classes = table.add_label("class", X.obs[y] if isinstance(y, str) else y, "y")
+            y = X.obs[y] if isinstance(y, str) else in_row_order(X, y, "y")
+            classes = table.add_label("class", y, "y")
         self._warn_of_changes()
         self.model_.write_pictures(table, options, classes, folder, self.n_jobs)
 
@@ -468,6 +499,9 @@ class GridLayout(Estimator):
         table = None if data is None else self._in_fitted_order(self._table(data, 0))
         maps = None if saliency is None else Table.of(self._as_maps(saliency))
         if table is None and color is not None and not isinstance(color, str):
+            keys = self._column_keys()
+            if hasattr(color, "iloc") and color.index.is_unique and set(keys) <= set(color.index):
+                color = color.loc[keys]
             if len(color) != self.n_features_in_:
                 raise ValueError(
                     f"color has {len(color)} values; give one for each of the "

@@ -70,6 +70,10 @@ class Isomap(_GraphEmbedding):
         landmarks: int | None = None,
         prune: bool = False,
         random_state: Any = None,
+        scale: str | None = None,
+        impute: bool = False,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.radius = radius
@@ -86,6 +90,10 @@ class Isomap(_GraphEmbedding):
         self.landmarks = landmarks
         self.prune = prune
         self.random_state = random_state
+        self.scale = scale
+        self.impute = impute
+        self.missing = missing
+        self.keep = keep
 
     def _options(self) -> dict[str, Any]:
         require_choice("eigen_solver", self.eigen_solver, EIGEN_SOLVERS)
@@ -151,6 +159,10 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         random_state: Any = None,
         n_jobs: int | None = None,
         metric: Any = "euclidean",
+        scale: str | None = None,
+        impute: bool = False,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.n_components = n_components
@@ -165,6 +177,10 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.metric = metric
+        self.scale = scale
+        self.impute = impute
+        self.missing = missing
+        self.keep = keep
 
     def _options(self) -> dict[str, Any]:
         require_choice("method", self.method, ("standard", "modified", "ltsa", "hessian"))
@@ -201,6 +217,10 @@ class MVU(_GraphEmbedding):
         metric: Any = "euclidean",
         random_state: Any = None,
         n_jobs: int | None = None,
+        scale: str | None = None,
+        impute: bool = False,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.radius = radius
@@ -210,6 +230,10 @@ class MVU(_GraphEmbedding):
         self.metric = metric
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.scale = scale
+        self.impute = impute
+        self.missing = missing
+        self.keep = keep
 
     def _options(self) -> dict[str, Any]:
         return {

@@ -30,11 +30,19 @@ class ClassicalMDS(_Scaling):
         metric: Any = "euclidean",
         metric_params: dict[str, Any] | None = None,
         n_jobs: int | None = None,
+        scale: str | None = None,
+        impute: bool = False,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.n_components = n_components
         self.metric = metric
         self.metric_params = metric_params
         self.n_jobs = n_jobs
+        self.scale = scale
+        self.impute = impute
+        self.missing = missing
+        self.keep = keep
 
     def _options(self) -> dict[str, Any]:
         return {"method": "mds"}
@@ -70,6 +78,10 @@ class MDS(_Scaling):
         metric_params: dict[str, Any] | None = None,
         normalized_stress: bool | str = "auto",
         weighting: str | None = None,
+        scale: str | None = None,
+        impute: bool = False,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.n_components = n_components
         self.metric_mds = metric_mds
@@ -85,6 +97,10 @@ class MDS(_Scaling):
         self.metric_params = metric_params
         self.normalized_stress = normalized_stress
         self.weighting = weighting
+        self.scale = scale
+        self.impute = impute
+        self.missing = missing
+        self.keep = keep
 
     # Before scikit-learn 1.8, `dissimilarity` named the metric and `metric` was `metric_mds`.
     def _metric(self) -> tuple[Any, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Self-organising maps."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -11,9 +12,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._base import Estimator, seed_of
+from ._labels import is_gap
 from ._library import Array
 from ._model import Model
 from ._options import chosen, defaults
+from ._rows import in_row_order
 from ._table import Table
 from ._work import Context, run
 
@@ -40,6 +43,8 @@ class _Map(Estimator):
         n_jobs: int | None = None,
         n_clusters: int | None = _DEFAULT["n_clusters"],
         supervision: float = _DEFAULT["supervision"],
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.shape = shape
         self.epochs = epochs
@@ -57,6 +62,8 @@ class _Map(Estimator):
         self.n_jobs = n_jobs
         self.n_clusters = n_clusters
         self.supervision = supervision
+        self.missing = missing
+        self.keep = keep
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -94,7 +101,7 @@ class _Map(Estimator):
         def job(context: Context) -> Model:
             return Model(context, "som_fit", table.source(context), context.options("som", options))
 
-        return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys)
+        return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys, table.clocks)
 
     def _units(self, X: Any) -> Array:
         return np.asarray(np.nan_to_num(self._apply(X)[:, :2], nan=-1), np.int64)
@@ -125,6 +132,7 @@ class _Map(Estimator):
 
     def labels_by_unit(self, X: Any, y: Any) -> dict[tuple[int, int], Counter[Any]]:
         """For each (row, col) that wins any row, how often each label comes."""
+        y = in_row_order(X, y, "y")
         check_consistent_length(X, y)
         labels = np.asarray(y)
         return {unit: Counter(labels[rows].tolist()) for unit, rows in self.rows_by_unit(X).items()}
@@ -148,19 +156,21 @@ class SOM(_Map):
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        return self._train(Table.of(X, with_index=True))
+        table = Table.to_fit(X, self.keep, self.missing, with_index=True)
+        return self._train(table.without_bad_spans())
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """The first batch is fitted, and sets the shape and the scale. Each later one moves the
         units further, and the errors are then those that it met."""
         if not self.__sklearn_is_fitted__():
             return self.fit(X)
-        table, model = self._in_fitted_order(Table.of(X)), self.model_
+        table, model = self._in_fitted_order(Table.of(X)).without_bad_spans(), self.model_
+        kept = self._attributes()
 
         def job(context: Context) -> Model:
             return Model(context, "som_update", model.handle, table.source(context))
 
-        return self._adopt_fit(run(job, self.n_jobs, self.memory), vars(self).get("_keys_"))
+        return self._adopt(run(job, self.n_jobs, self.memory))._restore(kept)
 
     def predict(self, X: Any) -> Array:
         """Each row's unit as one number, row * W + col; -1 for a row of nothing but gaps."""
@@ -175,14 +185,18 @@ class SOM(_Map):
 
 
 class _PredictingMap(_Map):
-    def _table(self, X: Any, y: Any) -> Table:
+    def _table(self, X: Any, y: Any) -> tuple[Table, Any]:
+        """With the targets in the order of its rows."""
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
-        table = Table.of(X, with_index=True)
+        table, y = (
+            Table.to_fit(X, self.keep, self.missing, with_index=True),
+            in_row_order(X, y, "y"),
+        )
         check_consistent_length(table.values, y)
-        return table
+        return table, y
 
     def _look_up(self, by_unit: Array, X: Any) -> Array:
         """A row of nothing but gaps gets the mean over the fitted rows."""
@@ -196,22 +210,78 @@ class SOMClassifier(ClassifierMixin, _PredictingMap):
     as 0.2, the classes also shape the map.
 
     It has the attributes of `SOM`, and `classes_`, `unit_labels_` of (H, W) and `unit_shares_` of
-    (H, W, classes).
+    (H, W, classes). A row whose class is NaN, None or the value of `unlabeled`, such as -1, shapes
+    the map and labels no unit.
     """
 
+    _saved = (*_Map._saved, "classes_", "_class_places_")
+
+    def __init__(
+        self,
+        shape: int | tuple[int, int] | None = None,
+        *,
+        epochs: int = _DEFAULT["epochs"],
+        hex: bool = _DEFAULT["hex"],
+        torus: bool = _DEFAULT["torus"],
+        online: bool = _DEFAULT["online"],
+        neighborhood: str = _DEFAULT["neighborhood"],
+        init: Any = _DEFAULT["init"],
+        scale: str | None = _DEFAULT["scale"],
+        radius: float | None = _DEFAULT["radius"],
+        final_radius: float | None = _DEFAULT["final_radius"],
+        learning_rate: float = _DEFAULT["learning_rate"],
+        random_state: Any = None,
+        memory: int | None = None,
+        n_jobs: int | None = None,
+        n_clusters: int | None = _DEFAULT["n_clusters"],
+        supervision: float = _DEFAULT["supervision"],
+        missing: Any = None,
+        keep: str | list[str] | None = None,
+        unlabeled: Any = None,
+    ) -> None:
+        given = locals()
+        super().__init__(**{name: given[name] for name in _Map._get_param_names()})
+        self.unlabeled = unlabeled
+
+    def _labelled(self, y: Any) -> tuple[Array, Array]:
+        """Which rows have a class, and those classes in a type that needs no room for gaps."""
+        # As objects, or NumPy would spell a NaN among texts as "nan".
+        is_list = isinstance(y, list | tuple) or not isinstance(
+            getattr(y, "dtype", np.dtype(int)), np.dtype
+        )
+        y = column_or_1d(np.array(y, object) if is_list else y, warn=True)
+        is_labelled = np.array(
+            [not (is_gap(value) or value == self.unlabeled) for value in y], bool
+        )
+        known = y[is_labelled]
+        if known.dtype == object and (
+            is_list or not all(isinstance(value, str) for value in known)
+        ):
+            known = np.array(known.tolist())
+        if not len(known):
+            raise ValueError("y has no class: all its values are NaN, None or unlabeled")
+        check_classification_targets(known)
+        return is_labelled, known
+
     def fit(self, X: Any, y: Any) -> Self:
-        table = self._table(X, y)
-        y = column_or_1d(y, warn=True)
-        check_classification_targets(y)
-        classes, numbers = np.unique(y, return_inverse=True)
+        table, y = self._table(X, y)
+        is_labelled, known = self._labelled(y)
+        classes, numbers = np.unique(known, return_inverse=True)
         # The library takes these names for no class at all.
         names = [
             f"'{name}'" if name.lower() in ("", "na", "nan") else name for name in map(str, classes)
         ]
-        labels = {"class": [names[number] for number in numbers]}
-        self._train(replace(table, labels=table.labels | labels), classes="class")
+        labels = np.full(table.rows, "", object)
+        labels[is_labelled] = np.array(names, object)[numbers]
+        self._train(replace(table, labels=table.labels | {"class": list(labels)}), classes="class")
         place_of = {name: place for place, name in enumerate(self.classes_)}
-        return self._set_classes(classes, self.unit_shares_[..., [place_of[n] for n in names]])
+        return self._restore({"classes_": classes, "_class_places_": [place_of[n] for n in names]})
+
+    def _restore(self, state: Mapping[str, Any]) -> Self:
+        super()._restore(state)
+        if "_class_places_" in state:
+            self._set_classes(self.classes_, self.model_["targets"][..., state["_class_places_"]])
+        return self
 
     def _set_classes(self, classes: Array, shares: Array) -> Self:
         self.classes_, self.unit_shares_ = classes, shares
@@ -238,16 +308,26 @@ class SOMRegressor(RegressorMixin, _PredictingMap):
     It has the attributes of `SOM`, and `unit_values_` of (H, W), or of (H, W, targets).
     """
 
+    _saved = (*_Map._saved, "_target_shape_")
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        table = self._table(X, y)
-        values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        table, y = self._table(X, y)
+        values = check_array(
+            y, ensure_2d=False, dtype=np.float64, ensure_all_finite="allow-nan", input_name="y"
+        )
         self._train(table, targets=Table.of(values.reshape(len(values), -1)).source)
-        self.unit_values_ = self.model_["targets"].reshape(*self.shape_, *values.shape[1:])
+        return self._restore({"_target_shape_": values.shape[1:]})
+
+    def _restore(self, state: Mapping[str, Any]) -> Self:
+        super()._restore(state)
+        if "_target_shape_" in state:
+            shape = (*self.shape_, *state["_target_shape_"])
+            self.unit_values_: Array = self.unit_values_.reshape(shape)
         return self
 
     def _adopt(self, model: Model) -> Self:

@@ -39,6 +39,10 @@ class SpectralEmbedding(Embedding):
         n_jobs: int | None = None,
         metric: Any = "euclidean",
         neighbors_algorithm: str = "auto",
+        scale: str | None = None,
+        impute: bool = False,
+        missing: Any = None,
+        keep: str | list[str] | None = None,
     ) -> None:
         self.n_components = n_components
         self.affinity = affinity
@@ -50,6 +54,10 @@ class SpectralEmbedding(Embedding):
         self.n_jobs = n_jobs
         self.metric = metric
         self.neighbors_algorithm = neighbors_algorithm
+        self.scale = scale
+        self.impute = impute
+        self.missing = missing
+        self.keep = keep
 
     def _metric(self) -> tuple[Any, dict[str, Any]]:
         is_square = self.affinity in ("precomputed", "precomputed_nearest_neighbors")

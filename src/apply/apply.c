@@ -1,4 +1,5 @@
 #include "core/gaps.h"
+#include "core/matching/model_input.h"
 #include "core/options.h"
 #include "layout/model/layout_model.h"
 #include "layout/render/render.h"
@@ -34,6 +35,9 @@ static const retino_option apply_options[] = {
     {"fill", RETINO_OPTION_CHOICE, FIELD(fill),
      .choices = (const char *const[]){"none", "mean", "zero", NULL},
      .help = "what a missing value or an absent column becomes; mean is the column's at the fit"},
+    {"clip", RETINO_OPTION_FLAG, FIELD(clip),
+     .help =
+         "in PNGs, draw values beyond the fit's range as black or white, however many they are"},
     {"colors", RETINO_OPTION_FLAG, FIELD(colors),
      .help = "with a map: add the colour of each row's unit"},
 };
@@ -68,31 +72,46 @@ static retino_status apply_kind(retino_context *context, const retino_model *mod
                   : rt_place_rows(context, model, input, output);
 }
 
+/* Puts a step, which may be NULL, at the end of a chain of sources that own the one before. */
+static void extend(retino_source **chain, retino_source *step) {
+    if (!step)
+        return;
+    retino_source *innermost = step;
+    while (innermost->owned)
+        innermost = innermost->owned;
+    innermost->owned = *chain;
+    *chain = step;
+}
+
 retino_status retino_model_apply(retino_context *context, const retino_model *model,
                                  retino_source *input, const retino_apply_options *given,
                                  retino_source **output) {
     retino_status status = RETINO_OK;
     retino_apply_options options;
-    retino_source *prepared = NULL; /* the input, through the steps before the model */
+    retino_source *chain = NULL, *step;
     *output = NULL;
     RT_CHECK(rt_options_adopt(context, &apply_option_set, given, &options));
     bool takes_images = options.inverse || options.scores, fills = options.fill != RETINO_FILL_NONE;
     if (takes_images && fills)
         return RT_FAIL(context, RETINO_BAD_OPTION, "--fill does not go with --inverse or --scores");
-    if (!takes_images)
-        RT_TRY(rt_layout_input(context, model, input, fills, &prepared));
-    if (fills || retino_model_number(model, "imputes") == 1) {
-        retino_source *filled;
-        RT_TRY(rt_filled_source(context, model, prepared ? prepared : input,
-                                (rt_filling){options.fill != RETINO_FILL_ZERO, fills}, &filled));
-        filled->owned = prepared;
-        prepared = filled;
+    if (!takes_images) {
+        RT_TRY(rt_read_as_fitted(context, model, input, &step));
+        extend(&chain, step);
+        RT_TRY(rt_layout_input(context, model, chain ? chain : input, fills, &step));
+        extend(&chain, step);
     }
-    RT_TRY(apply_kind(context, model, prepared ? prepared : input, &options, output));
-    if (prepared)
-        (*output)->owned = prepared;
-    prepared = NULL;
+    if (fills || retino_model_number(model, "imputes") == 1) {
+        RT_TRY(rt_filled_source(context, model, chain ? chain : input,
+                                (rt_filling){options.fill != RETINO_FILL_ZERO, fills}, &step));
+        extend(&chain, step);
+    }
+    RT_TRY(apply_kind(context, model, chain ? chain : input, &options, &step));
+    step->may_clip = options.clip;
+    extend(&chain, step);
+    if (takes_images) {
+        RT_TRY(rt_restore_file_order(context, model, chain, &step));
+        extend(&chain, step);
+    }
 cleanup:
-    retino_source_free(prepared);
-    return status;
+    return rt_source_deliver(status, chain, output);
 }

@@ -74,7 +74,7 @@ static retino_status fit_in(retino_context *context, hearing *self, const witnes
     RT_CHECK(rt_fit_afresh(
         context,
         &(rt_fresh_problem){&evidence->graph, &own->costs, self->given, self->check->seed, effort},
-        evidence->fitted));
+        evidence->fitted, evidence->confidence));
     for (int i = 0; i < self->count; i++)
         RT_CHECK(raise_match(context, evidence->fitted, &self->witnesses[i]));
     return RETINO_OK;
@@ -135,6 +135,7 @@ retino_status rt_gather_evidence(retino_context *context, const rt_check *check,
     hearing self = {check, recording, given,
                     RT_NEW(context, check->arena, bool, check->moments->columns)};
     evidence->fitted = RT_NEW(context, check->arena, int32_t, usable->count);
+    evidence->confidence = RT_NEW(context, check->arena, double, usable->count);
     RT_CHECK(check->arena->status);
     for (int32_t a = 0; a < usable->count; a++)
         self.is_usable[usable->column[a]] = true;

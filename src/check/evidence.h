@@ -14,6 +14,7 @@ typedef struct rt_evidence {
     double rows;            /* behind its correlations */
     rt_site_costs costs;    /* with the ties of all the views */
     int32_t *fitted;        /* each column's site in a fresh fit, turned to follow the map */
+    double *confidence;     /* of that fit, in each column */
     double match;           /* of the map or of that fit, whichever is better */
 } rt_evidence;
 

@@ -138,7 +138,7 @@ void rt_store_faults(retino_context *context, const rt_faults *faults, int64_t c
                       rt_shape_2d(count, RT_EVIDENCE_SIZE), faults->evidence);
 }
 
-/* The first release had neither patterns nor rows. */
+/* A stored check may have neither patterns nor rows. */
 static void read_details(const retino_model *model, int64_t count, int64_t index,
                          retino_fault *fault) {
     const uint8_t *patterns =

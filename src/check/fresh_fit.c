@@ -29,18 +29,17 @@ static retino_status follow_map(retino_context *context, rt_arena *arena,
                                 int32_t *site_of) {
     const rt_sites *sites = problem->sites;
     const rt_correlations *columns = &problem->usable->columns;
-    int32_t *image = RT_NEW(context, arena, int32_t, sites->count);
+    rt_symmetries symmetries;
     int32_t *holder = RT_NEW(context, arena, int32_t, sites->count);
     int32_t *source = RT_NEW(context, arena, int32_t, columns->moments->columns);
-    RT_CHECK(arena->status);
+    RT_CHECK(rt_find_symmetries(context, arena, sites, &symmetries));
     memset(holder, RT_NO_COLUMN, sizeof *holder * (size_t)sites->count);
     for (int32_t a = 0; a < columns->count; a++)
         holder[problem->known_site[a]] = columns->column[a];
     int64_t most = -1;
-    for (int turn = 0, turns = rt_count_site_turns(sites); turn < turns; turn++) {
-        int64_t kept = rt_site_symmetry(sites, turn, image)
-                           ? count_kept(columns, problem->known_site, found, image, holder, source)
-                           : -1;
+    for (int i = 0; i < symmetries.count; i++) {
+        const int32_t *image = symmetries.image[i];
+        int64_t kept = count_kept(columns, problem->known_site, found, image, holder, source);
         for (int32_t a = 0; kept > most && a < columns->count; a++)
             site_of[a] = image[found[a]];
         most = RT_MAX(most, kept);
@@ -51,7 +50,7 @@ static retino_status follow_map(retino_context *context, rt_arena *arena,
 /* `problem` has the map for its known sites. What the search would warn a fit's user of is left to
  * the verdict. */
 static retino_status search(retino_context *context, rt_arena *arena, rt_site_problem problem,
-                            int32_t *site_of) {
+                            int32_t *site_of, double *confidence) {
     int32_t *all = RT_NEW(context, arena, int32_t, problem.known_count);
     rt_search_result found;
     rt_held_notes dropped;
@@ -66,6 +65,7 @@ static retino_status search(retino_context *context, rt_arena *arena, rt_site_pr
     RT_CHECK(status);
     for (int32_t a = 0; a < problem.known_count; a++)
         site_of[a] = found.site_of[a] = problem.sites->site_in[found.site_of[a]];
+    memcpy(confidence, found.confidence, sizeof *confidence * (size_t)problem.known_count);
     return follow_map(context, arena, &problem, found.site_of, site_of);
 }
 
@@ -147,7 +147,8 @@ static retino_status regroup(retino_context *context, rt_arena *arena, const rt_
 }
 
 static retino_status fit_part(retino_context *context, const rt_fresh_problem *whole,
-                              const rt_assignment *placed, int32_t part, int32_t *site_of) {
+                              const rt_assignment *placed, int32_t part, int32_t *site_of,
+                              double *confidence) {
     retino_status status;
     rt_arena arena = {0};
     const rt_sites *sites = whole->costs->sites;
@@ -158,6 +159,7 @@ static retino_status fit_part(retino_context *context, const rt_fresh_problem *w
             *given = RT_NEW_2D(context, &arena, int32_t, 2, size);
     int32_t *index = RT_NEW(context, &arena, int32_t, sites->count);
     bool *is_inside = RT_NEW(context, &arena, bool, columns->moments->columns);
+    double *own_confidence = RT_NEW(context, &arena, double, size);
     rt_sites own_sites;
     rt_partner_graph graph;
     RT_TRY(arena.status);
@@ -175,17 +177,20 @@ static retino_status fit_part(retino_context *context, const rt_fresh_problem *w
     RT_TRY(search(context, &arena,
                   (rt_site_problem){&graph, &own_sites, NULL, whole->seed, whole->effort, known,
                                     .known_site = given},
-                  fitted));
-    for (int32_t a = 0; a < columns->count; a++)
-        if (is_inside[columns->column[a]])
-            site_of[a] = chosen[*fitted++];
+                  fitted, own_confidence));
+    for (int32_t a = 0; a < columns->count; a++) {
+        if (!is_inside[columns->column[a]])
+            continue;
+        site_of[a] = chosen[*fitted++];
+        confidence[a] = *own_confidence++;
+    }
 cleanup:
     rt_arena_free(&arena);
     return status;
 }
 
 retino_status rt_fit_afresh(retino_context *context, const rt_fresh_problem *problem,
-                            int32_t *site_of) {
+                            int32_t *site_of, double *confidence) {
     retino_status status;
     rt_arena arena = {0};
     const rt_sites *sites = problem->costs->sites;
@@ -196,14 +201,16 @@ retino_status rt_fit_afresh(retino_context *context, const rt_fresh_problem *pro
         status = search(context, &arena,
                         (rt_site_problem){problem->graph, sites, problem->costs, problem->seed,
                                           problem->effort, columns, .known_site = problem->given},
-                        site_of);
+                        site_of, confidence);
         goto cleanup;
     }
     RT_TRY(rt_new_assignment(context, &arena, columns, sites->count, problem->given, &placed));
     RT_TRY(regroup(context, &arena, problem->costs, &placed));
     memcpy(site_of, placed.site_of, sizeof *site_of * (size_t)columns);
+    for (int32_t a = 0; a < columns; a++)
+        confidence[a] = 1;
     for (int32_t part = 0; part < parts->count && parts->size[part] >= LEAST_FITTED; part++)
-        RT_TRY(fit_part(context, problem, &placed, part, site_of));
+        RT_TRY(fit_part(context, problem, &placed, part, site_of, confidence));
 cleanup:
     rt_arena_free(&arena);
     return status;

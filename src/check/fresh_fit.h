@@ -12,9 +12,9 @@ typedef struct rt_fresh_problem {
     retino_effort effort;
 } rt_fresh_problem;
 
-/* Gives each column a site. Where the recording leaves a choice, as of a mirror or of which shank
- * is which, the fit follows the map. */
+/* Gives each column a site and a confidence. Where the recording leaves a choice, as of a mirror or
+ * of which shank is which, the fit follows the map. */
 retino_status rt_fit_afresh(retino_context *context, const rt_fresh_problem *problem,
-                            int32_t *site_of);
+                            int32_t *site_of, double *confidence);
 
 #endif

@@ -1,6 +1,7 @@
 #include "check/repair.h"
 
 #include "check/tuning.h"
+#include "layout/search/result.h"
 #include "numeric/disjoint_sets.h"
 
 typedef struct repairer {
@@ -44,6 +45,15 @@ static bool is_supported(const repairer *self, rt_change_weight weight) {
            weight.fit >= 1 - FIT_MARGIN - FIT_SPREAD / sqrt(weight.moved) &&
            (weight.support >= LEAST_SUPPORT + slack(self, weight) ||
             (weight.support >= RIVAL_SUPPORT && closes_seams(self)));
+}
+
+/* Whether the fresh fit is sure of most of the columns that the change moves. */
+static bool is_fit_sure(const repairer *self) {
+    const rt_change *change = &self->change;
+    int32_t sure = 0;
+    for (int32_t i = 0; i < change->count; i++)
+        sure += self->evidence->confidence[change->moved[i]] >= RT_SURE;
+    return 2 * sure > change->count;
 }
 
 static const rt_assignment *current(const repairer *self) {
@@ -136,8 +146,8 @@ static retino_status follow(retino_context *context, repairer *self, const int32
         if (i + 1 < count && list[i + 1].key == list[i].key)
             continue;
         rt_change_weight weight = rt_weigh_change(&self->change);
-        bool is_kept =
-            how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT : is_supported(self, weight);
+        bool is_kept = how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT
+                                          : is_supported(self, weight) && is_fit_sure(self);
         if (!is_kept && weight.support >= RIVAL_SUPPORT + slack(self, weight) &&
             stands_out(self, weight) && weight.fit >= RIVAL_FIT)
             *rivals = RT_MAX(*rivals, self->change.count);

@@ -37,6 +37,7 @@ void retino_context_free(retino_context *context) {
         return;
     rt_pool_free(context->pool);
     rt_blas_unreserve(context);
+    free(context->files);
     free(context);
 }
 

@@ -41,6 +41,7 @@ struct retino_context {
     int64_t memory_budget;
     bool is_budget_set;
     struct rt_pool *pool;
+    struct rt_run_files *files; /* of io/stream/guard.c, in one block */
 
     retino_note_callback note;
     void *note_user;

@@ -76,6 +76,46 @@ void rt_model_add_names(retino_context *context, retino_model *model, const char
     model->name_count = model->column_names ? count : 0;
 }
 
+retino_model *rt_model_copy_without(retino_context *context, const retino_model *model,
+                                    const char *const *names) {
+    retino_model *copy = rt_model_new(context);
+    for (int64_t i = 0; copy && i < model->count; i++) {
+        const rt_entry *entry = &model->entries[i];
+        const char *const *name = names;
+        while (*name && strcmp(entry->name, *name) != 0)
+            name++;
+        if (!*name)
+            rt_model_add_copy(context, copy, entry->name, entry->form, entry->type, entry->shape,
+                              entry->data);
+    }
+    if (copy)
+        rt_model_add_names(context, copy, model->column_names, model->name_count);
+    return copy;
+}
+
+retino_status retino_model_annotate(retino_context *context, const retino_model *model,
+                                    const char *name, const void *bytes, size_t size,
+                                    const char *const *column_names, retino_model **out) {
+    retino_model *copy = rt_model_copy_without(context, model, (const char *[]){name, NULL});
+    if (!copy)
+        return rt_model_deliver(RETINO_NO_MEMORY, copy, out);
+    if (name)
+        rt_model_add_copy(context, copy, name, RT_ENTRY_ARRAY, RETINO_UINT8,
+                          rt_shape_1d((int64_t)size), bytes);
+    double columns = retino_model_number(model, "columns");
+    if (column_names && !model->column_names && columns > 0)
+        rt_model_add_names(context, copy, column_names, (int64_t)columns);
+    return rt_model_deliver(RETINO_OK, copy, out);
+}
+
+void rt_model_need_version(retino_context *context, retino_model *model, int64_t version) {
+    int64_t *own = rt_model_find(model, "format_version", RETINO_INT64, (retino_shape){0});
+    if (own)
+        *own = RT_MAX(*own, version);
+    else
+        rt_model_add_integer(context, model, "format_version", version);
+}
+
 static const rt_entry *find(const retino_model *model, const char *name) {
     for (int64_t i = 0; i < model->count; i++)
         if (!strcmp(model->entries[i].name, name))

@@ -54,6 +54,13 @@ void rt_model_add_list(retino_context *context, retino_model *model, const char 
 void rt_model_add_names(retino_context *context, retino_model *model, const char *const *names,
                         int64_t count);
 
+/* A copy without the entries named, whose list ends with NULL. NULL when memory runs out. */
+retino_model *rt_model_copy_without(retino_context *context, const retino_model *model,
+                                    const char *const *names);
+
+/* Raises the model's format version, where a reader of a lower one would misread it. */
+void rt_model_need_version(retino_context *context, retino_model *model, int64_t version);
+
 /* NULL unless the model has the array with just that type and shape. */
 void *rt_model_find(const retino_model *model, const char *name, retino_type type,
                     retino_shape shape);

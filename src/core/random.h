@@ -21,6 +21,15 @@ static inline uint64_t rt_hash(uint64_t seed, uint64_t value) {
     return rt_scramble(rt_scramble(seed + RT_GOLDEN_GAMMA) + value * RT_GOLDEN_GAMMA);
 }
 
+/* 0 and -0 hash alike. */
+static inline uint64_t rt_hash_real(uint64_t seed, double value) {
+    union {
+        double real;
+        uint64_t bits;
+    } own = {value + 0.0};
+    return rt_hash(seed, own.bits);
+}
+
 /* One seed gives many unrelated streams. */
 static inline rt_random rt_random_stream(uint64_t seed, uint64_t stream) {
     return (rt_random){rt_hash(seed, stream)};

@@ -48,6 +48,8 @@ retino_status rt_source_follow(retino_context *context, retino_source *source,
     source->stretch_rows = input->stretch_rows;
     source->rate = input->rate;
     source->places = input->places;
+    /* Fill values that hold only in some columns do not carry over to other columns. */
+    source->missing = input->missing && !input->missing->columns ? input->missing : NULL;
     return rt_source_describe(context, source, type,
                               input->rows < 0 ? -1 : input->rows - input->position, row_shape);
 }
@@ -247,8 +249,8 @@ double rt_source_fraction(const retino_source *source) {
     return source->rows > 0 ? (double)source->position / (double)source->rows : -1;
 }
 
-static retino_status keep_labels(retino_context *context, const retino_source *source,
-                                 rt_table *table) {
+retino_status rt_table_keep_labels(retino_context *context, const retino_source *source,
+                                   rt_table *table) {
     int64_t first = table->rows * source->label_count;
     int64_t count = source->block.rows * source->label_count;
     RT_CHECK(rt_buffer_reserve(context, &table->labels, first + count, 1, sizeof(char *)));
@@ -271,7 +273,7 @@ retino_status rt_table_append(retino_context *context, const retino_source *sour
     memcpy((char *)table->values.data + (size_t)table->rows * row_bytes, block->data,
            (size_t)block->rows * row_bytes);
     if (source->label_count > 0)
-        RT_CHECK(keep_labels(context, source, table));
+        RT_CHECK(rt_table_keep_labels(context, source, table));
     table->rows += block->rows;
     return RETINO_OK;
 }
@@ -311,7 +313,7 @@ retino_status rt_refuse_value(retino_context *context, const retino_source *sour
                               int64_t column, double value) {
     const char *cause = "too large to square (the limit is 1e140); rescale the column";
     if (isnan(value))
-        cause = "missing (NaN); fill it in, drop the row, or embed with --impute";
+        cause = "missing (NaN or a fill value); fill it in, drop the row, or embed with --impute";
     else if (isinf(value))
         cause = "infinite; replace it or drop the row";
     return RT_FAIL(

@@ -52,7 +52,9 @@ struct retino_source {
     bool rereads_fast;         /* so keeping its rows would gain little */
     retino_shape rows_shape;   /* where the rows lie on several axes, as a map's units do */
     double black, white;       /* the values that a picture shows so; equal when not known */
-    double rate;               /* rows per second; 0 when not known */
+    double empty;     /* of a pixel that has no column, and so loses nothing when it is clipped */
+    bool may_clip;    /* a picture may show many values beyond those */
+    double rate;      /* rows per second; 0 when not known */
     bool is_sparse;   /* it stores only some of its cells, or is made from a source that does */
     int64_t position; /* rows handed out so far */
     rt_block block;
@@ -61,6 +63,8 @@ struct retino_source {
     const retino_source *rows_from; /* whose row numbers messages give; may be NULL */
     int64_t stretch_rows;           /* time jumps after each so many rows; 0 when it never does */
     rt_column_choice choice;
+    const retino_missing
+        *missing; /* the fill values that were made gaps; NULL until that is settled */
 
     /* What an instrument's files say of its channels. Each may be NULL. */
     const bool *is_auxiliary; /* as a sync line, which is data only on request */
@@ -127,6 +131,9 @@ retino_status rt_table_read(retino_context *context, retino_source *source, rt_t
 /* Adds the block that was read last. */
 retino_status rt_table_append(retino_context *context, const retino_source *source,
                               rt_table *table);
+/* Adds only its labels, and leaves the count of rows to the caller. */
+retino_status rt_table_keep_labels(retino_context *context, const retino_source *source,
+                                   rt_table *table);
 void rt_table_free(rt_table *table);
 
 /* As in "column 3" or "column 3 ('age')". */

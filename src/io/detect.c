@@ -13,7 +13,8 @@
 #include "io/recordings/spikeglx.h"
 #include "io/sound/sound.h"
 #include "io/stream/output.h"
-#include "io/text/text_table.h"
+#include "io/tables/matrix_market.h"
+#include "io/tables/text_table.h"
 #include "io/text/text_window.h"
 #include "io/xlsx/xlsx.h"
 
@@ -101,8 +102,8 @@ static retino_status open_container(retino_context *context, container_reader *o
     return open(context, file, source);
 }
 
-bool rt_is_recording_folder(const char *path) {
-    return rt_is_foreign_folder(path) || rt_is_open_ephys(path);
+bool rt_is_table_folder(const char *path) {
+    return rt_is_foreign_folder(path) || rt_is_10x_folder(path) || rt_is_open_ephys(path);
 }
 
 retino_status rt_open_file(retino_context *context, const char *path,
@@ -116,6 +117,8 @@ retino_status rt_open_file(retino_context *context, const char *path,
         return rt_open_open_ephys(context, path, options->key, source);
     if (rt_is_foreign_folder(path))
         return rt_refuse_foreign(context, path, NULL);
+    if (rt_is_10x_folder(path))
+        return rt_open_10x_folder(context, path, source);
     rt_stream *stream;
     RT_CHECK(rt_stream_open(context, path, true, &stream));
     container_reader *open = find_container(stream, path);
@@ -123,11 +126,16 @@ retino_status rt_open_file(retino_context *context, const char *path,
         rt_note(context, RETINO_NOTE, "%s holds one table, so --key is not needed", stream->name);
     if (rt_is_npy(stream))
         return rt_open_npy(context, stream, source);
-    if (!open && rt_is_idx(stream))
+    if (rt_is_matrix_market(stream))
+        return rt_open_matrix_market(context, stream, false, source);
+    if (!open && rt_is_idx(stream) && !rt_has_foreign_name(path))
         return rt_open_idx(context, stream, source);
-    /* Films and some pictures begin as sound does. */
+    /* Films and some pictures begin as sound does. Other formats are built on a container, from
+     * which --key can still take an array. */
     retino_status status =
-        !open || open == rt_open_sound ? rt_refuse_foreign(context, path, stream) : RETINO_OK;
+        !open || open == rt_open_sound || (!options->key && rt_has_foreign_name(path))
+            ? rt_refuse_foreign(context, path, stream)
+            : RETINO_OK;
     if (status == RETINO_OK && !open)
         return rt_open_text_table(context, stream, options, source);
     rt_input_file file = {path, stream->size, options};

@@ -7,7 +7,7 @@
 #include <retino/files.h>
 
 /* Any other folder stands for its pictures. */
-bool rt_is_recording_folder(const char *path);
+bool rt_is_table_folder(const char *path);
 
 retino_status rt_open_file(retino_context *context, const char *path,
                            const retino_read_options *options, retino_source **source);

@@ -1,17 +1,14 @@
-/* Picks the reader for a file and the writer for a name. */
+/* The options of reading, and the steps from a list of files to one table. */
 #include "core/options.h"
 #include "io/adapters/adapters.h"
-#include "io/arrays/npy.h"
 #include "io/detect.h"
 #include "io/distances/distance_forms.h"
 #include "io/pictures/pictures.h"
-#include "io/stream/output_folder.h"
-#include "io/text/csv_writer.h"
+#include "io/text/numbers.h"
 
-#include <errno.h>
+#include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <strings.h>
 
 #define FIELD(name) offsetof(retino_read_options, name)
 
@@ -49,6 +46,9 @@ static const retino_option read_options[] = {
     {"columns", RETINO_OPTION_TEXT, FIELD(columns), "LIST",
      .help = "read only these columns: names, numbers from 0, and ranges such as 0-383 or 0:384, "
              "with commas between"},
+    {"missing", RETINO_OPTION_TEXT, FIELD(missing), "VALUES",
+     .help = "numbers that stand for a missing value, with commas between; or none, if all are "
+             "real (default: fill values such as -9999, where they are beyond doubt)"},
 };
 
 static const retino_option_set read_option_set = {sizeof(retino_read_options), read_options,
@@ -81,8 +81,8 @@ static retino_status reshape(retino_context *context, const retino_read_options 
 
 static retino_status open_whole(retino_context *context, const char *const *paths, int64_t count,
                                 const retino_read_options *options, retino_source **source) {
-    if (!options->raw && !rt_is_recording_folder(paths[0]) && rt_holds_pictures(paths[0])) {
-        RT_CHECK(rt_open_pictures(context, paths, count, source));
+    if (!options->raw && !rt_is_table_folder(paths[0]) && rt_holds_pictures(paths[0])) {
+        RT_CHECK(rt_open_pictures(context, paths, count, options->key, source));
         return reshape(context, options, source);
     }
 
@@ -93,9 +93,14 @@ static retino_status open_whole(retino_context *context, const char *const *path
     retino_source **parts = RT_NEW(context, &arena, retino_source *, count);
     RT_TRY(arena.status);
     for (; opened < count; opened++) {
-        RT_TRY(rt_open_file(context, paths[opened], options, &parts[opened]));
+        retino_read_options own = *options;
+        if (opened > 0 && parts[0]->column_names) {
+            own.names = parts[0]->column_names;
+            own.name_count = parts[0]->columns;
+        }
+        RT_TRY(rt_open_file(context, paths[opened], &own, &parts[opened]));
         is_sparse |= parts[opened]->is_sparse;
-        RT_TRY(reshape(context, options, &parts[opened]));
+        RT_TRY(reshape(context, &own, &parts[opened]));
     }
     opened = 0;
     if (count == 1)
@@ -110,6 +115,38 @@ cleanup:
     return status;
 }
 
+static retino_status parse_missing(retino_context *context, const char *text,
+                                   retino_missing *missing) {
+    *missing = (retino_missing){.is_stated = true};
+    if (strcasecmp(text, "none") == 0)
+        return RETINO_OK;
+    for (const char *at = text, *end = strchr(text, 0); missing->count < RETINO_MAX_FILL_VALUES;
+         at++) {
+        double *value = &missing->values[missing->count++];
+        const char *first = at + strspn(at, " ");
+        at = rt_parse_number(first, end, '.', value);
+        if (at == first || isnan(*value) || (at < end && *at != ','))
+            break;
+        if (at == end)
+            return RETINO_OK;
+    }
+    return RT_FAIL(context, RETINO_BAD_OPTION,
+                   "--missing takes none, or up to %d numbers with commas between, not '%.60s'",
+                   RETINO_MAX_FILL_VALUES, text);
+}
+
+/* Frees the source when it fails. */
+static retino_status blank_missing(retino_context *context, const retino_missing *missing,
+                                   retino_source **source) {
+    retino_source *input = *source;
+    retino_status status = retino_source_with_missing(context, input, missing, source);
+    if (status == RETINO_OK)
+        (*source)->owned = input;
+    else
+        retino_source_free(input);
+    return status;
+}
+
 retino_status retino_source_open(retino_context *context, const char *const *paths, int64_t count,
                                  const retino_read_options *given, retino_source **source) {
     retino_read_options options;
@@ -121,9 +158,14 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
                     : options.raw_channels || options.raw_offset || options.raw_big_endian)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a raw file needs both --raw TYPE and --raw-channels N");
+    retino_missing missing;
+    if (options.missing)
+        RT_CHECK(parse_missing(context, options.missing, &missing));
     RT_CHECK(open_whole(context, paths, count, &options, source));
+    if (options.missing && (missing.count > 0 || !options.distances))
+        RT_CHECK(blank_missing(context, &missing, source));
     if (options.distances)
-        RT_CHECK(rt_square_distances(context, *source, source));
+        RT_CHECK(rt_square_distances(context, *source, options.header == RETINO_HEADER_NO, source));
     bool is_sparse = (*source)->is_sparse;
     if (options.rows)
         RT_CHECK(rt_slice_rows(context, *source, options.rows, source));
@@ -131,47 +173,4 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
         RT_CHECK(rt_choose_columns(context, *source, options.columns, source));
     (*source)->is_sparse = is_sparse;
     return RETINO_OK;
-}
-
-static bool names_a_folder(const char *path) {
-    struct stat facts;
-    return (*path && strchr(path, 0)[-1] == '/') ||
-           (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode));
-}
-
-static retino_status check_table_name(retino_context *context, const char *path) {
-    if (rt_has_extension(path, ".npy") || rt_has_extension(path, ".csv") || strcmp(path, "-") == 0)
-        return RETINO_OK;
-    return RT_FAIL(context, RETINO_BAD_OPTION,
-                   "cannot tell what to write to '%s': end it in .npy, in .csv, or in / for a "
-                   "folder of PNGs",
-                   path);
-}
-
-retino_status retino_source_write(retino_context *context, retino_source *source,
-                                  const char *path) {
-    if (names_a_folder(path))
-        return retino_source_write_classes(context, source, NULL, path);
-    RT_CHECK(check_table_name(context, path));
-    return (rt_has_extension(path, ".npy") ? rt_write_npy : rt_write_csv)(context, source, path);
-}
-
-retino_status retino_output_check(retino_context *context, const char *path, bool may_be_folder) {
-    struct stat facts;
-    if (names_a_folder(path)) {
-        rt_output_folder folder;
-        RT_CHECK(may_be_folder ? rt_output_folder_open(context, path, &folder)
-                               : rt_cannot_write(context, path, EISDIR));
-        rt_output_folder_close(context, &folder, RETINO_CANCELLED);
-        return RETINO_OK;
-    }
-    if (may_be_folder)
-        RT_CHECK(check_table_name(context, path));
-    /* To open and close a pipe would end its reader's input. */
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        return access(path, W_OK) == 0 ? RETINO_OK : rt_cannot_write(context, path, errno);
-    rt_output output;
-    retino_status status = rt_output_open(context, path, &output);
-    rt_output_close(context, &output, RETINO_CANCELLED);
-    return status;
 }

@@ -2,7 +2,10 @@
 
 #include "io/text/text_window.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define BY_MNE "; in Python, open it with MNE and give the Raw to retino.check or GridLayout.fit"
 #define BY_SPIKEINTERFACE                                                                          \
@@ -14,6 +17,15 @@
 #define AS_TABLE "; save it as .npy or CSV"
 #define AS_PICTURE "; save it as PNG or TIFF"
 #define UNPACK "; unpack it, or pipe it in as -"
+#define AS_ZARR                                                                                    \
+    "a Zarr store; in Python, open it with zarr or xarray and give retino the array, or save "     \
+    "that as .npy"
+#define AS_PARQUET                                                                                 \
+    "a Parquet file; in Python, read it with pandas.read_parquet and give retino the data frame, " \
+    "or save that as CSV"
+#define AS_SEGY                                                                                    \
+    "a SEG-Y file; in Python, read its traces with segyio or ObsPy and give retino the array, "    \
+    "with time as the first axis, or save that as .npy"
 #define MARK(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
 static const struct {
@@ -38,7 +50,7 @@ static const struct {
     {MARK(0, "######## Neuralynx"), "a Neuralynx file" BY_SPIKEINTERFACE},
     {MARK(0, "header.format = 'Open Ephys"), "in Open Ephys's older format" BY_SPIKEINTERFACE},
     {MARK(0, "\xd0\xcf\x11\xe0"), "an old or encrypted Excel workbook; save it as .xlsx or CSV"},
-    {MARK(0, "PAR1\x15"), "a Parquet file" AS_TABLE},
+    {MARK(0, "PAR1\x15"), AS_PARQUET},
     {MARK(0, "ARROW1\0"), "an Arrow or Feather file" AS_TABLE},
     {MARK(0, "SQLite format 3"), "an SQLite database" AS_TABLE},
     {MARK(0, "\x80\x04\x95"), "a Python pickle" AS_TABLE},
@@ -81,6 +93,13 @@ static const struct {
     {".mff", "an MFF recording" BY_MNE},
     {".ds", "a CTF recording" BY_MNE},
     {".fdt", "the samples of an EEGLAB recording, whose header is the .set" BY_MNE},
+    {".set", "an EEGLAB recording" BY_MNE},
+    {".snirf", "a SNIRF file" BY_MNE},
+    {".sgy", AS_SEGY},
+    {".segy", AS_SEGY},
+    {".zarr", AS_ZARR},
+    {".zarr.zip", AS_ZARR},
+    {".parquet", AS_PARQUET},
     {".cnt", "a Neuroscan or ANT file" BY_MNE},
     {".cbin", "packed by mtscomp" BY_SPIKEINTERFACE},
     {".plx", "a Plexon file" BY_SPIKEINTERFACE},
@@ -101,15 +120,32 @@ static const char *name_by_extension(const char *path) {
     return NULL;
 }
 
+bool rt_has_foreign_name(const char *path) {
+    return name_by_extension(path) && !rt_has_extension(path, ".bin");
+}
+
+static const char *name_folder(const char *path) {
+    static const char *const zarr_files[] = {"zarr.json", ".zgroup", ".zarray"};
+    for (int i = 0; i < RT_COUNT_OF(zarr_files); i++) {
+        char inside[PATH_MAX];
+        snprintf(inside, sizeof inside, "%s/%s", path, zarr_files[i]);
+        if (access(inside, F_OK) == 0)
+            return AS_ZARR;
+    }
+    return name_by_extension(path);
+}
+
 bool rt_is_foreign_folder(const char *path) {
     struct stat facts;
-    return name_by_extension(path) && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && name_folder(path);
 }
 
 retino_status rt_refuse_foreign(retino_context *context, const char *path,
                                 const rt_stream *stream) {
-    const char *what =
-        !stream || rt_is_binary(stream->peek, stream->peek_size) ? name_by_extension(path) : NULL;
+    /* SEG-Y begins with 3,200 bytes of text. */
+    bool is_binary = stream && (rt_is_binary(stream->peek, stream->peek_size) ||
+                                rt_has_extension(path, ".sgy") || rt_has_extension(path, ".segy"));
+    const char *what = !stream ? name_folder(path) : is_binary ? name_by_extension(path) : NULL;
     for (int i = 0; stream && i < RT_COUNT_OF(marked); i++)
         if (marked[i].offset + marked[i].size <= stream->peek_size &&
             memcmp(stream->peek + marked[i].offset, marked[i].bytes, marked[i].size) == 0 &&

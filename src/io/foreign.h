@@ -9,5 +9,6 @@
 retino_status rt_refuse_foreign(retino_context *context, const char *path, const rt_stream *stream);
 
 bool rt_is_foreign_folder(const char *path);
+bool rt_has_foreign_name(const char *path);
 
 #endif

@@ -121,10 +121,10 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
         rt_note(context, RETINO_NOTE, "the sites are those of %s", source->places->name);
         options.sites = source->places;
     }
-    RT_TRY(rt_keep_recorded_sites(context, &table.arena, source->column_names, source->columns,
+    RT_TRY(rt_keep_recorded_sites(context, &arena, source->column_names, source->columns,
                                   &options.sites));
     RT_TRY(rt_check_layout_size(context, &options, source->name, source->columns));
-    RT_TRY(rt_renumber_places(context, &table.arena, source->choice, source->columns, false,
+    RT_TRY(rt_renumber_places(context, &arena, source->choice, source->columns, false,
                               &options.anchors));
     RT_TRY(rt_read_forced_view(context, &options, options.rate > 0 ? options.rate : source->rate,
                                &(rt_view){0}));

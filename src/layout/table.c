@@ -1,5 +1,6 @@
 #include "layout/table.h"
 
+#include "core/matching/model_input.h"
 #include "layout/columns/cleaning.h"
 #include "layout/columns/stretches.h"
 #include "layout/model/layout_model.h"
@@ -40,7 +41,8 @@ bool rt_chooses_view(const retino_layout_options *options) {
 }
 
 /* Adds the rows to the table's moments. Where `spoilt` then finds values to leave out, this stops
- * short and gives `screened`, the rows to summarise instead. Without that it does not look. */
+ * short and gives `screened`, the rows to summarise instead. Without that it does not look. It also
+ * stops short at a gap on the sparse route. */
 static retino_status summarise_rows(retino_context *context, retino_source *source,
                                     const retino_layout_options *options, rt_spoilt *spoilt,
                                     retino_source **screened, rt_table_summary *table) {
@@ -55,8 +57,12 @@ static retino_status summarise_rows(retino_context *context, retino_source *sour
         RT_TRY(rt_sampling_source(context, rows, &table->stretches, &sampled));
     retino_moments *moments = table->own_moments;
     retino_moments_set_min_shared(moments, options->min_shared);
-    moments->may_be_sparse = true;
+    moments->may_be_sparse = !table->has_gaps;
     RT_TRY(retino_moments_add(context, moments, sampled ? sampled : rows, source->position));
+    RT_TRY(retino_moments_set_missing(context, moments, source->missing));
+    table->has_gaps |= moments->has_gaps;
+    if (moments->sparse && moments->has_gaps)
+        goto cleanup;
     if (screened) {
         bool needs_rows =
             cleaned || options->band_low > 0 || options->band_high > 0 || options->log_values;
@@ -76,8 +82,8 @@ cleanup:
     return status;
 }
 
-retino_status rt_summarise_source(retino_context *context, retino_source *source,
-                                  const retino_layout_options *options, rt_table_summary *table) {
+static retino_status summarise_once(retino_context *context, retino_source *source,
+                                    const retino_layout_options *options, rt_table_summary *table) {
     retino_status status;
     retino_source *stretched = NULL, *watched = NULL, *screened = NULL;
     rt_table_summary first = {0};
@@ -86,6 +92,8 @@ retino_status rt_summarise_source(retino_context *context, retino_source *source
     table->choice = source->choice;
     RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
     RT_TRY(rt_stretched_source(context, source, options, table->own_moments, &stretched));
+    if (stretched)
+        stretched->missing = source->missing;
     source = stretched ? stretched : source;
     spoilt =
         (rt_spoilt){.moments = table->own_moments, .source = source, .first_row = source->position};
@@ -95,7 +103,7 @@ retino_status rt_summarise_source(retino_context *context, retino_source *source
     RT_TRY(summarise_rows(context, watched ? watched : source, options, &spoilt, &screened, table));
     if (screened) {
         first = *table;
-        *table = (rt_table_summary){.choice = first.choice, .rate = first.rate};
+        *table = (rt_table_summary){.choice = first.choice, .rate = first.rate, .has_gaps = true};
         if (!stretched)
             rt_moments_drop_products(first.own_moments);
         RT_TRY(retino_moments_new(context, options->seed, &table->own_moments));
@@ -108,6 +116,23 @@ cleanup:
     rt_table_summary_free(&first);
     rt_arena_free(&spoilt.arena);
     return status;
+}
+
+retino_status rt_summarise_source(retino_context *context, retino_source *source,
+                                  const retino_layout_options *options, rt_table_summary *table) {
+    int64_t first_row = source->position;
+    RT_CHECK(summarise_once(context, source, options, table));
+    if (!table->own_moments->sparse || !table->has_gaps)
+        return RETINO_OK;
+
+    rt_table_summary_free(table);
+    *table = (rt_table_summary){.has_gaps = true};
+    retino_status status = rt_source_seek(context, source, first_row);
+    if (status == RETINO_IO_ERROR)
+        rt_prefix_message(
+            context, "a table of mostly zeros has a missing value, and needs a second reading");
+    RT_CHECK(status);
+    return summarise_once(context, source, options, table);
 }
 
 retino_status rt_summarise_moments(retino_context *context, const retino_moments *moments,
@@ -157,5 +182,6 @@ retino_status rt_finish_layout(retino_context *context, rt_arena *arena,
         if (table->values[column].minimum > table->values[column].maximum)
             layout.status[column] = RETINO_COLUMN_MISSING;
     RT_CHECK(rt_set_value_scale(context, arena, options, moments, table->values, &layout));
+    rt_store_missing(context, model, moments->missing, layout.columns);
     return rt_layout_store(context, &layout, model);
 }

@@ -17,6 +17,7 @@ typedef struct rt_table_summary {
     rt_column_choice choice;  /* borrowed from the source */
     rt_time_sample stretches; /* none from moments, or where no view needs them */
     double rate;              /* rows per second, or 0 */
+    bool has_gaps;            /* which keeps the moments off the sparse route */
     rt_categories categories; /* among the columns */
 } rt_table_summary;
 

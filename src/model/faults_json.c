@@ -31,7 +31,7 @@ static json_t *describe(const retino_model *model, const retino_fault *fault, in
     return object;
 }
 
-/* A check by the first release has none of these. */
+/* A stored check may have none of these. */
 static void add_verdict(const retino_model *model, json_t *document, int *failed) {
     static const char *const texts[] = {"verdict", "doubt", "view"}, *const numbers[] = {
                                                                          "map_agreement",

@@ -81,7 +81,7 @@ cleanup:
 retino_status retino_model_save(retino_context *context, const retino_model *model,
                                 const char *path) {
     rt_output output;
-    retino_status status = rt_output_open(context, path, &output);
+    retino_status status = rt_output_open(context, path, RT_MODEL_FILE, &output);
     if (status == RETINO_OK)
         status = write_model(context, model, &output);
     return rt_output_close(context, &output, status);

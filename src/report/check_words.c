@@ -90,7 +90,7 @@ void rt_say_check(const rt_layout_view *view) {
     if (has_faults)
         say_faults(report);
     if (!retino_model_text(report->model, "verdict"))
-        rt_say(report, "<p><b>Note:</b> this check is by the first release, which could pass a map "
+        rt_say(report, "<p><b>Note:</b> this check holds no verdict, and may have passed a map "
                        "whose blocks are reversed, shifted or exchanged. Run it again.</p>\n");
     say_agreement(report);
     say_untested(view);

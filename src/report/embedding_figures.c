@@ -1,4 +1,5 @@
 /* An embedding's scatter, thumbnails and Shepard plot. */
+#include "core/matching/row_names.h"
 #include "core/shape.h"
 #include "core/types.h"
 #include "manifold/embedding/embedding_model.h"
@@ -169,6 +170,10 @@ static retino_status draw_figures(embedding_view *view) {
 static retino_status read_data(embedding_view *view, retino_source *data) {
     retino_context *context = view->report->context;
     RT_CHECK(rt_table_read(context, data, &view->data));
+    const retino_source *points = view->labelled;
+    rt_row_names fitted = {"the embedding", view->model.rows, points->label_count,
+                           points->label_names, view->labels};
+    RT_CHECK(rt_align_table(context, fitted, data, &view->data));
     if (view->data.rows != view->model.rows)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s has %" PRId64 " rows, but the embedding has %" PRId64, data->name,

@@ -1,4 +1,6 @@
 /* Where a layout puts its columns, and how sure it is. */
+#include "core/memory.h"
+#include "core/shape.h"
 #include "io/places/truth.h"
 #include "manifold/space.h"
 #include "report/figures.h"
@@ -231,11 +233,21 @@ static retino_status draw_figures(rt_layout_view *view, double *values) {
     return RETINO_OK;
 }
 
+enum {
+    BYTES_PER_COLUMN = 120, /* of the model, and of a column's mark */
+    BYTES_PER_PIXEL = 150   /* of the sample rows, as they are read, rebuilt and drawn */
+};
+
 retino_status rt_report_layout(rt_report *report) {
     retino_context *context = report->context;
     rt_layout_view view = {report, .truth = report->options.true_places};
     const rt_layout *layout = &view.layout;
     RT_CHECK(rt_layout_open(context, report->model, &view.layout));
+    double pixels = (double)rt_shape_size(&layout->shape) * layout->channels;
+    RT_CHECK(rt_require_memory(context,
+                               BYTES_PER_COLUMN * (double)layout->columns +
+                                   (report->options.data ? BYTES_PER_PIXEL * pixels : 0),
+                               "a report of this layout", "leave out --data"));
     view.is_arrangement = layout->structure.kind == RT_NO_STRUCTURE && !layout->site &&
                           !layout->is_checked_map && layout->cell_use != RT_NEAREST_CELLS;
     view.truth_axes = layout->axes;

@@ -33,6 +33,7 @@ static retino_status rebuild(rt_report *report, samples *self) {
     context->note = NULL;
     RT_TRY(retino_source_from_memory(context, self->given, RETINO_FLOAT64, self->count,
                                      layout->columns, &rows));
+    rows->choice = (rt_column_choice){layout->input_columns, NULL, layout->input_column};
     RT_TRY(retino_model_apply(context, report->model, rows, NULL, &images));
     RT_TRY(rt_source_next(context, images, RT_SAMPLES, &block));
     double *values = RT_NEW_2D(context, &report->arena, double, RT_SAMPLES, images->columns);

@@ -1,5 +1,8 @@
 /* Opens a report's file, and has the model's kind fill it. */
+#include "core/matching/model_input.h"
+#include "core/memory.h"
 #include "core/options.h"
+#include "core/shape.h"
 #include "report/figures.h"
 
 #include <string.h>
@@ -51,12 +54,13 @@ static retino_status check_options(rt_report *report, const char *path) {
     retino_context *context = report->context;
     const retino_report_options *options = &report->options;
     const retino_shape *size = &options->figure_size;
-    report->is_page = rt_has_extension(path, ".html") || rt_has_extension(path, ".htm");
-    report->form = rt_has_extension(path, ".png")   ? RT_AS_PNG
-                   : rt_has_extension(path, ".svg") ? RT_AS_SVG
-                   : rt_has_extension(path, ".pdf") ? RT_AS_PDF
-                                                    : RT_AS_SVG_OVER_PNG;
-    if (!report->is_page && report->form == RT_AS_SVG_OVER_PNG)
+    rt_file_kind kind = rt_kind_of_figure(path);
+    report->is_page = kind == RT_HTML_FILE;
+    report->form = kind == RT_PNG_FILE   ? RT_AS_PNG
+                   : kind == RT_SVG_FILE ? RT_AS_SVG
+                   : kind == RT_PDF_FILE ? RT_AS_PDF
+                                         : RT_AS_SVG_OVER_PNG;
+    if (kind == RT_OTHER_FILE)
         return RT_FAIL(
             context, RETINO_BAD_OPTION,
             "a report is FILE.html, and a figure FILE.png, FILE.svg or FILE.pdf, not '%s'", path);
@@ -68,6 +72,9 @@ static retino_status check_options(rt_report *report, const char *path) {
                        "--size takes a width and a height from %d to %d, in pixels for a PNG and "
                        "otherwise in points, of which an inch has 72",
                        LEAST_SIDE, MOST_SIDE);
+    if (size->axes && kind == RT_PNG_FILE)
+        RT_CHECK(rt_require_memory(context, 4.0 * (double)rt_shape_size(size),
+                                   "a picture of this size", "give a smaller --size"));
     if ((options->saliency || options->column_labels) &&
         !rt_model_text_is(report->model, "kind", "layout"))
         return RT_FAIL(context, RETINO_BAD_OPTION, "--saliency goes with a layout");
@@ -80,9 +87,15 @@ retino_status retino_report_write(retino_context *context, const retino_model *m
     rt_report report = {context, model, .item_step = 1};
     RT_CHECK(rt_options_adopt(context, retino_report_option_set(), options, &report.options));
     RT_CHECK(check_options(&report, path));
-    RT_TRY(rt_output_open(context, path, &report.output));
+    retino_source *as_fitted = NULL;
+    RT_TRY(rt_output_open(context, path, rt_kind_of_figure(path), &report.output));
+    /* An embedding takes only labels and pictures from the data, which may be any table. */
+    if (report.options.data && !rt_model_text_is(model, "kind", "embedding"))
+        RT_TRY(rt_read_as_fitted(context, model, report.options.data, &as_fitted));
+    report.options.data = as_fitted ? as_fitted : report.options.data;
     status = report.is_page ? write_page(&report) : tell(&report);
 cleanup:
     rt_arena_free(&report.arena);
+    retino_source_free(as_fitted);
     return rt_output_close(context, &report.output, status);
 }

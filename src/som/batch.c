@@ -1,6 +1,7 @@
 /* An epoch of batch training: each unit becomes the mean of the rows, weighted by how near their
  * winners are to it on the map. A last pass, after the epochs, measures the map. */
 #include "core/blas.h"
+#include "core/matching/model_input.h"
 #include "core/pool.h"
 #include "core/shape.h"
 #include "som/training.h"
@@ -68,7 +69,9 @@ static retino_status add_rows(retino_context *context, const retino_model *model
     rt_arena arena = {0};
     adder self;
     const rt_map *map = &self.matcher.map;
-    RT_TRY(rt_matcher_open(context, &arena, model, source, &self.matcher));
+    retino_source *as_fitted;
+    RT_CHECK(rt_read_as_fitted(context, model, source, &as_fitted));
+    RT_TRY(rt_matcher_open(context, &arena, model, as_fitted ? as_fitted : source, &self.matcher));
     self.sums = view_sums(map, sums);
     self.matcher.is_exact = map->epoch == map->epochs;
     do {
@@ -81,6 +84,7 @@ static retino_status add_rows(retino_context *context, const retino_model *model
     } while (self.matcher.block.rows > 0);
 cleanup:
     rt_matcher_close(&self.matcher);
+    retino_source_free(as_fitted);
     rt_arena_free(&arena);
     return status;
 }
@@ -244,10 +248,9 @@ retino_status retino_som_update(retino_context *context, const retino_model *mod
     rt_arena arena = {0};
     int64_t first = source->position;
     double *sums = RT_NEW(context, &arena, double, retino_som_sums_count(model));
-    retino_model *copy = rt_copy_map_without(context, model, outdated);
+    retino_model *copy = rt_model_copy_without(context, model, outdated);
     RT_TRY(copy ? arena.status : RETINO_NO_MEMORY);
     RT_TRY(add_rows(context, model, source, true, sums));
-    rt_model_add_names(context, copy, model->column_names, model->name_count);
     rt_model_add_integer(context, copy, "rows",
                          (int64_t)fmin(fmax(retino_model_number(model, "rows"), 0), 1e18) +
                              source->position - first);

@@ -1,10 +1,11 @@
 /* Trains a map on one machine. */
 #include "core/labels.h"
+#include "core/matching/model_input.h"
 #include "core/shape.h"
 #include "core/sources/cached_source.h"
 #include "som/supervision.h"
 #include "som/training.h"
-#include "stats/spoilt/screen.h"
+#include "stats/spoilt/spoilt.h"
 
 #include <string.h>
 
@@ -22,44 +23,37 @@ retino_status retino_som_moments_new(retino_context *context, const retino_som_o
 
 /* The rows of a fit, and what it has learnt of them before the training. */
 typedef struct training_rows {
-    retino_source *cached, *screened;
-    retino_moments *moments, *screened_moments;
-    rt_spoilt spoilt;
-    rt_targets targets; /* in the arena of `spoilt` */
+    retino_source *cached, *blanked;
+    rt_arena arena;
+    rt_targets targets;
 } training_rows;
 
-/* Gives the source to train on, which has gaps for the values that are surely spoilt. */
+/* Gives the source to train on, which has gaps for any fill values. */
 static retino_status start_map(retino_context *context, training_rows *rows,
                                const retino_som_options *options, retino_source **source,
                                retino_model **model) {
-    rt_spoilt *spoilt = &rows->spoilt;
-    *source = rows->cached;
-    RT_CHECK(retino_som_moments_new(context, options, &rows->moments));
-    RT_CHECK(retino_moments_add(context, rows->moments, rows->cached, 0));
-    *spoilt = (rt_spoilt){.moments = rows->moments, .source = rows->cached};
-    RT_CHECK(rt_find_spoilt(context, spoilt));
-    if (!rt_is_surely_spoilt(spoilt)) {
-        rt_warn_of_spoilt(context, spoilt, RT_KEPT_AS_OUTLIERS);
-        return rt_start_map(context, rows->moments, options, model);
+    retino_status status;
+    retino_moments *moments;
+    rt_spoilt spoilt = {.source = *source = rows->cached};
+    RT_CHECK(retino_som_moments_new(context, options, &moments));
+    RT_TRY(retino_moments_add(context, moments, *source, 0));
+    spoilt.moments = moments;
+    RT_TRY(rt_examine_outliers(context, &spoilt));
+    if (spoilt.found.fills > 0) {
+        RT_TRY(retino_source_rewind(context, *source));
+        RT_TRY(retino_source_with_missing(context, *source, &spoilt.fences.fills, &rows->blanked));
+        *source = rows->blanked;
+        retino_moments_free(moments);
+        RT_TRY(retino_som_moments_new(context, options, &moments));
+        RT_TRY(retino_moments_add(context, moments, *source, 0));
     }
-    rt_warn_of_spoilt(context, spoilt, "such values count as missing");
-    rt_moments_drop_products(rows->moments);
-    spoilt->is_reread = true; /* even a whole sample lacks the labels */
-    RT_CHECK(rt_screened_source(context, spoilt, &rows->screened));
-    *source = rows->screened;
-    RT_CHECK(retino_som_moments_new(context, options, &rows->screened_moments));
-    RT_CHECK(retino_moments_add(context, rows->screened_moments, rows->screened, 0));
-    return rt_start_map(context, rows->screened_moments, options, model);
-}
-
-/* The training needs their memory. A screened source still reads the first ones' names and type. */
-static void free_moments(training_rows *rows, bool is_done) {
-    retino_moments_free(rows->screened_moments);
-    rows->screened_moments = NULL;
-    if (is_done || !rows->screened) {
-        retino_moments_free(rows->moments);
-        rows->moments = NULL;
-    }
+    RT_TRY(rt_start_map(context, moments, options, model));
+    rt_store_column_choice(context, *model, &rows->cached->choice, moments->columns);
+    status = (*model)->arena.status;
+cleanup:
+    rt_arena_free(&spoilt.arena);
+    retino_moments_free(moments);
+    return status;
 }
 
 static retino_status run_online(retino_context *context, retino_source *source,
@@ -187,11 +181,10 @@ retino_status retino_som_fit(retino_context *context, retino_source *input,
     RT_TRY(check_options(context, &options));
     RT_TRY(rt_cached_source(context, input, room_for_rows(context, input, &options), &rows.cached));
     RT_TRY(start_map(context, &rows, &options, &source, &model));
-    int64_t count = rows.moments->rows;
-    free_moments(&rows, false);
+    int64_t count = (int64_t)retino_model_number(model, "rows");
     if (options.start)
         RT_TRY(rt_take_start(context, options.start, model));
-    RT_TRY(rt_read_targets(context, &rows.spoilt.arena, source, count, &options, &rows.targets));
+    RT_TRY(rt_read_targets(context, &rows.arena, source, count, &options, &rows.targets));
     RT_TRY(options.supervision > 0
                ? train_with_targets(context, source, &rows.targets, &options, &model)
                : train(context, source, &options, &model));
@@ -201,9 +194,8 @@ retino_status retino_som_fit(retino_context *context, retino_source *input,
     if (source->label_count > 0 && source->position <= MOST_NAMED_ROWS)
         status = keep_named_rows(context, source, model);
 cleanup:
-    retino_source_free(rows.screened);
+    retino_source_free(rows.blanked);
     retino_source_free(rows.cached);
-    rt_arena_free(&rows.spoilt.arena);
-    free_moments(&rows, true);
+    rt_arena_free(&rows.arena);
     return rt_model_deliver(status, model, out);
 }

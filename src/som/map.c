@@ -66,21 +66,6 @@ retino_status rt_map_open(retino_context *context, const retino_model *model, rt
     return RETINO_OK;
 }
 
-retino_model *rt_copy_map_without(retino_context *context, const retino_model *model,
-                                  const char *const *names) {
-    retino_model *copy = rt_model_new(context);
-    for (int64_t i = 0; copy && i < model->count; i++) {
-        const rt_entry *entry = &model->entries[i];
-        const char *const *name = names;
-        while (*name && strcmp(entry->name, *name) != 0)
-            name++;
-        if (!*name)
-            rt_model_add_copy(context, copy, entry->name, entry->form, entry->type, entry->shape,
-                              entry->data);
-    }
-    return copy;
-}
-
 int rt_list_sides(const rt_map *map, int64_t unit, int64_t sides[9]) {
     int count = 0;
     for (int step = 0; step < 9; step++) {
@@ -98,11 +83,10 @@ int rt_list_sides(const rt_map *map, int64_t unit, int64_t sides[9]) {
 
 retino_status rt_map_advance(retino_context *context, const retino_model *model, int64_t epoch,
                              retino_model **next, rt_map *map) {
-    retino_model *copy = rt_copy_map_without(context, model, (const char *[]){"epoch", NULL});
+    retino_model *copy = rt_model_copy_without(context, model, (const char *[]){"epoch", NULL});
     if (!copy)
         return RETINO_NO_MEMORY;
     rt_model_add_integer(context, copy, "epoch", epoch);
-    rt_model_add_names(context, copy, model->column_names, model->name_count);
     retino_status status = copy->arena.status;
     if (status == RETINO_OK && !find_entries(copy, map))
         status = rt_refuse_model(context);

@@ -31,10 +31,6 @@ retino_status rt_map_open(retino_context *context, const retino_model *model, rt
 retino_status rt_map_advance(retino_context *context, const retino_model *model, int64_t epoch,
                              retino_model **next, rt_map *map);
 
-/* A copy without the entries named, whose list ends with NULL. NULL when memory runs out. */
-retino_model *rt_copy_map_without(retino_context *context, const retino_model *model,
-                                  const char *const *names);
-
 /* Lists the units that touch one at its sides, and returns their number. */
 int rt_list_sides(const rt_map *map, int64_t unit, int64_t sides[9]);
 

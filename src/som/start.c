@@ -1,4 +1,5 @@
 /* From a table's moments to a map that has had no training. */
+#include "core/matching/model_input.h"
 #include "core/options.h"
 #include "core/random.h"
 #include "core/shape.h"
@@ -8,11 +9,11 @@
 #include "som/training.h"
 #include "stats/correlations.h"
 #include "stats/spoilt/spoilt.h"
+#include "stats/swamping.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#define SWAMPING 0.8    /* one column's share of the variance */
 #define SHEET_REACH 1.5 /* in deviations along each axis */
 #define LONGEST_ASPECT 3.0
 #define GAUSSIAN_END 0.62
@@ -119,21 +120,6 @@ static retino_status measure_columns(retino_context *context, start *self) {
     return RETINO_OK;
 }
 
-static void warn_of_swamping(retino_context *context, const start *self) {
-    int64_t widest = 0, varying = 0;
-    double total = 0;
-    for (int64_t column = 0; column < self->map.columns; column++) {
-        widest = self->deviation[column] > self->deviation[widest] ? column : widest;
-        total += self->deviation[column] * self->deviation[column];
-        varying += self->deviation[column] > 0;
-    }
-    double share = varying > 1 ? pow(self->deviation[widest], 2) / total : 0;
-    if (self->options.scale == RETINO_SCALE_NONE && share > (varying > 2 ? SWAMPING : 0.98))
-        rt_note(context, RETINO_WARNING,
-                "%s has %.1f%% of the variance and swamps the other columns; try --scale standard",
-                rt_describe_column(self->moments->column_names, widest).text, 100 * share);
-}
-
 /* The sides are in the ratio of the two leading deviations. */
 static retino_shape choose_shape(const start *self, const double *deviations) {
     double units = rt_default_units((double)self->moments->rows);
@@ -207,6 +193,7 @@ static void add_facts(retino_context *context, const start *self, retino_model *
     rt_model_add_copy(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, list, self->mean);
     rt_model_add_copy(context, model, "factor", RT_ENTRY_ARRAY, RETINO_FLOAT64, list, self->factor);
     rt_model_add_names(context, model, self->moments->column_names, map->columns);
+    rt_store_missing(context, model, self->moments->missing, map->columns);
 }
 
 static retino_status lay_out(retino_context *context, start *self, retino_model *model) {
@@ -259,7 +246,8 @@ retino_status rt_start_map(retino_context *context, const retino_moments *moment
     retino_status status;
     RT_TRY(measure_columns(context, &self));
     learn_scale(&self);
-    warn_of_swamping(context, &self);
+    if (self.options.scale == RETINO_SCALE_NONE)
+        rt_warn_of_swamping(context, moments->column_names, self.deviation, moments->columns);
     status = lay_out(context, &self, model);
 cleanup:
     rt_arena_free(&self.arena);
@@ -274,7 +262,14 @@ retino_status retino_som_start(retino_context *context, const retino_moments *mo
     if (own.start || own.targets || own.classes || own.supervision > 0)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a map that is trained in parts takes no given start, classes or targets");
-    RT_CHECK(rt_name_spoilt(context, (rt_spoilt){.moments = moments},
-                            "a map that is trained in parts keeps such values; make them NaN"));
+    rt_spoilt spoilt = {.moments = moments};
+    retino_status status = rt_examine_outliers(context, &spoilt);
+    if (status == RETINO_OK && spoilt.found.fills > 0)
+        status = RT_FAIL(context, RETINO_BAD_INPUT,
+                         "%s holds fill values; gather its moments without them, as "
+                         "retino_moments_find_missing() says",
+                         moments->name);
+    rt_arena_free(&spoilt.arena);
+    RT_CHECK(status);
     return rt_start_map(context, moments, options, out);
 }

@@ -99,14 +99,16 @@ retino_status rt_join_targets(retino_context *context, const retino_model *model
                               retino_source *input, const rt_targets *targets, double share,
                               retino_model **wide, retino_source **joined) {
     static const rt_source_kind kind = {read_rows, rewind_rows};
-    static const char *const by_column[] = {"columns", "mean", "factor", "codebook", NULL};
+    static const char *const by_column[] = {"columns",  "mean",        "factor",
+                                            "codebook", "fill_values", NULL};
     rt_map map;
     RT_CHECK(rt_map_open(context, model, &map));
     joiner *self = rt_source_new(context, &kind, sizeof *self, input->name);
     *joined = (retino_source *)self;
-    *wide = rt_copy_map_without(context, model, by_column);
+    *wide = rt_model_copy_without(context, model, by_column);
     if (!self || !*wide)
         return RETINO_NO_MEMORY;
+    rt_model_add_names(context, *wide, NULL, 0);
     self->input = input;
     self->targets = targets;
     retino_shape row_shape = rt_shape_1d(map.columns + targets->width);

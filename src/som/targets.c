@@ -141,10 +141,16 @@ retino_status rt_read_targets(retino_context *context, rt_arena *arena, retino_s
                               int64_t rows, const retino_som_options *options,
                               rt_targets *targets) {
     *targets = (rt_targets){rows, .title = options->classes};
-    if (!options->classes)
-        return options->targets ? read_values(context, arena, options->targets, targets)
-                                : RETINO_OK;
+    if (!options->classes && !options->targets)
+        return RETINO_OK;
     RT_CHECK(retino_source_rewind(context, input));
-    return read_classes(context, arena, options->targets ? options->targets : input,
-                        options->targets, targets);
+    if (!options->targets)
+        return read_classes(context, arena, input, false, targets);
+
+    retino_source *aligned;
+    RT_CHECK(retino_source_align(context, input, options->targets, &aligned));
+    retino_status status = options->classes ? read_classes(context, arena, aligned, true, targets)
+                                            : read_values(context, arena, aligned, targets);
+    retino_source_free(aligned);
+    return status;
 }

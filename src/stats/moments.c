@@ -1,7 +1,7 @@
 #include "stats/moments.h"
 
 #include "core/random.h"
-#include "core/source.h"
+#include "core/sources/fill_values.h"
 #include "core/types.h"
 #include "stats/accumulate.h"
 #include "stats/pairwise.h"
@@ -39,6 +39,14 @@ retino_status rt_moments_expect_products(retino_context *context, retino_moments
 
 void retino_moments_set_min_shared(retino_moments *moments, int64_t rows) {
     moments->min_shared = rows;
+}
+
+retino_status retino_moments_set_missing(retino_context *context, retino_moments *moments,
+                                         const retino_missing *missing) {
+    if (missing && missing->columns && moments->columns == 0)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "the moments have no columns yet");
+    moments->missing = rt_copy_missing(context, &moments->arena, missing, moments->columns);
+    return moments->arena.status;
 }
 
 void retino_moments_free(retino_moments *moments) {
@@ -200,7 +208,8 @@ static retino_status add_block(retino_context *context, retino_moments *moments,
         return rt_refuse_value(context, source, first_row + bad_cell / source->columns,
                                bad_cell % source->columns, value);
     }
-    shed_products(context, moments);
+    if (!moments->sparse)
+        shed_products(context, moments);
     for (int64_t row = 0; row < block->rows; row++)
         RT_CHECK(rt_row_sample_offer(context, &moments->sample,
                                      rt_hash((uint64_t)moments->seed, (uint64_t)(first_row + row)),
@@ -215,7 +224,9 @@ retino_status retino_moments_add(retino_context *context, retino_moments *moment
     rt_buffer scratch = {0};
     RT_TRY(match_columns(context, moments, source->name, source->type, source->columns,
                          source->column_names));
-    for (;;) {
+    if (!moments->missing)
+        RT_TRY(retino_moments_set_missing(context, moments, source->missing));
+    while (!(moments->sparse && moments->has_gaps)) {
         rt_block block;
         int64_t rows_ahead = RT_MAX(source->rows - source->position, 0);
         RT_TRY(choose_route(context, moments, moments->rows + rows_ahead));
@@ -228,11 +239,6 @@ retino_status retino_moments_add(retino_context *context, retino_moments *moment
     }
     if (moments->sparse)
         RT_TRY(rt_flush_sparse_rows(context, moments));
-    if (moments->sparse && moments->sparse->gaps > 0)
-        rt_note(context, RETINO_WARNING,
-                "%s is mostly zeros, and its %" PRId64
-                " missing value%s count as 0 in the correlations",
-                moments->name, moments->sparse->gaps, moments->sparse->gaps == 1 ? " will" : "s");
     status = rt_row_sample_trim(context, &moments->sample);
 cleanup:
     rt_buffer_free(&scratch);
@@ -271,6 +277,8 @@ retino_status retino_moments_merge(retino_context *context, retino_moments *mome
                        "moments to be merged must be two objects with the same seed");
     RT_CHECK(match_columns(context, moments, other->name, other->type, other->columns,
                            other->column_names));
+    if (!moments->missing)
+        RT_CHECK(retino_moments_set_missing(context, moments, other->missing));
     moments->has_gaps |= other->has_gaps;
     bool is_shed = shed_products(context, moments);
     if (is_shed && !keeps_every_row(other))

@@ -28,6 +28,8 @@ struct retino_moments {
     /* Once there are gaps, on the tall route: [j][i] is what column i has where j has a gap. */
     struct rt_gap_sums *gap_sums;
     bool has_gaps;
+    const retino_missing
+        *missing;       /* the fill values that were made gaps; NULL until that is settled */
     bool may_be_sparse; /* the moments will be neither merged nor packed; false once decided */
     struct rt_sparse_sums *sparse; /* NULL off that route */
     bool is_only_sample; /* for a reader that needs no more than the sample and the ranges */

@@ -90,7 +90,7 @@ retino_status rt_add_sparse_rows(retino_context *context, retino_moments *moment
                 sums->column[sums->entries] = (int32_t)first + *place;
                 sums->value[sums->entries] = values[*place];
                 sums->entries += !isnan(values[*place]);
-                sums->gaps += isnan(values[*place]) != 0;
+                moments->has_gaps |= isnan(values[*place]) != 0;
             }
             *++band_start = sums->entries;
         }

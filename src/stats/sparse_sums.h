@@ -1,5 +1,6 @@
 /* The sparse route: the correlations of a table that is mostly zeros, from all its rows. The work
- * goes with the square of a row's other values, and the memory with the columns alone. */
+ * goes with the square of a row's other values, and the memory with the columns alone.
+ * It cannot hold a gap: at the first one, retino_moments_add() stops and sets `has_gaps`. */
 #ifndef RT_STATS_SPARSE_SUMS_H
 #define RT_STATS_SPARSE_SUMS_H
 
@@ -11,7 +12,7 @@ typedef struct rt_sparse_column {
 } rt_sparse_column;
 
 typedef struct rt_sparse_sums {
-    int64_t rows, gaps; /* a gap counts as 0 */
+    int64_t rows;
     rt_sparse_column *each;
     float *triangle; /* the correlations under the diagonal, row by row */
 

@@ -77,8 +77,8 @@ def snapshot():
 )
 def test_a_write_that_runs_out_of_room_loses_nothing(line):
     fit(smooth_fields(100, 9, 9))
-    Path("old.npy").write_text("precious")
-    Path("old.csv").write_text("precious")
+    np.save("old.npy", np.eye(3))
+    retino("info", "model.retino", "--positions", "old.csv")
     before = snapshot()
     message = refused(
         *line.split(), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64))
@@ -103,7 +103,7 @@ def test_a_replaced_file_keeps_its_link_and_permissions():
 
 
 def test_a_terminal_gets_a_bar_and_ctrl_c_loses_nothing():
-    Path("old.npy").write_text("precious")
+    np.save("old.npy", np.eye(3))
     before = snapshot()
     ours, theirs = pty.openpty()
     os.set_blocking(ours, False)

@@ -136,3 +136,21 @@ def test_under_ulimit_a_command_runs_or_says_out_of_memory(kind):
             assert_runs_or_says_so(mebibytes, work, kind)
         for mebibytes in (400, 1100):
             assert run_limited(mebibytes, work, kind).returncode == 0, (work, mebibytes)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "apply model.retino table.npy -o images.npy --image-size 2000x2000",
+        "report model.retino -o figure.png --size 4000x4000",
+    ],
+)
+def test_huge_pictures_are_refused_first(line):
+    fit(smooth_fields(100, 4, 4))
+    assert "--memory allows 16 MiB" in refused(*line.split(), "--memory", 16)
+
+
+def test_a_report_of_huge_frames_is_refused_first():
+    fit(smooth_fields(100, 4, 4), "--shape", "500x500")
+    line = "report model.retino -o page.html --data table.npy --memory 16"
+    assert "--memory allows 16 MiB" in refused(*line.split())

@@ -205,4 +205,5 @@ def test_bdf_and_a_cut_off_recording():
     edfio.Bdf([edfio.BdfSignal(TABLE[:30, i], 10) for i in range(11)]).write("a.bdf")
     assert_allclose(convert("a.bdf"), TABLE[:30], atol=1e-5)
     Path("a.bdf").write_bytes(Path("a.bdf").read_bytes()[:-5])
-    assert "2 of its 3 records" in refused("convert", "a.bdf", "-o", "out.npy")
+    assert "2 records, where its header says 3" in retino("convert", "a.bdf", "-o", "a.npy").stderr
+    assert_allclose(np.load("a.npy"), TABLE[:20], atol=1e-5)

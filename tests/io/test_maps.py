@@ -85,7 +85,9 @@ def test_maps_number_the_file_s_channels_whatever_was_dropped(form):
     np.save("a.npy", table)
     pd.DataFrame(table).add_prefix("c").to_csv("a.csv", index=False)
     save_probes(probe(PLACES / 1000, si_units="mm"))
-    found = check(f"a.{form}", "--map", "probe.json", "--drop", 5, "--kilosort", "k.json")
+    options = (f"a.{form}", "--map", "probe.json", "--drop")
+    assert "may count among the 24 columns" in refused("check", *options, 5)
+    found = check(*options, "5,24", "--kilosort", "k.json")
     written, kept = json.loads(Path("k.json").read_text()), [*range(5), *range(6, 24)]
     assert found["faults"] == [] and (written["n_chan"], written["chanMap"]) == (25, kept)
     assert_allclose(written["yc"], PLACES[kept, 1])
@@ -112,9 +114,9 @@ def test_kilosort_s_matlab_map_is_read_and_written(save):
     assert [(fault["kind"], fault["columns"]) for fault in found["faults"]] == [("dead", [7])]
     fixed = {name: np.ravel(values) for name, values in scipy.io.loadmat("fixed.mat").items()}
     kept = np.delete(np.arange(24), 3)
-    assert_array_equal([fixed["chanMap"] - 1, fixed["chanMap0ind"]], [kept, kept])
-    assert_array_equal(fixed["connected"], kept != 7)
-    assert_array_equal(np.column_stack([fixed["xcoords"], fixed["ycoords"]]), PLACES[kept])
+    assert_array_equal([fixed["chanMap"] - 1, fixed["chanMap0ind"]], [range(24)] * 2)
+    assert np.flatnonzero(fixed["connected"] == 0).tolist() == [3, 7]
+    assert_array_equal(np.column_stack([fixed["xcoords"], fixed["ycoords"]])[kept], PLACES[kept])
 
 
 @pytest.mark.parametrize(
@@ -210,3 +212,30 @@ def test_a_binary_file_is_not_called_bad_text():
     record()
     message = refused("check", "a.npy", "--map", "./a.npy")
     assert "finds no places" in message and "--encoding" not in message
+
+
+def two_shanks(apart):
+    """Shanks 3 and 1, with the second so far to the right of the first."""
+    np.save("a.npy", np.hstack([seen_at(PLACES / 20, seed=seed) for seed in range(2)]))
+    groups = {
+        shank: {
+            "channels": [*range(first, first + 24)],
+            "geometry": dict(enumerate((PLACES + np.array([shift, 0])).tolist(), first)),
+        }
+        for shank, first, shift in [(3, 0, 0), (1, 24, apart)]
+    }
+    Path("map.prb").write_text(f"channel_groups = {groups}")
+
+
+def test_shanks_keep_their_own_numbers():
+    two_shanks(apart=500)
+    check("a.npy", "--map", "map.prb", "--kilosort", "k.json")
+    assert json.loads(Path("k.json").read_text())["kcoords"] == [3] * 24 + [1] * 24
+
+
+def test_shanks_in_their_own_coordinates_become_a_probe_each():
+    two_shanks(apart=0)
+    check("a.npy", "--map", "map.prb", "--probe", "p.json")
+    probes = probeinterface.read_probeinterface("p.json").probes
+    assert [each.get_contact_count() for each in probes] == [24, 24]
+    assert "shank" in refused("check", "a.npy", "--map", "map.prb", "--kilosort", "k.json")

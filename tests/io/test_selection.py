@@ -151,7 +151,7 @@ def test_a_map_and_its_faults_keep_the_files_numbers():
     probe = json.loads(Path("k.json").read_text())
     assert (probe["n_chan"], probe["chanMap"]) == (64, list(range(16, 64)))
     write_places("afresh.csv", range(16, 64), first=16)
-    assert "seems to count among the 48" in refused(*check, "afresh.csv")
+    assert "may count among the 48" in refused(*check, "afresh.csv")
 
 
 def test_anchors_and_truths_keep_the_files_numbers():

@@ -113,10 +113,11 @@ def test_a_column_that_does_not_exist_never_passes_in_silence():
 
 
 @pytest.mark.parametrize(("name", "is_one"), [("id", 1), ("Sample_ID", 1), ("lipid", 0)])
-def test_a_record_number_among_the_data_is_pointed_out(name, is_one):
+def test_a_record_number_is_a_label(name, is_one):
     save(f"{name},a\n460563,1.5\n749721,2.5\n464080,0.5\n")
-    assert ("--label" in notes_on("t.csv")) == is_one
-    assert "--label" not in notes_on("t.csv", "--label", name)
+    assert (f"labels, not as data: '{name}'" in notes_on("t.csv")) == is_one
+    assert convert("t.csv").shape == (3, 2 - is_one)
+    assert convert("t.csv", "--keep", name).shape == (3, 2)
 
 
 @pytest.mark.parametrize("gap", [" ", "\t"])

@@ -91,9 +91,10 @@ def test_a_long_table_without_header_plain_gzipped_and_piped():
     np.testing.assert_array_equal(convert("-", input=Path("t.csv").read_text()), values)
 
 
-def test_a_row_of_totals_gets_a_warning():
+def test_a_last_row_of_totals_is_left_out():
     save("who,a\nx,1.5\ny,2\nTotal,3.5\n")
-    assert "line 4: the row 'Total'" in retino("convert", "t.csv", "-o", "-", "--quiet").stderr
+    assert "'Total'" in retino("convert", "t.csv", "-o", "out.npy").stderr
+    assert np.load("out.npy").tolist() == [[1.5], [2]]
 
 
 def test_spellings_of_a_missing_value():

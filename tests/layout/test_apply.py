@@ -84,3 +84,13 @@ def test_named_columns_are_matched_by_name():
     assert "'c', 'e'" in refused("apply", "model.retino", "short.csv", "-o", "x.npy")
     frame[list("abcdeff")].to_csv("twice.csv", index=False)
     assert "'f' stands for several" in refused("apply", "model.retino", "twice.csv", "-o", "x.npy")
+
+
+def test_pictures_are_not_clipped_in_silence():
+    table = smooth_fields(200, 4, 4)
+    fit(table)
+    np.save("bright.npy", 10 * table)
+    line = "apply model.retino bright.npy -o pictures/".split()
+    assert "--clip" in refused(*line) and not Path("pictures").exists()
+    retino(*line, "--clip")
+    assert len(list(Path("pictures").glob("*.png"))) == 200

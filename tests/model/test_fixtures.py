@@ -10,7 +10,7 @@ from helpers import FIXTURES, retino
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.retino")), ids=lambda path: path.stem)
 def test_a_released_model_still_works(path):
     assert "method" in retino("info", path).stdout
-    # The first release drew a checked map smoothly by default; test_check.py has today's default.
+    # This fixture's stored images are smooth ones.
     options = ("--render", "smooth") if path.stem == "v1-layout-check" else ()
     retino("apply", path, FIXTURES / "rows.csv", "-o", "output.npy", *options)
     np.testing.assert_allclose(np.load("output.npy"), np.load(path.with_suffix(".npy")), atol=1e-6)

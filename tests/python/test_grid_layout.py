@@ -123,7 +123,7 @@ def test_a_saved_model_serves_the_command(fitted):
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.retino")), ids=lambda path: path.stem)
 def test_every_saved_model_loads(path):
     estimator, expected = retino.load(path), np.load(path.with_suffix(".npy"))
-    if path.stem == "v1-layout-check":  # which the first release drew smoothly by default
+    if path.stem == "v1-layout-check":  # whose stored images are smooth ones
         estimator.set_params(render="smooth")
     result = estimator.transform(pd.read_csv(FIXTURES / "rows.csv"))
     is_map = isinstance(estimator, retino.SOM)

@@ -19,7 +19,7 @@ def test_a_classifier_keeps_its_classes_and_survives_a_file(supervision):
         assert counts[som.unit_labels_[unit]] == max(counts.values())
     som.fit(DIGITS, NUMBERS).save("map.retino")
     loaded = retino.load("map.retino")
-    np.testing.assert_array_equal(loaded.predict(DIGITS), som.predict(DIGITS).astype(str))
+    np.testing.assert_array_equal(loaded.predict(DIGITS), som.predict(DIGITS), strict=True)
 
 
 def test_a_regressor_gives_each_unit_the_mean_of_its_rows():

@@ -96,7 +96,7 @@ class Endless:
 
     n_times, ch_names = 36_000_000, list("abcdefghijklmnop")
     info = {"sfreq": 1000, "bads": [], "chs": [{"loc": np.zeros(12)}] * 16}  # noqa: RUF012
-    stretch, asked = smooth_fields(4096, 4, 4), ()
+    stretch, asked, annotations = smooth_fields(4096, 4, 4), (), ()
 
     def get_channel_types(self):
         return ["eeg"] * 16

@@ -37,8 +37,12 @@ def test_a_layout_withstands_a_row_of_garbage(fitter, rows, words):
     assert exact_columns(cells, truth).all()
 
 
-def test_a_map_on_dask_says_that_it_keeps_them():
+def test_a_map_on_dask_takes_fill_values_for_gaps():
     table = smooth_fields(600, 6, 8)
-    table[200] = 9.97e36
-    with pytest.warns(retino.RetinoWarning, match="row 200,.*keeps such values"):
-        retino.dask.SOM(shape=(2, 2)).fit(da.from_array(table, (200, -1)))
+    table[200:230, 3] = np.nan
+    expected = retino.dask.SOM(shape=(2, 2)).fit(da.from_array(table, (200, -1)))
+    filled = np.nan_to_num(table, nan=-9999)
+    with pytest.warns(retino.RetinoWarning, match="row 200,.*count as missing"):
+        som = retino.dask.SOM(shape=(2, 2)).fit(da.from_array(filled, (200, -1)))
+    np.testing.assert_allclose(som.codebook_, expected.codebook_)
+    np.testing.assert_array_equal(som.predict(filled), expected.predict(table))

@@ -8,6 +8,7 @@ from helpers import (
     fashion,
     fit,
     read_model,
+    refused,
     retino,
     save_places,
     shuffled,
@@ -49,7 +50,7 @@ def assert_fits_like_gaps(table, is_spoilt, truth, words, *options):
 @pytest.mark.parametrize(
     ("bad", "value", "words"),
     [
-        ([0], NETCDF_FILL, "row 0, counting from 0, looks corrupt"),
+        ([0], NETCDF_FILL, "48 values look like fill values: row 0,"),
         ([123], np.random.default_rng(0).uniform(-1e5, 1e5, 48), "row 123, counting"),
         ([7, 8, 250], -2e4, "rows 7, 8, 250, counting from 0, look corrupt"),
     ],
@@ -123,7 +124,9 @@ def test_embed_keeps_the_other_rows_apart(method, place):
     table, _ = sheet()
     expected = embed(table[1:], "--method", method)["points"]
     table[place] = NETCDF_FILL
-    model = embed(table, "--method", method)
+    np.save("filled.npy", table)
+    assert "--impute" in refused("embed", "filled.npy", "-o", "points.npy", "--method", method)
+    model = embed(table, "--method", method, "--impute")
     assert "row 0," in model["stderr"]
     assert procrustes(expected, model["points"][1:])[2] < 0.02
 
@@ -171,8 +174,10 @@ def test_places_are_those_of_the_input(command):
     table, _ = recording(400)
     table[300, 40] = 1e9
     output = "out.retino" if command in ("fit", "som") else "out.npy"
-    words = run(command, table, "-o", output, "--rows", "100:400", "--columns", "24:48")
-    assert "row 300, column 40," in words
+    np.save("table.npy", table)
+    options = ("-o", output, "--rows", "100:400", "--columns", "24:48")
+    done = retino(command, "table.npy", *options, status=command in ("embed", "som"))
+    assert "row 300, column 40," in done.stderr
 
 
 @pytest.mark.heavy

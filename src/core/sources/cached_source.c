@@ -53,7 +53,8 @@ retino_status rt_cached_source(retino_context *context, retino_source *input, do
     self->is_keeping = !input->rereads_fast;
     self->base.column_names = input->column_names;
     self->base.choice = input->choice;
-    return rt_source_deliver(
-        rt_source_follow(context, &self->base, input, input->type, &input->row_shape), &self->base,
-        source);
+    retino_status status =
+        rt_source_follow(context, &self->base, input, input->type, &input->row_shape);
+    self->base.missing = input->missing;
+    return rt_source_deliver(status, &self->base, source);
 }

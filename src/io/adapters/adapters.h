@@ -25,6 +25,8 @@ typedef struct rt_value_code {
     bool is_unsigned;             /* though the type has a sign */
     int fill_count;
     double fills[RT_MOST_FILLS]; /* stored numbers that mean a gap */
+    bool has_range;
+    double valid[2]; /* the least and the greatest stored number that is no gap */
 } rt_value_code;
 
 /* Gives the table itself where the code changes nothing. */

@@ -2,8 +2,11 @@
 #include "io/adapters/adapters.h"
 
 #include "core/names.h"
+#include "core/shape.h"
 #include "core/types.h"
 #include "layout/geometry/places.h"
+
+#define SAME_RATE 1e-3 /* an instrument calibrates its clock anew for each run */
 
 #include <math.h>
 #include <stdio.h>
@@ -169,6 +172,17 @@ static retino_status describe(retino_context *context, chain *self) {
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s has %" PRId64 " columns, but %s has %" PRId64, part->name,
                            part->columns, first->name, first->columns);
+        if (part->row_shape.axes > 1 && source->row_shape.axes > 1 &&
+            !rt_shape_equal(&part->row_shape, &source->row_shape))
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s has frames of %s, but %s of %s, so they make no one table",
+                           part->name, rt_shape_format(&part->row_shape).text, first->name,
+                           rt_shape_format(&first->row_shape).text);
+        if (first->rate > 0 && part->rate > 0 && fabs(part->rate / first->rate - 1) > SAME_RATE)
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s was sampled at %g Hz, but %s at %g Hz, so they make no one table; "
+                           "resample one of them",
+                           part->name, part->rate, first->name, first->rate);
         RT_CHECK(rt_match_columns(context, &source->arena, part, first->column_names,
                                   first->columns, first->name, &self->adjustments[i].columns));
         RT_CHECK(match_labels(context, self, i));
@@ -179,7 +193,7 @@ static retino_status describe(retino_context *context, chain *self) {
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s was recorded from other sites than %s, so they make no one table",
                            part->name, first->name);
-        if (part->rate != first->rate)
+        if (part->rate == 0)
             source->rate = 0;
         source->can_seek &= part->can_seek;
         source->rows = source->rows < 0 || part->rows < 0 ? -1 : source->rows + part->rows;

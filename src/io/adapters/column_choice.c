@@ -2,17 +2,11 @@
 #include "io/adapters/adapters.h"
 
 #include "core/names.h"
-#include "core/shape.h"
-#include "core/types.h"
+#include "core/sources/picked_columns.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct chosen_source {
-    retino_source base;
-    int32_t *kept; /* among the columns that the input hands out */
-} chosen_source;
 
 /* The list counts all the input's channels, of which some may have been left out already. */
 typedef struct chooser {
@@ -96,15 +90,13 @@ static retino_status choose(retino_context *context, chooser *self, char *item) 
     return RETINO_OK;
 }
 
-static retino_status describe(retino_context *context, chosen_source *chosen, const char *list) {
-    retino_source *source = &chosen->base;
-    const retino_source *input = source->owned;
-    rt_arena *arena = &source->arena;
+static retino_status pick(retino_context *context, rt_arena *arena, retino_source *input,
+                          const char *list, retino_source **source) {
     rt_column_choice all = rt_all_channels(input);
     chooser self = {input->name, all, .rank = RT_NEW(context, arena, int32_t, all.input_columns),
                     .is_chosen = RT_NEW(context, arena, bool, all.input_columns),
                     .numbers = RT_NEW(context, arena, int32_t, input->columns)};
-    chosen->kept = RT_NEW(context, arena, int32_t, input->columns);
+    int32_t *kept = RT_NEW(context, arena, int32_t, input->columns);
     char *items = rt_copy_text(context, arena, list);
     RT_CHECK(arena->status);
     for (int32_t column = 0; column < input->columns; column++)
@@ -116,42 +108,19 @@ static retino_status describe(retino_context *context, chosen_source *chosen, co
     while (items)
         RT_CHECK(choose(context, &self, strsep(&items, separators)));
 
-    const char **names =
-        input->column_names ? RT_NEW(context, arena, const char *, self.count) : NULL;
-    RT_CHECK(arena->status);
-    for (int64_t i = 0; i < self.count; i++) {
-        chosen->kept[i] = self.rank[self.numbers[i]] - 1;
-        if (names)
-            names[i] = input->column_names[chosen->kept[i]];
-    }
-    source->column_names = names;
-    source->choice = (rt_column_choice){all.input_columns, all.input_names, self.numbers, true};
-    source->can_seek = input->can_seek;
-    retino_shape row_shape = rt_shape_1d(self.count);
-    return rt_source_follow(context, source, input, input->type, &row_shape);
-}
-
-static retino_status read_rows(retino_context *context, retino_source *source, int64_t most_rows,
-                               rt_block *block) {
-    size_t input_bytes = rt_source_row_bytes(source->owned),
-           row_bytes = rt_source_row_bytes(source);
-    RT_CHECK(rt_source_next(context, source->owned, RT_MIN(most_rows, rt_block_rows(input_bytes)),
-                            block));
-    RT_CHECK(rt_buffer_reserve(context, &source->buffer, block->rows, 1, row_bytes));
-    for (int64_t row = 0; row < block->rows; row++)
-        rt_gather((const char *)block->data + row * input_bytes, ((chosen_source *)source)->kept,
-                  source->columns, retino_type_size(source->type), NULL,
-                  (char *)source->buffer.data + row * row_bytes);
-    block->data = source->buffer.data;
+    for (int64_t i = 0; i < self.count; i++)
+        kept[i] = self.rank[self.numbers[i]] - 1;
+    RT_CHECK(rt_pick_columns(context, input, kept, self.count, source));
+    (*source)->choice = (rt_column_choice){all.input_columns, all.input_names, self.numbers, true};
+    (*source)->owned = input;
+    rt_arena_adopt(&(*source)->arena, arena);
     return RETINO_OK;
 }
 
 retino_status rt_choose_columns(retino_context *context, retino_source *table, const char *list,
                                 retino_source **source) {
-    static const rt_source_kind kind = {read_rows, rt_rewind_owned, .seek = rt_seek_owned};
-    chosen_source *self = rt_source_new(context, &kind, sizeof *self, table->name);
-    if (!self)
-        return rt_source_deliver(RETINO_NO_MEMORY, table, source);
-    self->base.owned = table;
-    return rt_source_deliver(describe(context, self, list), &self->base, source);
+    rt_arena arena = {0};
+    retino_status status = pick(context, &arena, table, list, source);
+    rt_arena_free(&arena);
+    return status == RETINO_OK ? status : rt_source_deliver(status, table, source);
 }

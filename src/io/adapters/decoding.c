@@ -19,8 +19,10 @@ static void decode_row(const decoder *self, const void *stored) {
         double value = self->row[column];
         for (int fill = 0; fill < self->code.fill_count; fill++)
             value = value == self->code.fills[fill] ? NAN : value;
-        self->row[column] =
-            (value < 0 ? value + span : value) * self->factors[column] + self->code.offset;
+        value = value < 0 ? value + span : value;
+        if (self->code.has_range && (value < self->code.valid[0] || value > self->code.valid[1]))
+            value = NAN;
+        self->row[column] = value * self->factors[column] + self->code.offset;
     }
 }
 
@@ -65,6 +67,8 @@ static retino_status describe(retino_context *context, decoder *self) {
     /* A fill value may be given more exactly than the array can hold it. */
     for (int fill = 0; input->type == RETINO_FLOAT32 && fill < code->fill_count; fill++)
         code->fills[fill] = (float)code->fills[fill];
+    for (int end = 0; input->type == RETINO_FLOAT32 && end < 2; end++)
+        code->valid[end] = (float)code->valid[end];
     source->can_seek = input->can_seek;
     bool stays_short = input->type == RETINO_FLOAT32 && !changes_scale(code);
     return rt_source_follow(context, source, input, stays_short ? RETINO_FLOAT32 : RETINO_FLOAT64,
@@ -75,7 +79,7 @@ retino_status rt_decode_values(retino_context *context, retino_source *table,
                                const rt_value_code *code, retino_source **source) {
     static const rt_source_kind kind = {read_rows, rt_rewind_owned, .seek = rt_seek_owned};
     *source = table;
-    if (!changes_scale(code) && code->fill_count == 0)
+    if (!changes_scale(code) && code->fill_count == 0 && !code->has_range)
         return RETINO_OK;
     decoder *self = rt_source_new(context, &kind, sizeof *self, table->name);
     if (!self)

@@ -1,18 +1,20 @@
 /* --drop, --label and --keep for the formats that are not text. */
 #include "io/adapters/adapters.h"
 
+#include <string.h>
+
 #include "core/names.h"
 #include "core/shape.h"
 #include "core/types.h"
+#include "io/tables/table_plan.h"
 #include "io/text/numbers.h"
-#include "io/text/table_plan.h"
 
 #include <string.h>
 
 typedef struct selection {
     retino_source base;
-    int32_t *kept, *labelled;
-    int64_t new_labels;
+    int32_t *kept, *labelled, *kept_labels;
+    int64_t old_labels, new_labels;
     rt_buffer labels, texts;
 } selection;
 
@@ -33,8 +35,8 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
         const char *values = (const char *)block->data + row * rt_source_row_bytes(input);
         rt_gather(values, self->kept, source->columns, size, NULL,
                   (char *)source->buffer.data + row * rt_source_row_bytes(source));
-        for (int64_t i = 0; i < input->label_count; i++)
-            *label++ = block->labels[row * input->label_count + i];
+        for (int64_t i = 0; i < self->old_labels; i++)
+            *label++ = block->labels[row * input->label_count + self->kept_labels[i]];
         for (int64_t i = 0; i < self->new_labels; i++) {
             double value;
             rt_to_doubles(source->type, values + self->labelled[i] * size, 1, &value);
@@ -64,25 +66,51 @@ static void note_auxiliaries(retino_context *context, const retino_source *input
                 input->name, rt_name_list_text(&left_out));
 }
 
+/* The input's own labels come after its columns, so that the options can name them too. */
+static retino_status plan_fields(retino_context *context, rt_arena *arena,
+                                 const retino_source *input, const retino_read_options *options,
+                                 rt_table_plan *plan) {
+    int64_t fields = input->columns + input->label_count;
+    const char **names = RT_NEW(context, arena, const char *, fields);
+    *plan = (rt_table_plan){fields, RT_NEW(context, arena, uint8_t, fields), names};
+    RT_CHECK(arena->status);
+    for (int64_t field = 0; field < fields; field++)
+        names[field] = field >= input->columns ? input->label_names[field - input->columns]
+                       : input->column_names   ? input->column_names[field]
+                                               : "";
+    memset(plan->roles + input->columns, RT_FIELD_LABEL, (size_t)input->label_count);
+    bool *is_expected;
+    RT_CHECK(rt_find_expected(context, arena, options, plan, &is_expected));
+    for (int64_t column = 0; input->is_auxiliary && column < input->columns; column++)
+        if (input->is_auxiliary[column] && !(is_expected && is_expected[column]))
+            plan->roles[column] = RT_FIELD_DROPPED;
+    RT_CHECK(rt_assign_roles(context, input->name, options, plan));
+    plan->fields = input->columns;
+    plan->names = input->column_names ? names : NULL;
+    return RETINO_OK;
+}
+
 static retino_status describe(retino_context *context, selection *self,
                               const retino_read_options *options) {
     retino_source *source = &self->base, *input = source->owned;
     rt_arena *arena = &source->arena;
-    rt_table_plan plan = {input->columns, RT_NEW(context, arena, uint8_t, input->columns),
-                          (const char **)input->column_names, 0};
+    rt_table_plan plan;
+    self->kept_labels = RT_NEW(context, arena, int32_t, input->label_count);
     const char **names = RT_NEW(context, arena, const char *, input->columns);
     const char **labels = RT_NEW(context, arena, const char *, input->columns + input->label_count);
     self->kept = RT_NEW(context, arena, int32_t, input->columns);
     self->labelled = RT_NEW(context, arena, int32_t, input->columns);
     double *unit = input->unit ? RT_NEW(context, arena, double, input->columns) : NULL;
     RT_CHECK(arena->status);
-    for (int64_t column = 0; input->is_auxiliary && column < input->columns; column++)
-        plan.roles[column] = input->is_auxiliary[column] ? RT_FIELD_DROPPED : RT_FIELD_NUMBER;
-    RT_CHECK(rt_assign_roles(context, input->name, options, &plan));
+    RT_CHECK(plan_fields(context, arena, input, options, &plan));
     note_auxiliaries(context, input, &plan);
     RT_CHECK(rt_number_channels(context, &plan, source));
-    for (; source->label_count < input->label_count; source->label_count++)
-        labels[source->label_count] = input->label_names[source->label_count];
+    for (int32_t label = 0; label < input->label_count; label++) {
+        if (plan.roles[input->columns + label] != RT_FIELD_IGNORED) {
+            self->kept_labels[self->old_labels++] = label;
+            labels[source->label_count++] = input->label_names[label];
+        }
+    }
     retino_shape row_shape = rt_shape_1d(0);
     for (int32_t column = 0; column < input->columns; column++) {
         const char *name = plan.names ? plan.names[column] : "";
@@ -103,7 +131,9 @@ static retino_status describe(retino_context *context, selection *self,
     source->places = input->places;
     source->can_seek = input->can_seek;
     source->rereads_fast = input->rereads_fast;
-    return rt_source_describe(context, source, input->type, input->rows, &row_shape);
+    return rt_source_describe(context, source, input->type, input->rows,
+                              row_shape.extent[0] == input->columns ? &input->row_shape
+                                                                    : &row_shape);
 }
 
 retino_status rt_select_columns(retino_context *context, retino_source *table,

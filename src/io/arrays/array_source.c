@@ -45,15 +45,20 @@ static retino_status read_fortran(retino_context *context, array_source *self, i
     return RETINO_OK;
 }
 
+static retino_status refuse_more(retino_context *context, const array_source *self) {
+    return RT_FAIL(context, RETINO_BAD_INPUT,
+                   "%s goes on after the %" PRId64
+                   " rows that its header gives, as when arrays are "
+                   "appended to one file; save them as one array, or each in a file of its own",
+                   self->base.name, self->base.rows);
+}
+
 /* Reading to the very end also makes zlib check its sum. */
 static retino_status check_end(retino_context *context, array_source *self) {
     char extra;
     size_t got;
     RT_CHECK(rt_stream_read(context, self->stream, &extra, 1, &got));
-    if (got > 0)
-        rt_note(context, RETINO_WARNING, "%s goes on after its array; the rest was not read",
-                self->base.name);
-    return RETINO_OK;
+    return got > 0 && !self->form.may_go_on ? refuse_more(context, self) : RETINO_OK;
 }
 
 static retino_status refuse_part_row(retino_context *context, const array_source *self,
@@ -130,6 +135,9 @@ static retino_status describe(retino_context *context, array_source *self) {
     RT_CHECK(
         rt_source_describe(context, &self->base, self->form.type, shape->extent[0], &row_shape));
     self->base.rereads_fast = self->base.can_seek = self->stream->size >= 0;
+    if (shape->extent[0] >= 0 && !self->form.may_go_on &&
+        bytes < (double)(self->stream->size - self->offset))
+        return refuse_more(context, self);
     if (shape->extent[0] >= 0 || self->stream->size < 0)
         return RETINO_OK;
     int64_t left = self->stream->size - self->offset,

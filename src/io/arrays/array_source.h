@@ -9,9 +9,10 @@
 typedef struct rt_array_form {
     retino_type type;
     retino_shape shape;
-    bool swapped; /* not in the machine's byte order */
-    bool fortran; /* the first axis varies fastest */
-    char kind;    /* NumPy's letter, which says what a refused array holds */
+    bool swapped;   /* not in the machine's byte order */
+    bool fortran;   /* the first axis varies fastest */
+    bool may_go_on; /* with a part of one more row, as a recording that was cut off does */
+    char kind;      /* NumPy's letter, which says what a refused array holds */
 } rt_array_form;
 
 /* The array begins at the stream's position. The stream is owned, even after a failure. */

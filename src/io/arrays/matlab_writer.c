@@ -22,7 +22,7 @@ retino_status rt_write_matlab_lists(retino_context *context, const char *path,
     retino_status status;
     rt_output output;
     rt_arena arena = {0};
-    RT_TRY(rt_output_open(context, path, &output));
+    RT_TRY(rt_output_open(context, path, RT_CHANNEL_MAP_FILE, &output));
     uint8_t *truths = RT_NEW(context, &arena, uint8_t, length);
     RT_TRY(arena.status);
     /* matio opens its file by name, and goes back in it. */

@@ -95,7 +95,7 @@ retino_status rt_npy_read_header(retino_context *context, rt_stream *stream, rt_
 }
 
 retino_status rt_open_npy(retino_context *context, rt_stream *stream, retino_source **source) {
-    rt_array_form form;
+    rt_array_form form = {0};
     retino_status status = rt_npy_read_header(context, stream, &form);
     if (status == RETINO_OK)
         return rt_open_array(context, stream, &form, source);
@@ -170,7 +170,7 @@ retino_status rt_write_npy(retino_context *context, retino_source *source, const
     retino_status status;
     rt_output output;
     int64_t first = source->position;
-    RT_TRY(rt_output_open(context, path, &output));
+    RT_TRY(rt_output_open(context, path, RT_NPY_FILE, &output));
     if (source->rows < 0 && !*output.temporary)
         return rt_output_close(context, &output, put_through_spool(context, source, &output));
     put_header(&output, source, RT_MAX(source->rows - first, 0));

@@ -8,6 +8,7 @@
 
 typedef struct read_table {
     retino_source *source;
+    bool has_no_header; /* as the user has said */
     rt_table table;
     rt_arena arena;
     double *values;
@@ -85,10 +86,10 @@ static retino_status judge_rim(retino_context *context, const read_table *self, 
     if (*is_names || size < 5 || 2 * whole > size - 1)
         return RETINO_OK;
     if (cell(self, 0, 0) == 0)
-        rt_note(
-            context, RETINO_WARNING,
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
             "%s: the first row and column hold whole numbers, unlike the rest; if they name the "
-            "points, leave their corner blank",
+            "points, leave their corner blank, and if they are distances, give --header no",
             self->source->name);
     *is_names = isnan(cell(self, 0, 0));
     return RETINO_OK;
@@ -155,7 +156,7 @@ static retino_status reshape(retino_context *context, const read_table *self,
                              retino_source **source) {
     int64_t zeros, rows = self->table.rows, columns = self->source->columns;
     bool is_names = false, has_header = self->source->column_names;
-    if (!has_header && rows == columns)
+    if (!has_header && rows == columns && !self->has_no_header)
         RT_CHECK(judge_rim(context, self, &is_names));
     if (is_names)
         return cut_off_names(context, self, 1, 1, source);
@@ -186,7 +187,7 @@ static retino_status give_as_read(retino_context *context, read_table *self,
     return RETINO_OK;
 }
 
-retino_status rt_square_distances(retino_context *context, retino_source *table,
+retino_status rt_square_distances(retino_context *context, retino_source *table, bool has_no_header,
                                   retino_source **source) {
     /* An array that is square already, or no table of pairs, is not worth a copy. */
     bool is_plain = table->rows > 3 && table->columns > 3 && table->label_count < 2;
@@ -194,7 +195,7 @@ retino_status rt_square_distances(retino_context *context, retino_source *table,
     if (table->is_sparse || is_plain)
         return RETINO_OK;
     retino_status status;
-    read_table self = {table};
+    read_table self = {table, has_no_header};
     *source = NULL;
     RT_TRY(rt_table_read(context, table, &self.table));
     self.values = RT_NEW_2D(context, &self.arena, double, self.table.rows, table->columns);

@@ -6,7 +6,7 @@
 
 /* Tells from a table whether it is a list of pairs, a condensed vector, or a square with numbers
  * for names. Any other is given as it is. Owns the table, even when it fails. */
-retino_status rt_square_distances(retino_context *context, retino_source *table,
+retino_status rt_square_distances(retino_context *context, retino_source *table, bool has_no_header,
                                   retino_source **source);
 
 /* A source of count x count doubles, for the caller to fill. They start as gaps. */

@@ -15,7 +15,8 @@ const char *rt_number_as_name(retino_context *context, rt_arena *arena, double n
 
 typedef struct end {
     const char *name;
-    int64_t place; /* in the list of all first ends, and then all second ones */
+    const char *key; /* the name in lower case, where case does not tell points apart */
+    int64_t place;   /* in the list of all first ends, and then all second ones */
 } end;
 
 typedef struct pair_list {
@@ -64,8 +65,35 @@ static const char *name_of(retino_context *context, rt_arena *arena, const pair_
         (const char **)self->table->labels.data)[(row + 1) * self->listed->label_count - 2 + side];
 }
 
+/* The spellings of one point follow each other, with "Paris" before "PARIS". */
 static int compare_ends(const void *a, const void *b) {
-    return strverscmp(((const end *)a)->name, ((const end *)b)->name);
+    const end *left = a, *right = b;
+    int order = strverscmp(left->key, right->key);
+    return order ? order : strcmp(right->name, left->name);
+}
+
+/* Of ASCII and of the accented letters of Latin-1, which in UTF-8 differ by the same bit. */
+static const char *lower_case(retino_context *context, rt_arena *arena, const char *name) {
+    unsigned char *copy = (unsigned char *)rt_copy_text(context, arena, name);
+    for (unsigned char *at = copy; at && *at; at++)
+        if ((*at >= 'A' && *at <= 'Z') ||
+            (at > copy && at[-1] == 0xc3 && *at <= 0x9e && *at != 0x97))
+            *at |= 0x20;
+    return (const char *)copy;
+}
+
+/* Case matters in a list that gives two spellings a distance between them. */
+static void fold_case(retino_context *context, rt_arena *arena, const pair_list *self, end *ends) {
+    int64_t rows = self->table->rows;
+    bool matters = false;
+    for (int64_t place = 0; place < 2 * rows; place++)
+        ends[place].key = lower_case(context, arena, ends[place].name);
+    for (int64_t row = 0; arena->status == RETINO_OK && row < rows; row++)
+        matters |= strcmp(ends[row].key, ends[rows + row].key) == 0 &&
+                   strcmp(ends[row].name, ends[rows + row].name) != 0 &&
+                   self->values[row * self->listed->columns + self->distance] > 0;
+    for (int64_t place = 0; matters && place < 2 * rows; place++)
+        ends[place].key = ends[place].name;
 }
 
 /* The points go by the order of their names, so that of the rows plays no part. */
@@ -78,16 +106,19 @@ static retino_status number_points(retino_context *context, rt_arena *arena, con
     const char **distinct = RT_NEW_2D(context, &scratch, const char *, rows, 2);
     RT_TRY(scratch.status);
     for (int64_t place = 0; place < 2 * rows; place++) {
-        ends[place] = (end){name_of(context, &scratch, self, place % rows, place / rows), place};
+        ends[place] =
+            (end){name_of(context, &scratch, self, place % rows, place / rows), NULL, place};
         RT_TRY(scratch.status);
         if (!*ends[place].name)
             RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s: the pair in row %" PRId64 ", counting from 0, lacks a name",
                            self->listed->name, place % rows));
     }
+    fold_case(context, &scratch, self, ends);
+    RT_TRY(scratch.status);
     qsort(ends, (size_t)(2 * rows), sizeof *ends, compare_ends);
     for (int64_t i = 0; i < 2 * rows; i++) {
-        if (i == 0 || strcmp(ends[i].name, ends[i - 1].name) != 0)
+        if (i == 0 || strcmp(ends[i].key, ends[i - 1].key) != 0)
             distinct[(*count)++] = ends[i].name;
         points[ends[i].place] = (int32_t)(*count - 1);
     }

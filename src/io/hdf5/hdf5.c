@@ -157,6 +157,11 @@ retino_status rt_open_hdf5(retino_context *context, const rt_input_file *input,
         H5Lexists(file.id, "obs", H5P_DEFAULT) > 0 && H5Lexists(file.id, "var", H5P_DEFAULT) > 0;
     if (is_anndata && !key && H5Lexists(file.id, "X", H5P_DEFAULT) > 0)
         key = "X";
+    bool is_loom = H5Lexists(file.id, "row_attrs", H5P_DEFAULT) > 0 &&
+                   H5Lexists(file.id, "col_attrs", H5P_DEFAULT) > 0;
+    key = is_loom && !key ? "matrix" : key;
+    is_loom = is_loom && (strstr(key, "matrix") || strstr(key, "layers/"));
+    file.is_reversed = file.is_matlab || is_loom;
     if (is_nwb && key && rt_is_electrical_series(&file, key))
         key = series.text;
     listing found = {&file, {input->path, key}};
@@ -164,6 +169,8 @@ retino_status rt_open_hdf5(retino_context *context, const rt_input_file *input,
     RT_TRY(open_table(context, &file, found.candidates.chosen, is_nwb, source));
     if (is_anndata)
         status = rt_h5ad_annotate(context, &file, found.candidates.chosen, *source);
+    else if (is_loom)
+        status = rt_loom_annotate(context, &file, *source);
 cleanup:
     H5Fclose(file.id);
     return rt_source_deliver(status, *source, source);

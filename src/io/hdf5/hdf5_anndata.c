@@ -13,6 +13,7 @@ typedef struct annotator {
     const rt_hdf5_file *file;
     retino_source *source;
     rt_arena scratch;
+    const char *frame; /* the group with the cells' labels */
     char index[256];
     int count;
     const char *names[MOST_LABELS], **columns[MOST_LABELS];
@@ -33,6 +34,15 @@ static const char **read_index(annotator *self, const char *frame, int64_t count
     return texts ? texts : read_texts(self, frame, self->index, "/values", &count);
 }
 
+static H5T_class_t class_of(const annotator *self, const char *path) {
+    hid_t dataset = H5Dopen2(self->file->id, path, H5P_DEFAULT), type = H5Dget_type(dataset);
+    H5T_class_t class = H5Tget_class(type);
+    H5Tclose(type);
+    H5Dclose(dataset);
+    return class;
+}
+
+/* Texts, or numbers as text. h5py saves booleans as an enumeration. */
 static const char **read_categories(annotator *self, const char *path, int64_t *count) {
     retino_context *context = self->context;
     rt_arena *arena = &self->source->arena;
@@ -42,13 +52,39 @@ static const char **read_categories(annotator *self, const char *path, int64_t *
         texts ? NULL : rt_hdf5_numbers(context, &self->scratch, self->file, path, NULL, count);
     if (!numbers)
         return texts;
+    bool are_flags = class_of(self, path) == H5T_ENUM;
     texts = RT_NEW(context, arena, const char *, *count);
     char *next = RT_NEW_2D(context, arena, char, *count, RT_NUMBER_ROOM + 1);
     for (int64_t i = 0; next && i < *count; i++) {
-        texts[i] = next;
+        texts[i] = !are_flags ? next : numbers[i] != 0 ? "True" : "False";
         next = rt_format_double(next, numbers[i]) + 1;
     }
     return next ? texts : NULL;
+}
+
+static void add_label(annotator *self, const char *name, const char **texts) {
+    if (self->count == MOST_LABELS) {
+        rt_note(self->context, RETINO_NOTE, "%s: '%.60s' is left out, as %d labels are the most",
+                self->source->name, name, MOST_LABELS);
+        return;
+    }
+    self->columns[self->count] = texts;
+    self->names[self->count++] = rt_copy_text(self->context, &self->scratch, name);
+}
+
+/* Texts, whole numbers or booleans, with or without a mask of gaps. Fractions are measurements. */
+static void add_plain_column(annotator *self, const char *name, const char *path) {
+    rt_hdf5_path values = rt_hdf5_join(path, class_of(self, path) == H5T_NO_CLASS ? "values" : "");
+    int64_t rows = self->source->rows;
+    const char **texts =
+        class_of(self, values.text) == H5T_FLOAT ? NULL : read_categories(self, values.text, &rows);
+    if (!texts)
+        return;
+    const double *mask = rt_hdf5_numbers(self->context, &self->scratch, self->file,
+                                         rt_hdf5_join(path, "mask").text, NULL, &rows);
+    for (int64_t row = 0; mask && row < rows; row++)
+        texts[row] = mask[row] != 0 ? "" : texts[row];
+    add_label(self, name, texts);
 }
 
 /* Does nothing unless the two paths hold categories and their codes. */
@@ -60,19 +96,12 @@ static bool add_column(annotator *self, const char *name, const char *categories
     const double *codes =
         categories ? rt_hdf5_numbers(self->context, &own, self->file, codes_path, field, &rows)
                    : NULL;
-    const char **texts = NULL;
-    if (codes && self->count == MOST_LABELS)
-        rt_note(self->context, RETINO_NOTE, "%s: '%.60s' is left out, as %d labels are the most",
-                self->source->name, name, MOST_LABELS);
-    else if (codes)
-        texts = RT_NEW(self->context, &self->scratch, const char *, rows);
+    const char **texts = codes ? RT_NEW(self->context, &self->scratch, const char *, rows) : NULL;
     for (int64_t row = 0; texts && row < rows; row++)
         texts[row] =
             codes[row] >= 0 && codes[row] < (double)count ? categories[(int64_t)codes[row]] : "";
-    if (texts) {
-        self->columns[self->count] = texts;
-        self->names[self->count++] = rt_copy_text(self->context, &self->scratch, name);
-    }
+    if (texts)
+        add_label(self, name, texts);
     self->scratch.status = own.status != RETINO_OK ? own.status : self->scratch.status;
     rt_arena_free(&own);
     return codes != NULL;
@@ -82,10 +111,12 @@ static bool add_column(annotator *self, const char *name, const char *categories
 static herr_t add_member(hid_t frame, const char *name, const H5L_info_t *link, void *user) {
     (void)frame, (void)link;
     annotator *self = user;
-    rt_hdf5_path column = rt_hdf5_join("obs", name);
-    if (!add_column(self, name, rt_hdf5_join(column.text, "categories").text,
-                    rt_hdf5_join(column.text, "codes").text, NULL))
-        add_column(self, name, rt_hdf5_join("obs/__categories", name).text, column.text, NULL);
+    rt_hdf5_path column = rt_hdf5_join(self->frame, name);
+    if (strcmp(name, self->index) != 0 &&
+        !add_column(self, name, rt_hdf5_join(column.text, "categories").text,
+                    rt_hdf5_join(column.text, "codes").text, NULL) &&
+        !add_column(self, name, rt_hdf5_join("obs/__categories", name).text, column.text, NULL))
+        add_plain_column(self, name, column.text);
     return self->scratch.status != RETINO_OK || self->source->arena.status != RETINO_OK;
 }
 
@@ -102,13 +133,13 @@ static void add_fields(annotator *self) {
     H5Dclose(records);
 }
 
-static retino_status add_labels(annotator *self) {
+static retino_status add_labels(annotator *self, const char **names) {
     retino_source *source = self->source;
-    self->columns[0] = read_index(self, "obs", source->rows);
+    self->columns[0] = names;
     self->names[0] = "name";
     self->count = self->columns[0] != NULL;
-    H5Literate_by_name(self->file->id, "obs", H5_INDEX_NAME, H5_ITER_INC, NULL, add_member, self,
-                       H5P_DEFAULT);
+    H5Literate_by_name(self->file->id, self->frame, H5_INDEX_NAME, H5_ITER_INC, NULL, add_member,
+                       self, H5P_DEFAULT);
     add_fields(self);
     RT_CHECK(self->scratch.status);
     const char **labels =
@@ -125,7 +156,7 @@ static retino_status add_labels(annotator *self) {
 
 retino_status rt_h5ad_annotate(retino_context *context, const rt_hdf5_file *file, const char *path,
                                retino_source *source) {
-    annotator self = {context, file, source};
+    annotator self = {context, file, source, .frame = "obs"};
     const char *genes = NULL;
     if (strcmp(path, "X") == 0 || strncmp(path, "layers/", 7) == 0)
         genes = "var";
@@ -135,8 +166,33 @@ retino_status rt_h5ad_annotate(retino_context *context, const rt_hdf5_file *file
         source->column_names = read_index(&self, genes, source->columns);
     if (genes && !source->column_names && source->arena.status == RETINO_OK)
         rt_note(context, RETINO_WARNING, "%s: the names in %s cannot be read", source->name, genes);
+    retino_status status = genes || strncmp(path, "obs", 3) == 0
+                               ? add_labels(&self, read_index(&self, "obs", source->rows))
+                               : source->arena.status;
+    rt_arena_free(&self.scratch);
+    return status;
+}
+
+/* The first list of texts that the group has, of those whose names are usual. */
+static const char **read_loom_names(annotator *self, const char *group, const char *const *usual,
+                                    int64_t count) {
+    for (; *usual; usual++) {
+        const char **texts = read_texts(self, group, *usual, "", &count);
+        snprintf(self->index, sizeof self->index, "%s", *usual);
+        if (texts)
+            return texts;
+    }
+    return NULL;
+}
+
+retino_status rt_loom_annotate(retino_context *context, const rt_hdf5_file *file,
+                               retino_source *source) {
+    static const char *const genes[] = {"Gene", "var_names", "gene_names", "Accession", NULL},
+                             *const cells[] = {"CellID", "obs_names", "cell_names", NULL};
+    annotator self = {context, file, source, .frame = "col_attrs"};
+    source->column_names = read_loom_names(&self, "row_attrs", genes, source->columns);
     retino_status status =
-        genes || strncmp(path, "obs", 3) == 0 ? add_labels(&self) : source->arena.status;
+        add_labels(&self, read_loom_names(&self, self.frame, cells, source->rows));
     rt_arena_free(&self.scratch);
     return status;
 }

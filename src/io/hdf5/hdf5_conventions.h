@@ -4,7 +4,9 @@
 
 #include "io/hdf5/hdf5_lists.h"
 
-/* These give a matrix of AnnData, or of 10x Genomics, its genes' names and its cells' labels. */
+/* These give a matrix of Loom, AnnData or 10x Genomics its genes' names and its cells' labels. */
+retino_status rt_loom_annotate(retino_context *context, const rt_hdf5_file *file,
+                               retino_source *source);
 retino_status rt_h5ad_annotate(retino_context *context, const rt_hdf5_file *file, const char *path,
                                retino_source *source);
 retino_status rt_10x_annotate(retino_context *context, const rt_hdf5_file *file, const char *path,

@@ -44,8 +44,8 @@ bool rt_hdf5_form(const rt_hdf5_file *file, hid_t dataset, retino_type *type, re
     bool is_usable = axes >= 1 && axes <= RETINO_MAX_AXES && find_type(stored, type);
     *shape = (retino_shape){.axes = is_usable ? axes : 0};
     for (int axis = 0; axis < shape->axes; axis++)
-        shape->extent[axis] =
-            (int64_t)RT_MIN(extents[file->is_matlab ? axes - 1 - axis : axis], (hsize_t)INT64_MAX);
+        shape->extent[axis] = (int64_t)RT_MIN(extents[file->is_reversed ? axes - 1 - axis : axis],
+                                              (hsize_t)INT64_MAX);
     H5Sclose(space);
     H5Tclose(stored);
     return is_usable;
@@ -120,7 +120,7 @@ static retino_status describe(retino_context *context, dataset_source *self,
     retino_shape shape;
     self->dataset = H5Dopen2(file->id, path, H5P_DEFAULT);
     self->space = H5Dget_space(self->dataset);
-    self->is_reversed = file->is_matlab;
+    self->is_reversed = file->is_reversed;
     if (!rt_hdf5_form(file, self->dataset, &type, &shape))
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s is missing, or not an array of real numbers",
                        self->base.name);

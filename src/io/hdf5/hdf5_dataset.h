@@ -10,7 +10,8 @@
 typedef struct rt_hdf5_file {
     const rt_input_file *input;
     hid_t id;
-    bool is_matlab; /* whose arrays are stored with their axes reversed */
+    bool is_matlab;
+    bool is_reversed; /* the axes of its arrays are, as MATLAB and Loom store them */
 } rt_hdf5_file;
 
 /* HDF5 prints its errors unless each thread asks it not to. */

@@ -1,10 +1,11 @@
 /* Neurodata Without Borders, version 2. A series is a group that holds `data`, and for voltages
  * also `electrodes`, which are rows of the file's one table of them. */
-#include "core/names.h"
+#include "core/random.h"
 #include "core/types.h"
 #include "io/adapters/adapters.h"
 #include "io/hdf5/hdf5_conventions.h"
 #include "layout/geometry/places.h"
+#include "numeric/ranking.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -82,19 +83,13 @@ static bool read_coordinates(retino_context *context, series *self, const char *
 /* A group is a shank or a probe, and is numbered by its name. */
 static retino_status number_groups(retino_context *context, series *self, const electrodes *table,
                                    retino_places *places) {
-    rt_name_index index;
-    int32_t *shank_of = RT_NEW(context, &self->arena, int32_t, table->count), shank = 0;
-    const char **names = RT_NEW(context, &self->arena, const char *, table->count);
-    RT_CHECK(rt_index_names(context, &self->arena, table->groups, table->count, &index));
-    for (int64_t i = 0; i < table->count; i++)
-        if (i == 0 || strcmp(index.sorted[i].name, index.sorted[i - 1].name) != 0)
-            names[shank++] = index.sorted[i].name;
-    RT_CHECK(rt_index_names(context, &self->arena, names, shank, &index));
-    for (int64_t row = 0; row < table->count; row++)
-        shank_of[row] = rt_find_name(&index, table->groups[row]);
-    for (int32_t channel = 0; channel < places->count; channel++)
+    int32_t *shank_of = RT_NEW(context, &self->arena, int32_t, table->count);
+    RT_CHECK(self->arena.status);
+    RT_CHECK(rt_number_shanks(context, table->groups, table->count, shank_of));
+    for (int32_t channel = 0; channel < places->count; channel++) {
         rt_record_at(places, channel)->shank = shank_of[(int64_t)table->row_of[channel]];
-    places->has_shanks = shank > 1;
+        places->has_shanks |= rt_record_at(places, channel)->shank != 0;
+    }
     return RETINO_OK;
 }
 
@@ -107,6 +102,7 @@ static retino_status place_channels(retino_context *context, series *self, const
         rt_place_record *entry;
         RT_CHECK(rt_places_add(context, places, channel, &entry));
         bool is_bad = table->is_bad && table->is_bad[row] != 0;
+        entry->channel = (double)channel;
         entry->number = is_bad ? NAN : (double)channel;
         bad += is_bad;
         for (int axis = 0; axis < places->axes[RT_POINTS]; axis++) {
@@ -121,7 +117,23 @@ static retino_status place_channels(retino_context *context, series *self, const
     return table->groups ? number_groups(context, self, table, places) : RETINO_OK;
 }
 
-/* Places within a group serve before those in the brain, which are often only the probe's. */
+static bool has_distinct_places(retino_context *context, series *self, const electrodes *table) {
+    rt_keyed *prints = RT_NEW(context, &self->arena, rt_keyed, table->channels);
+    for (int64_t channel = 0; prints && channel < table->channels; channel++)
+        for (int axis = 0; axis < RT_PLACE_AXES; axis++)
+            if (table->at[axis])
+                prints[channel].key = rt_hash_real(
+                    prints[channel].key, table->at[axis][(int64_t)table->row_of[channel]]);
+    if (prints)
+        rt_sort_keyed(prints, table->channels);
+    for (int64_t i = 1; prints && i < table->channels; i++)
+        if (prints[i].key == prints[i - 1].key)
+            return false;
+    return true;
+}
+
+/* Places within a group serve before those in the brain, which are often only the probe's. But
+ * groups that each count from their own corner lie on one another. */
 static retino_status read_electrodes(retino_context *context, series *self, retino_source *source) {
     electrodes table = {-1, source->columns};
     table.row_of = read_list(context, self, self->group.text, "electrodes", &table.channels);
@@ -132,9 +144,15 @@ static retino_status read_electrodes(retino_context *context, series *self, reti
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s: channel %" PRId64 " is in no row of the table of electrodes",
                            source->name, channel);
-    if (!read_coordinates(context, self, (const char *[]){"rel_x", "rel_y", "rel_z"}, &table) &&
-        !read_coordinates(context, self, (const char *[]){"x", "y", "z"}, &table))
+    electrodes in_brain = table;
+    bool has_local =
+        read_coordinates(context, self, (const char *[]){"rel_x", "rel_y", "rel_z"}, &table);
+    bool has_global = read_coordinates(context, self, (const char *[]){"x", "y", "z"}, &in_brain);
+    bool are_overlaid = has_local && has_global && !has_distinct_places(context, self, &table) &&
+                        has_distinct_places(context, self, &in_brain);
+    if (!has_local && !has_global)
         return self->arena.status;
+    table = has_local && !are_overlaid ? table : in_brain;
     table.is_bad = read_list(context, self, ELECTRODES, "bad", &table.count);
     table.groups =
         rt_hdf5_texts(context, &self->arena, self->file, ELECTRODES "/group_name", &table.count);
@@ -142,6 +160,7 @@ static retino_status read_electrodes(retino_context *context, series *self, reti
     retino_places *places = rt_new_probe(context, self->file->input->path, "channel");
     if (!places)
         return RETINO_NO_MEMORY;
+    places->has_local_shanks = are_overlaid;
     rt_give_places(source, places);
     return place_channels(context, self, &table, places);
 }

@@ -48,7 +48,7 @@ retino_status rt_class_folders_open(retino_context *context, const retino_source
     folders->label = label;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.4000s/" INDEX, root);
-    retino_status status = rt_output_open(context, path, &folders->index);
+    retino_status status = rt_output_open(context, path, RT_CSV_FILE, &folders->index);
     folders->index.name = INDEX;
     RT_CHECK(status);
     rt_output_print(&folders->index, "file,row");

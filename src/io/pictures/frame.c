@@ -4,6 +4,8 @@ retino_status rt_settle_form(retino_context *context, const rt_frame *frame, rt_
                              rt_frame_form *form, const void *pixels) {
     if (!pixels)
         *form = found;
+    if (found.has_nodata != form->has_nodata || found.nodata != form->nodata)
+        return rt_bad_picture(context, frame, "its nodata value is not that of the first frame");
     if (found.type == form->type && found.height == form->height && found.width == form->width &&
         found.channels == form->channels)
         return RETINO_OK;

@@ -5,7 +5,9 @@
 #include "core/pool.h"
 #include "core/shape.h"
 #include "core/types.h"
+#include "io/adapters/adapters.h"
 #include "io/pictures/frame.h"
+#include "io/stream/guard.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -19,7 +21,8 @@ typedef struct pictures {
     retino_source base;
     rt_buffer frames;
     rt_buffer decoded; /* a block of them, before the planes of each row are interleaved */
-    int64_t count, planes;
+    const char *key;   /* only while the frames are listed */
+    int64_t count, planes, slices;
     rt_frame_form form;
     atomic_bool failed;
 } pictures;
@@ -54,10 +57,11 @@ bool rt_holds_pictures(const char *path) {
 
 static retino_status decode(retino_context *context, pictures *self, int64_t index) {
     const rt_frame *frames = self->frames.data,
-                   *frame = frames + self->base.position * self->planes + index;
+                   *frame = frames + self->base.position * self->slices * self->planes + index;
     char *block = self->planes > 1 ? self->decoded.data : self->base.buffer.data;
-    return frame->read(context, frame, &self->form,
-                       block + index * (rt_source_row_bytes(&self->base) / self->planes));
+    return frame->read(
+        context, frame, &self->form,
+        block + index * (rt_source_row_bytes(&self->base) / (self->slices * self->planes)));
 }
 
 static void decode_frame(void *argument, int64_t index, int worker) {
@@ -75,14 +79,15 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
     size_t row_bytes = rt_source_row_bytes(source), size = retino_type_size(source->type);
     RT_CHECK(rt_buffer_reserve(context, &self->decoded, self->planes > 1 ? rows : 0, 1, row_bytes));
     self->failed = false;
-    RT_CHECK(rt_parallel(context, rows * self->planes, decode_frame, self));
-    for (int64_t index = 0; self->failed && index < rows * self->planes; index++)
+    int64_t count = rows * self->slices, pixels = source->columns / (self->slices * self->planes);
+    size_t bytes = row_bytes / self->slices;
+    RT_CHECK(rt_parallel(context, count * self->planes, decode_frame, self));
+    for (int64_t index = 0; self->failed && index < count * self->planes; index++)
         RT_CHECK(decode(context, self, index));
-    for (int64_t row = 0, pixels = source->columns / self->planes; self->planes > 1 && row < rows;
-         row++)
-        rt_copy_strided((char *)self->decoded.data + row * row_bytes, pixels, self->planes,
+    for (int64_t picture = 0; self->planes > 1 && picture < count; picture++)
+        rt_copy_strided((char *)self->decoded.data + picture * bytes, pixels, self->planes,
                         (int64_t)size, pixels * (int64_t)size, size,
-                        (char *)source->buffer.data + row * row_bytes);
+                        (char *)source->buffer.data + picture * bytes);
     *block = (rt_block){.data = source->buffer.data, .rows = rows};
     return RETINO_OK;
 }
@@ -97,11 +102,14 @@ static retino_status add_file(retino_context *context, pictures *self, const cha
     if (!reader)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s cannot be read as a PNG, JPEG or TIFF picture", path);
+    struct stat facts;
+    if (stat(path, &facts) == 0)
+        RT_CHECK(rt_guard_input(context, path, &facts));
     path = rt_copy_text(context, &self->base.arena, path);
     RT_CHECK(self->base.arena.status);
     RT_CHECK(rt_poll(context));
     if (reader == rt_read_tiff)
-        return rt_list_tiff_pages(context, path, &self->frames, &self->count);
+        return rt_list_tiff_pages(context, path, self->key, &self->frames, &self->count);
     RT_CHECK(rt_buffer_reserve(context, &self->frames, self->count + 1, 1, sizeof(rt_frame)));
     ((rt_frame *)self->frames.data)[self->count++] = (rt_frame){reader, path, 0};
     return RETINO_OK;
@@ -151,14 +159,16 @@ static retino_status describe(retino_context *context, pictures *self) {
     const rt_frame *frames = self->frames.data;
     const rt_frame_form *form = &self->form;
     self->planes = RT_MAX(frames->planes, 1);
-    int64_t rows = self->count / self->planes;
+    self->slices = RT_MAX(frames->slices, 1);
+    int64_t rows = self->count / (self->slices * self->planes);
     const char **labels = RT_NEW(context, &self->base.arena, const char *, rows);
     RT_CHECK(self->base.arena.status);
     for (int64_t i = 0; i < self->count; i++)
-        if (frames[i].planes != frames->planes)
-            return rt_bad_picture(context, &frames[i], "its channels are not those of the first");
+        if (frames[i].planes != frames->planes || frames[i].slices != frames->slices)
+            return rt_bad_picture(context, &frames[i],
+                                  "its channels or slices are not those of the first");
     for (int64_t row = 0; row < rows; row++)
-        labels[row] = frames[row * self->planes].path;
+        labels[row] = frames[row * self->slices * self->planes].path;
     self->base.label_count = 1;
     self->base.label_names = label_names;
     self->base.labels = labels;
@@ -167,20 +177,25 @@ static retino_status describe(retino_context *context, pictures *self) {
         return rt_bad_picture(context, frames, "each of its channels is itself in colour");
     int64_t channels = form->channels * self->planes;
     retino_shape shape = {channels > 1 ? 3 : 2, {form->height, form->width, channels}};
+    if (self->slices > 1)
+        shape = (retino_shape){shape.axes + 1, {self->slices, form->height, form->width, channels}};
     return rt_source_describe(context, &self->base, form->type, rows, &shape);
 }
 
 retino_status rt_open_pictures(retino_context *context, const char *const *paths, int64_t count,
-                               retino_source **source) {
+                               const char *key, retino_source **source) {
     static const rt_source_kind kind = {.read = read_rows, .close = close_pictures};
     pictures *self =
         rt_source_new(context, &kind, sizeof *self, count == 1 ? paths[0] : "the pictures");
     if (!self)
         return RETINO_NO_MEMORY;
+    self->key = key;
     retino_status status = RETINO_OK;
     for (int64_t i = 0; i < count; i++)
         RT_TRY((is_folder(paths[i]) ? add_folder : add_file)(context, self, paths[i]));
-    status = describe(context, self);
+    RT_TRY(describe(context, self));
+    rt_value_code code = {1, .fill_count = self->form.has_nodata, {self->form.nodata}};
+    return rt_decode_values(context, &self->base, &code, source);
 cleanup:
     return rt_source_deliver(status, &self->base, source);
 }

@@ -8,6 +8,6 @@
 bool rt_holds_pictures(const char *path);
 
 retino_status rt_open_pictures(retino_context *context, const char *const *paths, int64_t count,
-                               retino_source **source);
+                               const char *key, retino_source **source);
 
 #endif

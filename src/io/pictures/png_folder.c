@@ -12,6 +12,10 @@
 #include <math.h>
 #include <png.h>
 
+/* A new batch from the same source leaves the fit's range with a few values, never with this share.
+ */
+#define MOST_CLIPPED 0.01
+
 typedef struct picture_job {
     const retino_source *source;
     const rt_class_folders *folders;
@@ -22,9 +26,10 @@ typedef struct picture_job {
     double *values;   /* one row per worker */
     uint8_t *samples; /* two bytes per column and worker */
     atomic_int error;
+    atomic_llong clipped; /* values */
 } picture_job;
 
-static void to_samples(const picture_job *job, const double *values, uint8_t *samples) {
+static void to_samples(picture_job *job, const double *values, uint8_t *samples) {
     const retino_source *source = job->source;
     double black = source->black, white = source->white, top = job->depth == 16 ? 65535 : 255;
     if (source->type == RETINO_UINT8 || source->type == RETINO_UINT16) {
@@ -38,12 +43,16 @@ static void to_samples(const picture_job *job, const double *values, uint8_t *sa
             white = fmax(white, values[i]);
         }
     }
+    int64_t clipped = 0;
     for (int64_t i = 0; i < source->columns; i++) {
-        long level = lrint(fmin(fmax((values[i] - black) / (white - black), 0), 1) * top);
+        double exact = (values[i] - black) / (white - black) * top;
+        long level = lrint(fmin(fmax(exact, 0), top));
+        clipped += (exact < -1 || exact > top + 1) && values[i] != source->empty;
         if (job->depth == 16)
             *samples++ = (uint8_t)(level >> 8);
         *samples++ = (uint8_t)level;
     }
+    job->clipped += clipped;
 }
 
 static void leave_quietly(png_structp png, png_const_charp message) {
@@ -91,6 +100,23 @@ static void write_picture(void *argument, int64_t row, int worker) {
     png_destroy_write_struct(&png, &info);
 }
 
+static retino_status judge_clipping(retino_context *context, const picture_job *job) {
+    const retino_source *source = job->source;
+    double share = (double)job->clipped / fmax((double)job->first * (double)source->columns, 1);
+    if (share > MOST_CLIPPED && !source->may_clip)
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "%s: %.2g%% of the values lie beyond the fit's range of %g to %g, which is all "
+            "that a PNG spans; write an array, fit on such rows too, or give --clip",
+            source->name, 100 * share, source->black, source->white);
+    if (share > 0)
+        rt_note(context, RETINO_WARNING,
+                "%s: %.2g%% of the values lie beyond the fit's range of %g to %g, and were clipped "
+                "to black or white",
+                source->name, 100 * share, source->black, source->white);
+    return RETINO_OK;
+}
+
 retino_status retino_source_write_classes(retino_context *context, retino_source *source,
                                           const char *classes, const char *folder) {
     const retino_shape *shape = &source->row_shape;
@@ -127,6 +153,7 @@ retino_status retino_source_write_classes(retino_context *context, retino_source
         if (job.error)
             RT_TRY(rt_cannot_write(context, folder, job.error));
     } while (job.block.rows > 0);
+    status = judge_clipping(context, &job);
 cleanup:
     rt_arena_free(&arena);
     return rt_output_folder_close(context, &output,

@@ -2,9 +2,9 @@
 #include "io/pictures/frame.h"
 #include "io/stream/input_file.h"
 
-retino_status rt_list_tiff_pages(retino_context *context, const char *path, rt_buffer *frames,
-                                 int64_t *count) {
-    (void)frames, (void)count;
+retino_status rt_list_tiff_pages(retino_context *context, const char *path, const char *key,
+                                 rt_buffer *frames, int64_t *count) {
+    (void)key, (void)frames, (void)count;
     return rt_left_out(context, path, "TIFF", "TIFF");
 }
 

@@ -33,8 +33,8 @@ static retino_status read_electrode(retino_context *context, rt_place_lines *sel
 
 /* They would count as sites that no channel has. */
 static void drop_landmarks(retino_places *places) {
-    static const char *const landmarks[] = {"FidNz", "FidT9", "FidT10", "headshape",
-                                            "LPA",   "RPA",   "NAS",    "Nasion"};
+    static const char *const landmarks[] = {"FidNz", "FidT9", "FidT10", "headshape", "LPA",
+                                            "RPA",   "NAS",   "Nasion", "Nz"};
     int32_t kept = 0;
     for (int32_t i = 0; i < places->count; i++) {
         const char *name = rt_record_at(places, i)->name;

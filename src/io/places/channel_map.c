@@ -51,6 +51,8 @@ static retino_status read_lists(retino_context *context, rt_arena *arena, const 
     static const char *const names[] = {"chanMap", "xcoords", "ycoords", "kcoords", "connected"};
     for (int i = 0; i < LISTS; i++) {
         retino_status status = read_list(context, arena, path, names[i], &lists[i]);
+        if (status == RETINO_BAD_INPUT && i == SHANKS && !lists[i].values)
+            status = read_list(context, arena, path, "shankInd", &lists[i]);
         if (status == RETINO_BAD_INPUT && i >= SHANKS && !lists[i].values)
             continue;
         if (status == RETINO_BAD_INPUT && !lists[i].values)
@@ -85,8 +87,10 @@ static retino_status add_contacts(retino_context *context, const list *lists,
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s, entry %" PRId64 ": chanMap counts from 1, but has %g", probe->name,
                            i + 1, channel);
-        RT_CHECK(rt_add_probe_contact(context, probe, i + 1, is_connected ? channel - 1 : NAN,
+        RT_CHECK(rt_add_probe_contact(context, probe, i + 1, channel - 1,
                                       lists[SHANKS].values ? lists[SHANKS].values[i] : 0, x, y));
+        if (!is_connected)
+            rt_record_at(probe, probe->count - 1)->number = NAN;
     }
     if (unconnected.count > 0)
         rt_note(context, RETINO_NOTE,

@@ -45,7 +45,7 @@ retino_status retino_edges_write(retino_context *context, const retino_model *mo
         return write_array(context, edges, count, path);
     retino_status status;
     rt_output output;
-    RT_TRY(rt_output_open(context, path, &output));
+    RT_TRY(rt_output_open(context, path, RT_EDGES_FILE, &output));
     rt_output_print(&output, "source,target,distance%s\n",
                     model->column_names ? ",source_name,target_name" : "");
     for (int64_t i = 0; i < count; i++)

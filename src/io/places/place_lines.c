@@ -170,6 +170,44 @@ static retino_status read_as_degrees(retino_context *context, retino_places *pla
     return rt_measure_extent(context, points, places->count, &places->extent);
 }
 
+/* Up to the last that is not empty. */
+static int64_t count_cells(rt_record record, char separator) {
+    int64_t count = 0, filled = 0;
+    for (rt_cell cell; rt_next_cell(&record, separator, &cell);) {
+        count++;
+        filled = cell.begin < cell.end || cell.quoted ? count : filled;
+    }
+    return filled;
+}
+
+/* NumPy and the CSD toolbox write the header as a comment. */
+static rt_record without_comment_mark(rt_record record) {
+    while (record.begin < record.end && strchr("#%/", *record.begin))
+        record.begin++;
+    return record;
+}
+
+/* A line that is wider than the header, or between spaces narrower, has its cells under the wrong
+ * names. R's header is one short throughout, as it has no name for the rows' own. */
+static retino_status match_header(retino_context *context, rt_place_lines *self, rt_record record) {
+    bool is_first = self->width == 0;
+    int64_t cells = count_cells(record, self->dialect.separator);
+    if (is_first && cells == self->cells + 1 && *record.begin == '"') {
+        self->cells++;
+        for (int field = 0; field < FIELD_COUNT; field++)
+            self->field_at[field] += has(self, field);
+    }
+    self->width = is_first ? cells : self->width;
+    if (cells > self->cells || (self->dialect.separator == ' ' && cells != self->width))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s, line %" PRId64 ": it has %" PRId64
+                       " cells, where the header and the lines before it have %" PRId64
+                       "; part them by commas or tabs, with a name for each",
+                       self->places->name, record.line, cells,
+                       cells > self->cells ? self->cells : self->width);
+    return RETINO_OK;
+}
+
 retino_status rt_read_places_table(retino_context *context, rt_place_lines *self) {
     retino_read_options options;
     retino_read_options_init(&options, sizeof options);
@@ -184,11 +222,17 @@ retino_status rt_read_places_table(retino_context *context, rt_place_lines *self
                            "%s needs a header with 'row' and 'col', 'x' and 'y', or 'lon' and "
                            "'lat' (and 'layer' or 'z' for a volume)",
                            self->places->name);
+        record = without_comment_mark(record);
     } while (!rt_read_place_header(self, record));
+    self->cells = count_cells(record, self->dialect.separator);
     for (;;) {
         RT_CHECK(rt_read_record(context, &self->window, self->dialect, &record));
         if (!record.begin)
             break;
+        if (record.end - record.begin > 2 &&
+            (memcmp(record.begin, "# ", 2) == 0 || memcmp(record.begin, "//", 2) == 0))
+            continue;
+        RT_CHECK(match_header(context, self, record));
         RT_CHECK(rt_read_place_line(context, self, record));
     }
     return self->first[RT_POINTS] == LON ? read_as_degrees(context, self->places) : RETINO_OK;

@@ -11,6 +11,7 @@ typedef struct rt_place_lines {
     rt_text_window window;
     rt_dialect dialect;
     int64_t field_at[RT_PLACE_FIELDS]; /* -1 for a field that the file lacks */
+    int64_t cells, width;              /* of a table's header, and of its first line */
     int first[2];                      /* the field where the cells begin, and the points */
     retino_places *places;
 } rt_place_lines;

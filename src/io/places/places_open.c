@@ -4,12 +4,25 @@
 #include "io/places/places_files.h"
 #include "io/recordings/spikeglx.h"
 #include "io/stream/output.h"
+#include "io/xlsx/xlsx.h"
 
 static bool is_json(const rt_stream *stream) {
     size_t at = rt_stream_begins(stream, "\xef\xbb\xbf") ? 3 : 0;
     while (at < stream->peek_size && stream->peek[at] <= ' ')
         at++;
     return at < stream->peek_size && stream->peek[at] == '{';
+}
+
+/* Leaves NULL unless the file is an Excel workbook. */
+static retino_status open_workbook(retino_context *context, const char *path, rt_stream **sheet) {
+    rt_archive *archive;
+    *sheet = NULL;
+    RT_CHECK(rt_archive_open(context, path, &archive));
+    retino_status status = rt_archive_has(archive, "xl/workbook.xml")
+                               ? rt_open_sheet(context, archive, NULL, sheet)
+                               : RETINO_OK;
+    rt_archive_release(archive);
+    return status;
 }
 
 static retino_status take_from_recording(retino_context *context, const char *path,
@@ -50,10 +63,14 @@ cleanup:
 retino_status retino_places_open(retino_context *context, const char *path, retino_places **out) {
     retino_status status;
     retino_places *places = *out = NULL;
-    rt_stream *stream;
+    rt_stream *stream, *sheet = NULL;
     RT_CHECK(rt_stream_open(context, path, true, &stream));
-    if (rt_stream_begins(stream, "MATLAB ") ||
-        (rt_has_extension(path, ".mat") && memchr(stream->peek, 0, stream->peek_size))) {
+    if (rt_stream_begins(stream, "PK\3\4"))
+        RT_TRY(open_workbook(context, path, &sheet));
+    if (sheet) {
+        status = read_lines(context, path, sheet, &places);
+    } else if (rt_stream_begins(stream, "MATLAB ") ||
+               (rt_has_extension(path, ".mat") && memchr(stream->peek, 0, stream->peek_size))) {
         status = rt_read_channel_map(context, path, &places);
     } else if (rt_has_extension(path, ".oebin") || rt_is_binary(stream->peek, stream->peek_size)) {
         status = take_from_recording(context, path, &places);
@@ -67,6 +84,7 @@ retino_status retino_places_open(retino_context *context, const char *path, reti
         status = read_lines(context, path, stream, &places);
         stream = NULL;
     }
+cleanup:
     rt_stream_close(stream);
     return rt_places_deliver(status, places, out);
 }

@@ -44,7 +44,7 @@ retino_status retino_positions_write(retino_context *context, const retino_model
     RT_CHECK(rt_layout_open(context, model, &layout));
     retino_status status;
     rt_output output;
-    RT_TRY(rt_output_open(context, path, &output));
+    RT_TRY(rt_output_open(context, path, RT_POSITIONS_FILE, &output));
     write_header(&output, &layout);
     for (int64_t column = 0; column < layout.columns; column++) {
         rt_output_print(&output, "%" PRId64 ",", rt_column_number(&layout, column));

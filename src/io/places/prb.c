@@ -39,18 +39,27 @@ retino_status rt_read_prb(retino_context *context, rt_stream *stream, retino_pla
     retino_status status;
     rt_buffer text = {0};
     json_t *groups = NULL;
-    int shank = 0;
+    rt_arena arena = {0};
+    size_t count = 0;
     RT_TRY(rt_stream_read_text(context, stream, &text));
     RT_TRY(rt_read_python_value(context, stream->name, text.data, "channel_groups", &groups));
     *places = rt_new_probe(context, stream->name, "channel");
     RT_TRY(*places ? RETINO_OK : RETINO_NO_MEMORY);
+    const char **keys = RT_NEW(context, &arena, const char *, (int64_t)json_object_size(groups));
+    int32_t *shanks = RT_NEW(context, &arena, int32_t, (int64_t)json_object_size(groups));
+    RT_TRY(arena.status);
     for (void *at = json_object_iter(groups); at; at = json_object_iter_next(groups, at))
-        RT_TRY(read_group(context, stream->name, json_object_iter_value(at), shank++, *places));
+        keys[count++] = json_object_iter_key(at);
+    RT_TRY(rt_number_shanks(context, keys, (int64_t)count, shanks));
+    for (size_t i = 0; i < count; i++)
+        RT_TRY(read_group(context, stream->name, json_object_get(groups, keys[i]), shanks[i],
+                          *places));
     if ((*places)->count == 0)
         status = RT_FAIL(context, RETINO_BAD_INPUT, "%s: channel_groups has no group with channels",
                          stream->name);
 cleanup:
     json_decref(groups);
+    rt_arena_free(&arena);
     rt_buffer_free(&text);
     return status;
 }

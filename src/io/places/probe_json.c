@@ -14,17 +14,6 @@ static retino_status read_number(retino_context *context, const retino_places *p
     return RETINO_OK;
 }
 
-/* `known` numbers the shanks of one probe, from `first`. */
-static retino_status find_shank(retino_context *context, json_t *known, const char *name,
-                                int32_t first, int32_t *shank) {
-    name = name ? name : "";
-    if (!json_object_get(known, name) &&
-        json_object_set_new(known, name, json_integer((json_int_t)json_object_size(known))) != 0)
-        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
-    *shank = first + (int32_t)json_integer_value(json_object_get(known, name));
-    return RETINO_OK;
-}
-
 static retino_status read_contact(retino_context *context, const json_t *probe, size_t index,
                                   retino_places *places, rt_place_record *entry) {
     const json_t *position = json_array_get(json_object_get(probe, "contact_positions"), index);
@@ -53,27 +42,42 @@ static retino_status read_contact(retino_context *context, const json_t *probe, 
     return places->arena.status;
 }
 
+/* `shanks` is the least number that no earlier probe has. This one's go on from there if they must.
+ */
 static retino_status read_one_probe(retino_context *context, const json_t *probe,
                                     retino_places *places, int32_t *shanks) {
     retino_status status = RETINO_OK;
-    json_t *known = json_object();
+    rt_arena arena = {0};
+    int32_t count = (int32_t)json_array_size(json_object_get(probe, "contact_positions")),
+            least = INT32_MAX;
+    const char **names = RT_NEW(context, &arena, const char *, count);
+    int32_t *own = RT_NEW(context, &arena, int32_t, count);
+    RT_TRY(arena.status);
     const char *units = json_string_value(json_object_get(probe, "si_units"));
     if (units && places->units && strcmp(units, places->units) != 0)
         RT_TRY(
             RT_FAIL(context, RETINO_BAD_INPUT, "%s: its probes differ in si_units", places->name));
     if (units)
         places->units = rt_copy_text(context, &places->arena, units);
-    for (size_t i = 0; i < json_array_size(json_object_get(probe, "contact_positions")); i++) {
+    for (int32_t i = 0; i < count; i++) {
+        names[i] =
+            json_string_value(json_array_get(json_object_get(probe, "shank_ids"), (size_t)i));
+        names[i] = names[i] ? names[i] : "";
+    }
+    RT_TRY(rt_number_shanks(context, names, count, own));
+    for (int32_t i = 0; i < count; i++)
+        least = RT_MIN(least, own[i]);
+    int64_t shift = RT_MAX(*shanks - least, 0);
+    for (int32_t i = 0; i < count; i++) {
         rt_place_record *entry;
         RT_TRY(rt_places_add(context, places, places->count, &entry));
-        RT_TRY(read_contact(context, probe, i, places, entry));
-        const json_t *shank = json_array_get(json_object_get(probe, "shank_ids"), i);
-        RT_TRY(find_shank(context, known, json_string_value(shank), *shanks, &entry->shank));
+        RT_TRY(read_contact(context, probe, (size_t)i, places, entry));
+        entry->shank = (int32_t)fmin((double)(own[i] + shift), RT_LARGEST_COORDINATE);
+        *shanks = RT_MAX(*shanks, entry->shank + 1);
+        places->has_shanks |= entry->shank != 0;
     }
-    *shanks += (int32_t)json_object_size(known);
-    places->has_shanks = *shanks > 1;
 cleanup:
-    json_decref(known);
+    rt_arena_free(&arena);
     return status;
 }
 

@@ -128,7 +128,13 @@ static retino_status parse_signals(retino_context *context, edf_source *self, co
         signal->volts = volts_in(fields + 96 * count + 8 * i);
         signal->physical_low = limits[0];
         signal->digital_low = limits[2];
-        signal->gain = (limits[1] - limits[0]) / (limits[3] - limits[2]);
+        double physical = limits[1] - limits[0], digital = limits[3] - limits[2];
+        if (physical == 0 || digital == 0)
+            rt_note(context, RETINO_WARNING,
+                    "%s: signal '%s' has an empty range of values, so its scale is not known; as "
+                    "in MNE, the range counts as 1",
+                    self->base.name, signal->label);
+        signal->gain = (physical == 0 ? 1 : physical) / (digital == 0 ? 1 : digital);
         if (!isfinite(signal->gain))
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s: signal '%s' has no sound range of values", self->base.name,
@@ -162,10 +168,17 @@ static retino_status read_header(retino_context *context, edf_source *self, int6
     if (records != -1 && !is_count(records))
         return malformed(context, self, "count of records");
     self->records = records < 0 ? held : (int64_t)records;
-    if (self->records > held || self->records == 0)
+    if (held == 0)
         return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s is empty or cut off: it holds %" PRId64 " of its %" PRId64 " records",
-                       self->base.name, held, self->records);
+                       "%s is empty or cut off: it holds no whole record", self->base.name);
+    /* As in MNE, the file's length counts, as a recorder that stops short leaves the header wrong.
+     */
+    if (self->records != held)
+        rt_note(context, RETINO_WARNING,
+                "%s holds %" PRId64 " records, where its header says %" PRId64 "%s",
+                self->base.name, held, self->records,
+                held < self->records ? "; it is cut off" : "");
+    self->records = held;
     return RETINO_OK;
 }
 

@@ -13,6 +13,7 @@ retino_status rt_new_channel_table(retino_context *context, const char *file, do
     table->count = (int64_t)count;
     table->names = RT_NEW(context, &table->arena, const char *, table->count);
     table->is_auxiliary = RT_NEW(context, &table->arena, bool, table->count);
+    table->volts = RT_NEW(context, &table->arena, double, table->count);
     return table->arena.status;
 }
 
@@ -34,13 +35,17 @@ retino_status rt_open_interleaved(retino_context *context, const char *path,
     RT_CHECK(rt_stream_open(context, path, false, &stream));
     /* A recording that was cut off may end within a sample. */
     int64_t rows = stream->size < 0 ? -1 : stream->size / (table->count * 2);
-    rt_array_form form = {RETINO_INT16, rt_shape_2d(rows, table->count), RT_BIG_ENDIAN};
+    rt_array_form form = {RETINO_INT16, rt_shape_2d(rows, table->count), RT_BIG_ENDIAN,
+                          .may_go_on = true};
     retino_source *source;
     RT_CHECK(rt_open_array(context, stream, &form, &source));
     bool *is_auxiliary = RT_NEW(context, &source->arena, bool, table->count);
+    double *volts = RT_NEW(context, &source->arena, double, table->count);
     retino_status status = retino_source_set_column_names(context, source, table->names);
     if (status == RETINO_OK && memchr(table->is_auxiliary, true, (size_t)table->count))
         source->is_auxiliary = memcpy(is_auxiliary, table->is_auxiliary, (size_t)table->count);
+    if (status == RETINO_OK)
+        source->unit = memcpy(volts, table->volts, sizeof *volts * (size_t)table->count);
     retino_source_set_rate(source, table->rate);
     rt_give_places(source, table->places);
     table->places = NULL;

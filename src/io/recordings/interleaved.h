@@ -12,6 +12,7 @@ typedef struct rt_channel_table {
     double rate;
     const char **names;
     bool *is_auxiliary;
+    double *volts;         /* of one count; 0 where that is not known */
     retino_places *places; /* NULL when the files have none */
 } rt_channel_table;
 

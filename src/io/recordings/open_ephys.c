@@ -126,6 +126,8 @@ static retino_status list_channels(retino_context *context, const char *structur
     for (int64_t i = 0; i < table->count; i++) {
         table->names[i] = rt_json_text(json_array_get(channels, (size_t)i), "channel_name");
         table->is_auxiliary[i] = is_auxiliary(table->names[i]);
+        table->volts[i] =
+            json_number_value(json_object_get(json_array_get(channels, (size_t)i), "bit_volts"));
     }
     /* In a stream of nothing else they are the signals. */
     if (!memchr(table->is_auxiliary, false, (size_t)table->count))

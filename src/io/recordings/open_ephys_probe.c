@@ -9,6 +9,8 @@
 
 #define SHANK_PITCH 250 /* micrometres, which versions before 0.6 added to y as well as to x */
 
+#define LEAST_PLACED 0.9 /* of a stream's channels, for the settings to be those of its probe */
+
 enum {
     X,
     Y,
@@ -104,18 +106,28 @@ static int find_first_number(const reader *self, const rt_channel_table *table) 
     return first;
 }
 
+/* NULL for a channel that has none. */
+static const double *find_contact(const reader *self, const rt_channel_table *table, int64_t index,
+                                  int first) {
+    long channel = number_in(table->names[index]) - first;
+    if (table->is_auxiliary[index] || channel < 0 || channel >= self->contact_count)
+        return NULL;
+    return isnan(self->contacts[channel][X] + self->contacts[channel][Y]) ? NULL
+                                                                          : self->contacts[channel];
+}
+
 static retino_status place_channels(retino_context *context, const char *settings,
                                     const reader *self, rt_channel_table *table) {
     int first = find_first_number(self, table);
     bool is_known =
         first >= 0 && (self->devices == 0 ? self->probes == 1 : self->devices == self->probes);
+    /* A reference electrode is recorded, and has no position in the settings. */
+    int64_t signals = 0, placed = 0;
     for (int64_t i = 0; is_known && i < table->count; i++) {
-        long channel = number_in(table->names[i]) - first;
-        is_known = table->is_auxiliary[i] ||
-                   (channel >= 0 && channel < self->contact_count &&
-                    !isnan(self->contacts[channel][X] + self->contacts[channel][Y]));
+        signals += !table->is_auxiliary[i];
+        placed += find_contact(self, table, i, first) != NULL;
     }
-    if (!is_known) {
+    if (!is_known || (double)placed < LEAST_PLACED * (double)signals) {
         rt_note(context, RETINO_NOTE, "%s does not tell which contacts this stream holds",
                 settings);
         return RETINO_OK;
@@ -123,9 +135,9 @@ static retino_status place_channels(retino_context *context, const char *setting
     const char *version = self->version.size ? self->version.buffer.data : "";
     bool is_old = strncmp(version, "0.4.", 4) == 0 || strncmp(version, "0.5.", 4) == 0;
     for (int64_t i = 0; i < table->count; i++) {
-        if (table->is_auxiliary[i])
+        const double *contact = find_contact(self, table, i, first);
+        if (!contact)
             continue;
-        const double *contact = self->contacts[number_in(table->names[i]) - first];
         RT_CHECK(rt_add_contact(context, settings, table, i, contact[SHANK], contact[X],
                                 contact[Y] - is_old * SHANK_PITCH * contact[SHANK]));
     }

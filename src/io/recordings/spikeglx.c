@@ -135,6 +135,30 @@ static retino_status read_names(retino_context *context, meta *self) {
     return self->channels.arena.status;
 }
 
+/* An entry of imroTbl is (channel bank reference AP-gain LF-gain ...) for the first generation of
+ * probes. The second has one gain, and the fields of its entries mean other things. */
+static retino_status read_gains(retino_context *context, meta *self) {
+    table list;
+    RT_CHECK(read_table(context, self, "imroTbl", &list));
+    double type = number_of(self, "imDatPrb_type"), steps = number_of(self, "imMaxInt");
+    double range = fmax(number_of(self, "imAiRangeMax"), number_of(self, "niAiRangeMax"));
+    bool has_one_gain = type == 21 || type == 24 || (type >= 2000 && type < 3000);
+    for (int64_t channel = 0; channel < self->signals; channel++) {
+        bool is_slow = strncmp(self->channels.names[channel], "LF", 2) == 0;
+        double entry[5], gain = number_of(self, is_slow ? "imChan0lfGain" : "imChan0apGain");
+        read_numbers(list.count > 0 && !has_one_gain
+                         ? list.entries[self->acquired[channel] % list.count]
+                         : "",
+                     5, entry);
+        gain = entry[4] > 0 ? entry[3 + is_slow] : gain;
+        self->channels.volts[channel] = range / (steps > 0 ? steps : 512) /
+                                        (gain > 0       ? gain
+                                         : has_one_gain ? 80
+                                                        : 1);
+    }
+    return RETINO_OK;
+}
+
 /* The first probes had no part number. */
 static const rt_electrode_grid *find_grid(const meta *self) {
     const char *part = value_of(self, "imDatPrb_pn"), *type = value_of(self, "imDatPrb_type");
@@ -190,6 +214,7 @@ static retino_status read_meta(retino_context *context, rt_stream *stream, meta 
     RT_CHECK(count_signals(context, self));
     RT_CHECK(read_subset(context, self));
     RT_CHECK(read_names(context, self));
+    RT_CHECK(read_gains(context, self));
     return read_geometry(context, self);
 }
 

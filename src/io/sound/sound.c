@@ -69,11 +69,12 @@ static void close_sound(retino_source *source) {
         sf_close(((sound_source *)source)->file);
 }
 
-/* libsndfile shortens a WAV or AU file to what is there, and says so only in its log. */
+/* libsndfile shortens a WAV, AIFF or AU file to what is there, and says so only in its log. */
 static void warn_if_cut_off(retino_context *context, const sound_source *self) {
     char log[4096] = "";
     sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
     const char *line = strcasestr(log, "\ndata :");
+    line = line ? line : strstr(log, " SSND :");
     line = line ? line : strstr(log, "Data Size");
     if (line && memmem(line, strcspn(line + 1, "\n"), "should be", 9))
         rt_note(context, RETINO_WARNING, "%s is cut off; it ends after %" PRId64 " samples",
@@ -116,6 +117,7 @@ retino_status rt_open_sound(retino_context *context, const rt_input_file *file,
                             retino_source **source) {
     int rate;
     RT_CHECK(rt_sound_samples(context, file->path, &rate, source));
+    (*source)->rate = rate;
     rt_note(context, RETINO_NOTE,
             "%s: a row per sample and a column per channel; `retino spectrogram` makes images",
             file->path);

@@ -1,4 +1,5 @@
 /* A file or standard input as a stream. */
+#include "io/stream/guard.h"
 #include "io/stream/stream.h"
 
 #include <errno.h>
@@ -71,6 +72,7 @@ static retino_status attach(retino_context *context, file_stream *self, const ch
         strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (stream->descriptor < 0 || fstat(stream->descriptor, &facts) != 0)
         return cannot_read(context, stream, strerror(errno));
+    RT_CHECK(rt_guard_input(context, stream->name, &facts));
     self->file = unpacks ? gzdopen(stream->descriptor, "rb") : NULL;
     if (unpacks && !self->file)
         return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");

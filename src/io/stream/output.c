@@ -7,13 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/stream/guard.h"
+
 retino_status rt_cannot_write(retino_context *context, const char *path, int error) {
     return RT_FAIL(context, RETINO_IO_ERROR, "cannot write %s: %s", path, strerror(error));
-}
-
-bool rt_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 void rt_name_temporary(const char *target, int attempt, char temporary[PATH_MAX]) {
@@ -33,8 +30,10 @@ static FILE *create_beside(rt_output *output) {
     return NULL;
 }
 
-retino_status rt_output_open(retino_context *context, const char *path, rt_output *output) {
+retino_status rt_output_open(retino_context *context, const char *path, rt_file_kind kind,
+                             rt_output *output) {
     *output = (rt_output){.name = path};
+    RT_CHECK(rt_guard_output(context, path, kind));
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (strcmp(path, "-") == 0) {

@@ -3,6 +3,7 @@
 #define RT_IO_STREAM_OUTPUT_H
 
 #include "core/context.h"
+#include "io/stream/file_kind.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -19,7 +20,8 @@ typedef struct rt_output {
 } rt_output;
 
 /* "-" is standard output. Call rt_output_close() whatever this returns. */
-retino_status rt_output_open(retino_context *context, const char *path, rt_output *output);
+retino_status rt_output_open(retino_context *context, const char *path, rt_file_kind kind,
+                             rt_output *output);
 
 void rt_output_write(rt_output *output, const void *bytes, size_t size);
 void rt_output_print(rt_output *output, const char *format, ...) RT_PRINTF(2);
@@ -32,7 +34,5 @@ retino_status rt_output_close(retino_context *context, rt_output *output, retino
 void rt_name_temporary(const char *target, int attempt, char temporary[PATH_MAX]);
 
 retino_status rt_cannot_write(retino_context *context, const char *path, int error);
-
-bool rt_has_extension(const char *path, const char *extension);
 
 #endif

@@ -32,6 +32,8 @@ struct rt_stream {
     int64_t size;      /* of a plain file; -1 for everything else */
     int64_t most_size; /* what it could hold at most, once unpacked */
     int64_t position;
+    bool is_sheet; /* a workbook's cells as text, whose numbers have a point for decimals in any
+                      country */
     /* The first bytes, which tell the format. Reading begins with them. */
     unsigned char peek[RT_PEEK_BYTES];
     size_t peek_size;

@@ -99,6 +99,6 @@ rt_cell_kind rt_read_cell(rt_cell given, rt_dialect dialect, double *value) {
     if (cell.begin == cell.end)
         return RT_CELL_BLANK;
     bool is_missing = means_missing(cell) || rt_is_error_cell(cell) ||
-                      (dialect.x_is_missing && is_spelled(cell, "x"));
+                      (dialect.is_som_pak && is_spelled(cell, "x"));
     return is_missing ? RT_CELL_MISSING : RT_CELL_TEXT;
 }

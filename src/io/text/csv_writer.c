@@ -70,7 +70,7 @@ retino_status rt_write_csv(retino_context *context, retino_source *source, const
     retino_status status;
     rt_output output;
     rt_arena arena = {0};
-    RT_TRY(rt_output_open(context, path, &output));
+    RT_TRY(rt_output_open(context, path, RT_CSV_FILE, &output));
     char *line = RT_NEW_2D(context, &arena, char, source->columns, RT_NUMBER_ROOM + 1);
     RT_TRY(arena.status);
     if (source->column_names || source->label_count > 0)

@@ -110,10 +110,12 @@ typedef struct witnesses {
     int64_t doubtful; /* of those, as 12,345 may be twelve thousand */
     int64_t grouped;  /* that can only be read with thousands set apart, and with this mark */
     rt_cell example;  /* the first doubtful one */
+    uint64_t doubtful_fields; /* a bit for each of the first 64 */
     int64_t line;
 } witnesses;
 
-static void hear_cell(rt_cell cell, int64_t line, char separator, char mark, witnesses *self) {
+static void hear_cell(rt_cell cell, uint64_t field, int64_t line, char separator, char mark,
+                      witnesses *self) {
     rt_dialect own = {separator, mark}, other = {separator, mark == '.' ? ',' : '.'};
     double value;
     rt_grouping otherwise = rt_read_grouped(cell, other, &value);
@@ -123,21 +125,37 @@ static void hear_cell(rt_cell cell, int64_t line, char separator, char mark, wit
         !is_number(cell, separator, mark))
         return;
     self->numbers++;
+    self->doubtful_fields |= otherwise != RT_NOT_GROUPED ? field : 0;
     if (otherwise != RT_NOT_GROUPED && self->doubtful++ == 0) {
         self->example = cell;
         self->line = line;
     }
 }
 
-static retino_status find_decimal(retino_context *context, const char *name,
+/* A spreadsheet that parts cells by semicolons has the comma for its decimal mark. Between tabs, a
+ * point is in doubt only in a column that also has numbers without one. */
+static bool may_group_by_points(const witnesses *point, char separator, uint64_t whole_fields) {
+    return point->numbers > 0 && point->doubtful == point->numbers && point->grouped == 0 &&
+           (separator == ';' ||
+            (strchr("\t|", separator) && point->doubtful_fields & whole_fields));
+}
+
+static retino_status find_decimal(retino_context *context, const rt_stream *stream,
                                   rt_text_sample *sample) {
+    const char *name = stream->name;
     witnesses point = {0}, comma = {0};
     char separator = sample->dialect.separator;
     rt_cell cell;
+    uint64_t whole_fields = 0;
     for (int i = 0; i < sample->count; i++) {
-        for (rt_record record = sample->records[i]; rt_next_cell(&record, separator, &cell);) {
-            hear_cell(cell, record.line, separator, '.', &point);
-            hear_cell(cell, record.line, separator, ',', &comma);
+        uint64_t field = 1;
+        for (rt_record record = sample->records[i]; rt_next_cell(&record, separator, &cell);
+             field <<= 1) {
+            hear_cell(cell, field, record.line, separator, '.', &point);
+            hear_cell(cell, field, record.line, separator, ',', &comma);
+            bool is_short =
+                i > 0 && cell.end - cell.begin <= 3 && cell.begin < cell.end && *cell.begin != '0';
+            whole_fields |= is_short && is_any_number(cell, separator) ? field : 0;
         }
     }
     bool is_comma = comma.numbers - (point.grouped > comma.grouped ? comma.doubtful : 0) >
@@ -150,6 +168,12 @@ static retino_status find_decimal(retino_context *context, const char *name,
                        "give --decimal comma, or --decimal point for thousands",
                        name, comma.line, (int)(comma.example.end - comma.example.begin),
                        comma.example.begin);
+    if (!is_comma && !stream->is_sheet && may_group_by_points(&point, separator, whole_fields))
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s, line %" PRId64 ": the point in '%.*s' may mark decimals or thousands; "
+                       "give --decimal point, or --decimal comma for thousands",
+                       name, point.line, (int)(point.example.end - point.example.begin),
+                       point.example.begin);
     return RETINO_OK;
 }
 
@@ -172,7 +196,7 @@ retino_status rt_sample_text(retino_context *context, rt_text_window *window,
     if (sample->count == 0)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has no rows", window->stream->name);
     if (options->decimal == RETINO_DECIMAL_AUTO)
-        return find_decimal(context, window->stream->name, sample);
+        return find_decimal(context, window->stream, sample);
     sample->dialect.decimal = options->decimal == RETINO_DECIMAL_COMMA ? ',' : '.';
     sample->dialect.has_groups = true;
     return RETINO_OK;

@@ -66,6 +66,8 @@ bool rt_next_record(rt_record_cursor *cursor, rt_dialect dialect, rt_record *rec
         cursor->line += lines;
         while (record->end > record->begin && is_padding(record->end[-1], dialect.separator))
             record->end--;
+        if (dialect.is_som_pak && *record->begin == '#')
+            continue;
         if (!is_blank(record->begin, record->end, dialect.separator)) {
             cursor->empty_row = 0;
             return true;

@@ -8,8 +8,8 @@ typedef struct rt_dialect {
     char separator; /* ' ' stands for any run of spaces and tabs */
     char decimal;
     char newline;
-    bool has_groups;   /* of thousands, so that 1,125 or 1.125 is known to be one of them */
-    bool x_is_missing; /* as in SOM_PAK */
+    bool has_groups; /* of thousands, so that 1,125 or 1.125 is known to be one of them */
+    bool is_som_pak; /* whose gaps are an x, and whose comments may stand between the rows */
 } rt_dialect;
 
 /* One line, or several where a quoted cell spans them. */

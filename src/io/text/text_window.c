@@ -7,16 +7,6 @@
 #define FEW_CONTROLS 8 /* in the first KiB; random bytes have about 80 */
 #define MOST_GROWTH 4  /* bytes of UTF-8 per byte of any encoding */
 
-bool rt_is_binary(const void *bytes, size_t size) {
-    const unsigned char *first = bytes;
-    if (size >= 2 && (memcmp(first, "\xff\xfe", 2) == 0 || memcmp(first, "\xfe\xff", 2) == 0))
-        return false;
-    for (size_t at = 0; at < size; at++)
-        if (first[at] < '\t' || (first[at] > '\r' && first[at] < '\x1a'))
-            return true;
-    return false;
-}
-
 static retino_status wrong_encoding(retino_context *context, const rt_text_window *window,
                                     int64_t line) {
     if (!window->encoding && line == 1 &&

@@ -2,6 +2,7 @@
 #ifndef RT_IO_TEXT_TEXT_WINDOW_H
 #define RT_IO_TEXT_TEXT_WINDOW_H
 
+#include "io/stream/file_kind.h"
 #include "io/stream/stream.h"
 
 #include <iconv.h>
@@ -30,9 +31,6 @@ retino_status rt_text_rewind(retino_context *context, rt_text_window *window);
 
 /* Reads on, at least doubling the unused text. Pointers into the window go stale. */
 retino_status rt_text_extend(retino_context *context, rt_text_window *window);
-
-/* Whether the bytes have control characters that no text has, and no UTF-16 byte order mark. */
-bool rt_is_binary(const void *bytes, size_t size);
 
 /* Fails, naming --encoding, unless the cell is UTF-8. */
 retino_status rt_text_check(retino_context *context, rt_text_window *window, const char *begin,

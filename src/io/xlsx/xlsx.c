@@ -4,8 +4,8 @@
 
 #include "core/shape.h"
 #include "io/stream/candidates.h"
+#include "io/tables/text_table.h"
 #include "io/text/numbers.h"
-#include "io/text/text_table.h"
 #include "io/xlsx/workbook.h"
 
 #include <math.h>
@@ -246,19 +246,25 @@ static retino_status choose_sheet(retino_context *context, sheet_stream *self, c
     return restart(context, &self->base);
 }
 
-retino_status rt_open_xlsx(retino_context *context, rt_archive *archive,
-                           const retino_read_options *options, retino_source **source) {
+retino_status rt_open_sheet(retino_context *context, rt_archive *archive, const char *key,
+                            rt_stream **stream) {
     static const rt_stream_kind kind = {read_text, restart, close_sheet};
     sheet_stream *self = rt_stream_new(context, &kind, sizeof *self, archive->name);
     if (!self)
         return RETINO_NO_MEMORY;
     self->archive = archive;
+    self->base.is_sheet = true;
     archive->users++;
     retino_status status = rt_workbook_read(context, archive, &self->book);
     if (status == RETINO_OK)
-        status = choose_sheet(context, self, options->key);
+        status = choose_sheet(context, self, key);
+    return rt_stream_deliver(context, status, &self->base, stream);
+}
+
+retino_status rt_open_xlsx(retino_context *context, rt_archive *archive,
+                           const retino_read_options *options, retino_source **source) {
     rt_stream *stream;
-    RT_CHECK(rt_stream_deliver(context, status, &self->base, &stream));
+    RT_CHECK(rt_open_sheet(context, archive, options->key, &stream));
     retino_read_options as_text = *options;
     as_text.separator = RETINO_SEPARATOR_TAB;
     as_text.encoding = NULL;

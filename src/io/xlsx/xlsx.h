@@ -7,6 +7,10 @@
 
 #include <retino/files.h>
 
+/* The sheet as text, with tabs between its cells. `key` names it, and may be NULL. */
+retino_status rt_open_sheet(retino_context *context, rt_archive *archive, const char *key,
+                            rt_stream **stream);
+
 retino_status rt_open_xlsx(retino_context *context, rt_archive *archive,
                            const retino_read_options *options, retino_source **source);
 

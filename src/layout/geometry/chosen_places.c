@@ -81,20 +81,20 @@ retino_status rt_renumber_places(retino_context *context, rt_arena *arena, rt_co
         highest = RT_MAX(highest, column);
         passed += column >= 0 && !rank[column];
         entry->name = NULL;
+        entry->channel = column >= 0 ? column : entry->channel;
         entry->number = column >= 0 && rank[column] ? (double)rank[column] - 1 : NAN;
     }
     bool may_count_the_chosen = passed > 0 && numbered == count && highest == count - 1;
-    if (may_count_the_chosen && choice.is_listed)
+    /* Channels that were left out after all the others leave the numbers the same either way. */
+    bool is_in_doubt = may_count_the_chosen && choice.numbers &&
+                       (choice.is_listed || choice.numbers[count - 1] != count - 1);
+    if (is_in_doubt)
         return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s seems to count among the %" PRId64 " columns that --columns chose; give "
-                       "them the numbers that they have in the input, or convert that part first",
-                       given->name, count);
-    if (may_count_the_chosen)
-        rt_note(context, RETINO_WARNING,
-                "%s was read as numbering all %" PRId64 " channels of the input, those that were "
-                "left out too; if it counts only the others, convert those first",
-                given->name, choice.input_columns);
-    else if (passed > 0)
+                       "%s may count among the %" PRId64 " columns that %s, or among all of the "
+                       "input's; if among all, also leave out the columns that it does not list, "
+                       "and otherwise convert that part first",
+                       given->name, count, choice.is_listed ? "--columns chose" : "are left");
+    if (passed > 0)
         rt_note(context, RETINO_NOTE, "%s: passed over %" PRId64 " column%s that %s", given->name,
                 passed, rt_plural(passed),
                 choice.is_listed ? "--columns leaves out" : "the table leaves out");

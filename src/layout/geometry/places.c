@@ -1,6 +1,12 @@
 #include "layout/geometry/places.h"
 
+#include "core/names.h"
 #include "core/shape.h"
+#include "numeric/ranking.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include <math.h>
 
@@ -30,6 +36,12 @@ retino_status retino_places_rename(retino_context *context, retino_places *place
     return places->arena.status;
 }
 
+retino_status retino_places_set_units(retino_context *context, retino_places *places,
+                                      const char *units) {
+    places->units = rt_copy_text(context, &places->arena, units);
+    return places->arena.status;
+}
+
 retino_status rt_places_deliver(retino_status status, retino_places *places, retino_places **out) {
     if (status != RETINO_OK)
         retino_places_free(places);
@@ -45,7 +57,7 @@ retino_status rt_places_add(retino_context *context, retino_places *places, int6
     RT_CHECK(
         rt_buffer_reserve(context, &places->list, places->count + 1, 1, sizeof(rt_place_record)));
     *entry = rt_record_at(places, places->count++);
-    **entry = (rt_place_record){line, NAN, .at = {{NAN, NAN, NAN}, {NAN, NAN, NAN}}};
+    **entry = (rt_place_record){line, NAN, NAN, .at = {{NAN, NAN, NAN}, {NAN, NAN, NAN}}};
     return RETINO_OK;
 }
 
@@ -66,7 +78,7 @@ retino_status rt_add_probe_contact(retino_context *context, retino_places *probe
     if (!(fabs(x) <= RT_LARGEST_COORDINATE && fabs(y) <= RT_LARGEST_COORDINATE &&
           fabs(shank) <= RT_LARGEST_COORDINATE))
         return RT_FAIL_AT(context, probe, entry, "its x, y or shank is no number of at most 1e9");
-    entry->number = channel;
+    entry->number = entry->channel = channel;
     entry->shank = (int32_t)shank;
     entry->at[RT_POINTS][0] = x;
     entry->at[RT_POINTS][1] = y;
@@ -119,18 +131,55 @@ bool rt_record_place(const rt_place_record *entry, int kind, int axes, double *p
     return is_known;
 }
 
-bool rt_has_depth(const retino_places *places, int kind) {
+bool rt_varies_along(const retino_places *places, int kind, int axis) {
     double low = INFINITY, high = -INFINITY;
     for (int32_t i = 0; i < places->count; i++) {
-        low = fmin(low, rt_record_at(places, i)->at[kind][2]);
-        high = fmax(high, rt_record_at(places, i)->at[kind][2]);
+        low = fmin(low, rt_record_at(places, i)->at[kind][axis]);
+        high = fmax(high, rt_record_at(places, i)->at[kind][axis]);
     }
     return low < high;
 }
 
 int64_t retino_places_axes(const retino_places *places) {
     int kind = places->axes[RT_CELLS] > places->axes[RT_POINTS] ? RT_CELLS : RT_POINTS;
-    return places->axes[kind] - (places->axes[kind] == 3 && !rt_has_depth(places, kind));
+    bool is_flat = false;
+    for (int axis = 0; places->axes[kind] == 3 && axis < 3; axis++)
+        is_flat |= !rt_varies_along(places, kind, axis);
+    return places->axes[kind] - is_flat;
+}
+
+/* -1 unless the name ends in a number of a few digits. */
+static int32_t number_at_end(const char *name) {
+    const char *end = strchr(name, 0), *digits = end;
+    while (digits > name && isdigit((unsigned char)digits[-1]))
+        digits--;
+    return digits < end && end - digits < 7 ? (int32_t)strtol(digits, NULL, 10) : -1;
+}
+
+retino_status rt_number_shanks(retino_context *context, const char *const *names, int64_t count,
+                               int32_t *shanks) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_name_index index;
+    int32_t distinct = 0;
+    const char **unique = RT_NEW(context, &arena, const char *, count);
+    rt_keyed *numbers = RT_NEW(context, &arena, rt_keyed, count);
+    RT_TRY(rt_index_names(context, &arena, names, count, &index));
+    for (int64_t i = 0; i < count; i++)
+        if (i == 0 || strcmp(index.sorted[i].name, index.sorted[i - 1].name) != 0)
+            unique[distinct++] = index.sorted[i].name;
+    for (int32_t i = 0; i < distinct; i++)
+        numbers[i].key = (uint64_t)number_at_end(unique[i]) + 1;
+    rt_sort_keyed(numbers, distinct);
+    bool are_numbered = distinct > 0 && numbers[0].key > 0;
+    for (int32_t i = 1; i < distinct; i++)
+        are_numbered &= numbers[i].key != numbers[i - 1].key;
+    RT_TRY(rt_index_names(context, &arena, unique, distinct, &index));
+    for (int64_t i = 0; i < count; i++)
+        shanks[i] = are_numbered ? number_at_end(names[i]) : rt_find_name(&index, names[i]);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }
 
 void rt_give_places(retino_source *source, retino_places *places) {

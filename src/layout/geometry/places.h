@@ -16,8 +16,9 @@ enum {
 };
 
 typedef struct rt_place_record {
-    int64_t line;            /* in the file, or the entry's number */
-    double number;           /* of its column; NaN when not given */
+    int64_t line;   /* in the file, or the entry's number */
+    double number;  /* of its column; NaN when not given */
+    double channel; /* the input's, which it keeps where its column is set aside; NaN for none */
     const char *name, *site; /* each may be NULL */
     int32_t shank;
     bool is_on_back;             /* of a probe with two sides */
@@ -35,6 +36,8 @@ struct retino_places {
     bool is_in_degrees;
     rt_globe_extent extent; /* of places in degrees */
     bool has_numbers, has_names, has_shanks;
+    bool has_local_shanks; /* each has coordinates of its own in the file, as a probe of its own has
+                            */
     bool counts_from_zero; /* by its format's rule, so there is nothing to infer */
     bool is_template;      /* a cap's standard places, of which a recording uses some */
     const char *probe;     /* probeinterface's JSON, whose contacts these are; may be NULL */
@@ -62,8 +65,13 @@ void rt_give_places(retino_source *source, retino_places *places);
 
 bool rt_are_same_places(const retino_places *a, const retino_places *b);
 
-/* Whether the places of that kind differ along a third axis. */
-bool rt_has_depth(const retino_places *places, int kind);
+/* Whether the places of that kind differ along an axis, of which x is 0. */
+bool rt_varies_along(const retino_places *places, int kind, int axis);
+
+/* Numbers the shanks of `count` contacts from their names: by the digits that those end in, if that
+ * tells them all apart, and else from 0 in the names' order. */
+retino_status rt_number_shanks(retino_context *context, const char *const *names, int64_t count,
+                               int32_t *shanks);
 
 static inline rt_place_record *rt_record_at(const retino_places *places, int64_t index) {
     return (rt_place_record *)places->list.data + index;

@@ -162,7 +162,7 @@ retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
     if (axes == 0)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s needs coordinates, such as 'x' and 'y'",
                        places->name);
-    axes -= axes == 3 && !rt_has_depth(places, kind);
+    axes -= axes == 3 && !rt_varies_along(places, kind, 2);
     RT_CHECK(new_sites(context, arena, places, kind, axes, places->count, sites));
     RT_CHECK(read_points(context, lattice, sites));
     RT_CHECK(find_cells(context, arena, sites));

@@ -4,15 +4,19 @@
 
 #include "layout/geometry/sites.h"
 
-/* How many mirrors and turns of the axes, or of the sites' lattice, map the sites onto themselves
- * and keep the `fixed` ones in place. The identity counts. */
-int rt_count_symmetries(const rt_sites *sites, const int32_t *fixed, int32_t fixed_count);
+/* The mirrors and turns that take the sites onto each other, or nearly so, as a head's mirror does.
+ * No recording can tell such images apart. */
+typedef struct rt_symmetries {
+    int count;       /* the identity comes first */
+    int32_t **image; /* of each site, under each of them */
+} rt_symmetries;
 
-/* How many mirrors and turns there are to try. */
-int rt_count_site_turns(const rt_sites *sites);
+retino_status rt_find_symmetries(retino_context *context, rt_arena *arena, const rt_sites *sites,
+                                 rt_symmetries *symmetries);
 
-/* Gives each site's image under one of them. False where that is no symmetry. */
-bool rt_site_symmetry(const rt_sites *sites, int turn, int32_t *image);
+/* How many of them keep the `fixed` sites in place. */
+retino_status rt_count_symmetries(retino_context *context, const rt_sites *sites,
+                                  const int32_t *fixed, int32_t fixed_count, int *ways);
 
 /* In words. `whose` is as in "of the lattice". NULL when the arena fails. */
 const char *rt_describe_symmetries(retino_context *context, rt_arena *arena, int ways,

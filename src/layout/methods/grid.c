@@ -57,8 +57,9 @@ static retino_status search_sites(retino_context *context, grid_fit *self) {
     self->found.region = self->sites.region;
     if (self->usable.graph.columns.count > 0)
         RT_CHECK(rt_search_sites(context, self->arena, &problem, &self->found));
-    int ways =
-        self->found.parts ? 1 : rt_count_symmetries(&self->sites, anchors.site, anchors.count);
+    int ways = 1;
+    if (!self->found.parts)
+        RT_CHECK(rt_count_symmetries(context, &self->sites, anchors.site, anchors.count, &ways));
     self->symmetries = self->found.open_parts
                            ? "the mirrors, turns and exchanges of parts without enough anchors"
                            : rt_describe_symmetries(context, self->arena, ways, "of the sites");

@@ -55,6 +55,28 @@ void rt_set_place(rt_layout *layout, int64_t column, const double *place) {
     }
 }
 
+static retino_status list_idle_contacts(retino_context *context, rt_arena *arena,
+                                        const rt_sites *sites, rt_layout *layout) {
+    int64_t width = RT_IDLE_FIELDS + layout->axes;
+    bool *is_taken = RT_NEW(context, arena, bool, sites->places->count);
+    layout->idle_contacts = RT_NEW_2D(context, arena, double, sites->count, width);
+    RT_CHECK(arena->status);
+    for (int64_t column = 0; column < layout->columns; column++)
+        if (layout->site[column] >= 0)
+            is_taken[layout->site[column]] = true;
+    for (int32_t site = 0; site < sites->count; site++) {
+        const rt_place_record *entry = rt_site_record(sites, site);
+        if (is_taken[sites->record_of[site]] || !isnan(entry->number) || isnan(entry->channel))
+            continue;
+        double *idle = layout->idle_contacts + layout->idle_count++ * width;
+        idle[0] = entry->channel;
+        idle[1] = sites->record_of[site];
+        idle[2] = entry->shank;
+        rt_site_position(sites, site, idle + RT_IDLE_FIELDS);
+    }
+    return RETINO_OK;
+}
+
 retino_status rt_set_sites(retino_context *context, rt_arena *arena, const rt_sites *sites,
                            rt_layout *layout) {
     layout->site = RT_NEW(context, arena, int32_t, layout->columns);
@@ -75,7 +97,8 @@ retino_status rt_set_sites(retino_context *context, rt_arena *arena, const rt_si
     layout->probe = sites->places->probe;
     layout->frame = (rt_frame){sites->places->units,
                                sites->kind == RT_POINTS && sites->places->is_in_degrees, true};
-    return RETINO_OK;
+    layout->has_local_shanks = sites->places->has_local_shanks;
+    return layout->is_checked_map ? list_idle_contacts(context, arena, sites, layout) : RETINO_OK;
 }
 
 retino_shape rt_image_shape(const rt_layout *layout, const retino_shape *size) {

@@ -15,6 +15,9 @@
 #define RT_STATUS_COUNT (RETINO_COLUMN_MISSING + 1)
 #define RT_QUANTILES 101
 
+/* An idle contact is its channel, its site and its shank, and then its position. */
+#define RT_IDLE_FIELDS 3
+
 /* What a column's cell means. */
 typedef enum rt_cell_use {
     RT_NEAREST_CELLS, /* only the one nearest to its place, so images are blended */
@@ -59,6 +62,11 @@ typedef struct rt_layout {
     int64_t site_count; /* 0 without known sites */
     double spacing;     /* the least distance between them */
     const char *probe;  /* probeinterface's JSON of them, or NULL */
+
+    bool has_local_shanks;
+    /* Of a checked map: the contacts that no column took, and whose own channels were set aside. */
+    int64_t idle_count;
+    double *idle_contacts;
 
     int64_t edge_count;
     int64_t *edges; /* of a free layout: the sources, then the targets; otherwise NULL */

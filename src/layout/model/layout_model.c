@@ -83,9 +83,9 @@ static void store_settings(retino_context *context, const rt_layout *layout, ret
     store_count(context, model, "remove_common", settings->removes_common);
     store_count(context, model, "drift_rows", settings->drift_rows);
     store_count(context, model, "modules_wanted", settings->modules);
-    /* The first release would draw these with no curve. */
+    /* A reader of version 1 would draw these with no curve. */
     if (settings->scale >= RETINO_SCALE_LOG)
-        rt_model_add_integer(context, model, "format_version", 2);
+        rt_model_need_version(context, model, 2);
 }
 
 static void store_geometry(retino_context *context, const rt_layout *layout, retino_model *model) {
@@ -97,6 +97,11 @@ static void store_geometry(retino_context *context, const rt_layout *layout, ret
     store_real(context, model, "spacing", layout->site_count ? layout->spacing : NAN);
     store_text(context, model, "units", layout->frame.units);
     store_count(context, model, "in_degrees", layout->frame.is_in_degrees);
+    store_count(context, model, "local_shanks", layout->has_local_shanks);
+    if (layout->idle_count > 0)
+        rt_model_add_copy(context, model, "idle_contacts", RT_ENTRY_ARRAY, RETINO_FLOAT64,
+                          rt_shape_2d(layout->idle_count, RT_IDLE_FIELDS + layout->axes),
+                          layout->idle_contacts);
     if (layout->probe)
         rt_model_add_copy(context, model, "probe", RT_ENTRY_ARRAY, RETINO_UINT8,
                           rt_shape_1d((int64_t)strlen(layout->probe) + 1), layout->probe);
@@ -197,8 +202,9 @@ static void read_facts(const retino_model *model, rt_layout *layout) {
     layout->column_names = model->column_names;
     layout->site_count = read_count(model, "sites");
     layout->spacing = retino_model_number(model, "spacing");
+    layout->has_local_shanks = read_count(model, "local_shanks");
     layout->frame = (rt_frame){retino_model_text(model, "units"), read_count(model, "in_degrees")};
-    /* Known sites keep their own coordinates, which the first release left unsaid. */
+    /* Known sites keep their own coordinates, which no entry says. */
     layout->frame.is_given = layout->frame.is_in_degrees || layout->site_count > 0;
     layout->structure.dimension = (int)RT_MIN(read_count(model, "dimension"), RT_SPECTRUM_LENGTH);
     layout->agreement = retino_model_number(model, "agreement");
@@ -222,6 +228,19 @@ static bool read_edges(const retino_model *model, rt_layout *layout) {
         if (layout->edges[i] < 0 || layout->edges[i] >= layout->columns)
             return false;
     return layout->edges != NULL;
+}
+
+static bool read_idle_contacts(const retino_model *model, rt_layout *layout) {
+    retino_shape shape;
+    if (!retino_model_array(model, "idle_contacts", NULL, &shape))
+        return true;
+    layout->idle_count = shape.extent[0];
+    shape = rt_shape_2d(layout->idle_count, RT_IDLE_FIELDS + layout->axes);
+    layout->idle_contacts = rt_model_find(model, "idle_contacts", RETINO_FLOAT64, shape);
+    for (int64_t i = 0; layout->idle_contacts && i < rt_shape_size(&shape); i++)
+        if (!(fabs(layout->idle_contacts[i]) <= RT_LARGEST_COORDINATE))
+            return false;
+    return layout->idle_contacts != NULL;
 }
 
 static bool read_probe(const retino_model *model, rt_layout *layout) {
@@ -251,7 +270,7 @@ static bool read_arrays(const retino_model *model, rt_layout *layout) {
     int64_t channels = layout->channel ? read_count(model, "channels") : 1;
     layout->channels = (int)RT_MIN(channels, RETINO_MAX_CHANNELS);
     return channels >= 1 && channels <= RETINO_MAX_CHANNELS && read_edges(model, layout) &&
-           read_probe(model, layout);
+           read_probe(model, layout) && read_idle_contacts(model, layout);
 }
 
 static bool parts_agree(const retino_model *model, const rt_layout *layout) {

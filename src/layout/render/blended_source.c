@@ -77,6 +77,7 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
                                rt_block *block) {
     blended *self = (blended *)source;
     bool had_gaps = self->has_gaps;
+    most_rows = RT_MIN(most_rows, rt_block_rows(rt_source_row_bytes(self->input)));
     RT_CHECK(rt_source_next(context, self->input, most_rows, &self->block));
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, self->block.rows, 1,
                                rt_source_row_bytes(source)));
@@ -113,6 +114,7 @@ static retino_status describe(retino_context *context, blended *self) {
     if (plan->direction == RT_TO_IMAGES) {
         source->black = plan->layout.black;
         source->white = plan->layout.white;
+        source->empty = plan->empty;
     } else {
         source->column_names = plan->layout.column_names;
     }

@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* Where its terms start, one term, its pick and its value, and the line of a writer. */
+#define BYTES_PER_PIXEL 48
+
 static bool is_smooth(const rt_layout *layout, const retino_apply_options *options) {
     return options->render == RETINO_RENDER_AUTO ? layout->cell_use == RT_NEAREST_CELLS
                                                  : options->render == RETINO_RENDER_SMOOTH;
@@ -81,7 +84,8 @@ static retino_status choose_size(retino_context *context, const rt_layout *layou
                        "images of %" PRId64 " pixels and %" PRId64
                        " channels have more than the %" PRId64 " values that are the limit",
                        most, size->channels, RT_MAX_CELLS);
-    return RETINO_OK;
+    return rt_require_memory(context, BYTES_PER_PIXEL * (double)most * (double)size->channels,
+                             "drawing images of this size", "draw smaller ones");
 }
 
 static retino_status plan_images(retino_context *context, const retino_source *input,

@@ -7,6 +7,8 @@
 /* Independent runs agree on far fewer columns than this where there is no grid. */
 #define RT_GRID_AGREEMENT 0.5
 
+#define RT_SURE 0.9 /* the confidence from which a column counts as sure */
+
 typedef struct rt_search_result {
     rt_lattice_region region;
     int32_t *site_of; /* each column's cell, in C order over the region's shape */

@@ -182,8 +182,10 @@ static retino_status lay_out_part(retino_context *context, const division *self,
     rt_search_result found;
     RT_TRY(pose_part(context, &arena, self, part, &own));
     RT_TRY(rt_search_in_one_piece(context, &arena, &own.problem, &found, doubts));
-    int32_t ways = count_rivals(self, part) *
-                   rt_count_symmetries(&own.sites, own.problem.known_site, own.problem.known_count);
+    int ways;
+    RT_TRY(rt_count_symmetries(context, &own.sites, own.problem.known_site, own.problem.known_count,
+                               &ways));
+    ways *= count_rivals(self, part);
     for (int32_t i = 0; i < self->filled[part]; i++) {
         int32_t column = own.column[i], site = own.site[own.sites.site_in[found.site_of[i]]];
         result->site_of[column] = self->problem->sites->cell_of[site];

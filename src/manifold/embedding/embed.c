@@ -65,7 +65,8 @@ static retino_status run_method(retino_context *context, embedder *self) {
     job->space = &self->space;
     job->unit = points->unit;
     job->options.radius /= points->unit;
-    self->rows = (rt_job_rows){points, self->input.weights, self->input.gapped, self->first_of};
+    self->rows = (rt_job_rows){points, self->input.weights, self->input.gapped, self->first_of,
+                               self->input.names};
     job->rows = &self->rows;
     return rt_run_embedding(context, job);
 }

@@ -45,6 +45,8 @@ static const retino_option embed_options[] = {
      "stress, mvu: the most steps or rounds", 300, 0, 1e9, NULL, "max_iter"},
     {"tolerance", RETINO_OPTION_REAL, FIELD(tolerance), "GAIN",
      "stress: stop when a step gains less", 1e-6, 0, 1, NULL, "eps"},
+    {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_scale_names,
+     .help = "learn a scale for each column, which distances then use, here and in apply"},
     {"impute", RETINO_OPTION_FLAG, FIELD(impute),
      .help = "give a missing value its column's mean, here and in apply"},
     {"affinity", RETINO_OPTION_CHOICE, FIELD(affinity), .choices = rt_affinity_names,
@@ -108,12 +110,13 @@ retino_status rt_check_embed_options(retino_context *context, const retino_embed
     if (options->gamma > 0 && options->affinity != RETINO_AFFINITY_RBF)
         return RT_FAIL(context, RETINO_BAD_OPTION, "--gamma goes with --affinity rbf");
     if (options->affinity == RETINO_AFFINITY_GIVEN &&
-        (options->distances || options->metric || options->impute))
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "--affinity given goes with none of --distances, --metric and --impute");
-    if (options->distances && options->impute)
-        return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "--impute needs rows of coordinates, not --distances");
+        (options->distances || options->metric || options->impute || options->scale))
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "--affinity given goes with none of --distances, --metric, --impute and --scale");
+    if (options->distances && (options->impute || options->scale))
+        return RT_FAIL(context, RETINO_BAD_OPTION, "%s needs rows of coordinates, not --distances",
+                       options->impute ? "--impute" : "--scale");
     if (options->distances && (options->metric || options->init == RETINO_INIT_VARIANCE))
         return RT_FAIL(context, RETINO_BAD_OPTION, "%s needs rows of coordinates, not --distances",
                        options->metric ? "--metric" : "--init variance");

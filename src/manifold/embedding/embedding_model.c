@@ -54,6 +54,16 @@ static bool find_facts(const retino_model *model, rt_embedding_model *view) {
            (model->name_count == 0 || model->name_count == view->columns);
 }
 
+static bool find_scale(const retino_model *model, rt_embedding_model *view) {
+    if (!rt_model_has(model, "scale"))
+        return true;
+    retino_shape list = rt_shape_1d(view->columns);
+    view->column_offset = rt_model_find(model, "column_offset", RETINO_FLOAT64, list);
+    view->column_factor = rt_model_find(model, "column_factor", RETINO_FLOAT64, list);
+    return all_finite(view->column_offset, view->columns) &&
+           all_finite(view->column_factor, view->columns);
+}
+
 static bool find_training(const retino_model *model, rt_embedding_model *view) {
     retino_shape shape = {0}, wanted = rt_shape_2d(view->rows, view->columns);
     bool is_graph = rt_model_text_is(model, "metric", "graph");
@@ -133,7 +143,7 @@ static retino_status find_method(retino_context *context, const retino_model *mo
 }
 
 static bool find_entries(const retino_model *model, rt_embedding_model *view) {
-    if (!find_facts(model, view))
+    if (!find_facts(model, view) || !find_scale(model, view))
         return false;
     if (view->placement == RT_PLACE_BY_COMPONENTS)
         return find_anchors(model, view->columns, &view->embedding);

@@ -18,6 +18,7 @@ typedef struct rt_embedding_model {
     retino_affinity affinity;
     double rate; /* of the rbf affinity */
     const double *laplacian_values;
+    const double *column_offset, *column_factor; /* of --scale; NULL without it */
     rt_placement placement;
     rt_embedding embedding; /* one point per row */
 

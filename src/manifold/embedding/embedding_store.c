@@ -1,5 +1,6 @@
 /* Writes an embedding into its model. */
 #include "core/labels.h"
+#include "core/matching/model_input.h"
 #include "core/shape.h"
 #include "manifold/embedding/embedding_model.h"
 #include "manifold/spectrum.h"
@@ -38,9 +39,9 @@ static void add_facts(retino_context *context, const rt_method *method, const rt
     for (int i = 0; i < embedding->spectrum_length; i++)
         embedding->spectrum[i] *= job->unit * job->unit;
     rt_add_spectrum(context, model, embedding->spectrum, embedding->spectrum_length);
-    rt_model_add_integer(
-        context, model, "dimension",
-        rt_estimate_dimension(embedding->spectrum, embedding->spectrum_length).value);
+    rt_dimension dimension = rt_estimate_dimension(embedding->spectrum, embedding->spectrum_length);
+    if (dimension.is_clear)
+        rt_model_add_integer(context, model, "dimension", dimension.value);
 }
 
 static void add_graph(retino_context *context, retino_model *model, const rt_graph *graph) {
@@ -116,6 +117,7 @@ retino_status rt_store_embedding(retino_context *context, const rt_method *metho
     if (job->embedding.anchors > 0)
         add_anchors(context, model, &job->embedding);
     rt_model_add_names(context, model, source->column_names, source->columns);
+    rt_store_column_choice(context, model, &source->choice, source->columns);
     if (source->label_count > 0)
         rt_model_add_labels(context, model, source->label_names, source->label_count,
                             table->labels.data, table->rows);

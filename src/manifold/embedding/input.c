@@ -1,10 +1,8 @@
 #include "manifold/embedding/input.h"
 
-#include "core/gaps.h"
-#include "core/shape.h"
 #include "core/types.h"
 #include "manifold/distance_matrix.h"
-#include "manifold/embedding/mending.h"
+#include "manifold/embedding/preparation.h"
 #include "manifold/known_pairs.h"
 #include "manifold/methods/methods.h"
 #include "manifold/methods/stress_inputs.h"
@@ -60,33 +58,6 @@ static retino_status check_matrix_names(retino_context *context, const reader *s
                                source->name, name, row, column);
         break;
     }
-    return RETINO_OK;
-}
-
-/* A column with no value at all becomes zeros, which add nothing to a distance. */
-static retino_status impute(retino_context *context, const reader *self) {
-    const retino_source *source = self->source;
-    retino_model *model = self->job->model;
-    int64_t columns = source->columns;
-    double *line = RT_NEW(context, self->job->arena, double, columns);
-    double *counts = RT_NEW(context, self->job->arena, double, columns);
-    double *means =
-        rt_model_add(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, rt_shape_1d(columns));
-    rt_model_add_integer(context, model, "imputes", 1);
-    RT_CHECK(self->job->arena->status);
-    RT_CHECK(model->arena.status);
-    for (int64_t row = 0; row < self->input->table.rows; row++) {
-        rt_to_doubles(source->type,
-                      (char *)self->input->table.values.data + row * rt_source_row_bytes(source),
-                      columns, line);
-        for (int64_t i = 0; i < columns; i++)
-            if (isfinite(line[i]))
-                means[i] += (line[i] - means[i]) / ++counts[i];
-    }
-    int64_t filled = rt_fill_gaps(source->type, self->input->table.values.data,
-                                  self->input->table.rows, columns, means);
-    rt_note(context, RETINO_NOTE, "%s: gave %" PRId64 " missing value%s the column's mean",
-            source->name, filled, rt_plural(filled));
     return RETINO_OK;
 }
 
@@ -189,19 +160,18 @@ retino_status rt_read_input(retino_context *context, retino_source *source, cons
     if (rows < 2)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " row%s; an embedding needs 2",
                        source->name, rows, rt_plural(rows));
+    input->names = rt_name_points(source, &input->table, is_square);
     if (input->points.known.start)
         return RETINO_OK;
     if (is_square) {
         RT_CHECK(rt_require_square(context, source, rows));
         RT_CHECK(check_matrix_names(context, &self));
     } else {
-        RT_CHECK(rt_mend_table(context, source, &input->table));
+        RT_CHECK(rt_prepare_table(context, source, job, &input->table, &input->type));
     }
-    if (options->impute)
-        RT_CHECK(impute(context, &self));
     if (options->weights)
-        RT_CHECK(
-            rt_read_pair_weights(context, job->arena, options->weights, rows, &input->weights));
+        RT_CHECK(rt_read_pair_weights(context, job->arena, options->weights, input->names,
+                                      &input->weights));
     if (options->weights && is_square)
         RT_CHECK(blank_unweighted(context, input));
     retino_source as_read = *source;

@@ -7,6 +7,7 @@
 typedef struct rt_embed_input {
     rt_table table;   /* has only the labels where the points are a sparse graph */
     retino_type type; /* of the table */
+    rt_row_names names;
     rt_points points;
     const double *gapped; /* the distance matrix as given, when it has gaps */
     double *weights;
@@ -17,7 +18,8 @@ typedef struct rt_embed_input {
  * caller. */
 void rt_begin_input(const retino_embed_options *options, rt_embed_input *input);
 
-/* `method` is NULL where only neighbours are wanted. The job's model gets the means that fill gaps.
+/* `method` is NULL where only neighbours are wanted. The job's model gets what prepares new rows
+ * alike.
  */
 retino_status rt_read_input(retino_context *context, retino_source *source, const rt_method *method,
                             const rt_embed_job *job, rt_embed_input *input);

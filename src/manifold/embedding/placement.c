@@ -32,6 +32,8 @@ static retino_status prepare_row(retino_context *context, placement *self, const
         rt_gather(self->line, self->order, model->columns, sizeof(double), NULL, values);
         input.column_names = self->names;
     }
+    for (int64_t i = 0; model->column_factor && i < model->columns; i++)
+        values[i] = (values[i] - model->column_offset[i]) * model->column_factor[i];
     points.dims = model->columns;
     RT_CHECK(rt_prepare_row(context, &points, &input, first + place, values));
     for (int64_t i = 0; i < self->placer.points.dims; i++)

@@ -2,6 +2,7 @@
 #ifndef RT_MANIFOLD_METHODS_METHOD_H
 #define RT_MANIFOLD_METHODS_METHOD_H
 
+#include "core/matching/row_names.h"
 #include "core/model.h"
 #include "manifold/neighbour_graph.h"
 #include "manifold/points.h"
@@ -21,6 +22,7 @@ typedef struct rt_job_rows {
     double *weights;         /* of the pairs, as given; may be NULL */
     const double *gapped;    /* the distance matrix as given, when it has gaps */
     const int32_t *first_of; /* for each row, the first that equals it */
+    rt_row_names names;
 } rt_job_rows;
 
 typedef struct rt_embed_job {

@@ -6,11 +6,57 @@
 
 #include <string.h>
 
+rt_row_names rt_name_points(const retino_source *source, const rt_table *table, bool is_square) {
+    static const char *const headers[] = {""};
+    if (is_square && source->label_count == 0 && source->column_names &&
+        source->columns == table->rows)
+        return (rt_row_names){source->name, table->rows, 1, headers, source->column_names};
+    return rt_names_in_table(source, table);
+}
+
+/* Rows and columns are each matched with the points by name. Where only one of them has names, the
+ * other is in the same order. */
+static retino_status order_square(retino_context *context, const retino_source *source,
+                                  rt_row_names points, rt_table *table) {
+    int32_t *rows, *columns = NULL;
+    int64_t count = points.rows;
+    rt_row_names top = {source->name, count, source->column_names != NULL, (const char *[]){""},
+                        source->column_names},
+                 side = rt_name_points(source, table, true);
+    RT_CHECK(rt_match_rows(context, &table->arena, points, side, &rows));
+    if (source->label_count > 0)
+        RT_CHECK(rt_match_rows(context, &table->arena, side, top, &columns));
+    if (!rows && !columns)
+        return RETINO_OK;
+
+    rt_buffer ordered = {0};
+    size_t size = retino_type_size(source->type);
+    RT_CHECK(rt_buffer_reserve(context, &ordered, count, count, size));
+    for (int64_t i = 0; i < count * count; i++) {
+        int64_t row = rows ? rows[i / count] : i / count,
+                point = rows ? rows[i % count] : i % count;
+        memcpy((char *)ordered.data + i * size,
+               (char *)table->values.data +
+                   (row * count + (columns ? columns[point] : point)) * size,
+               size);
+    }
+    rt_buffer_free(&table->values);
+    table->values = ordered;
+    return RETINO_OK;
+}
+
+/* A row for each point, and for 0 `columns` a column for each too. */
 static retino_status read_matrix(retino_context *context, rt_arena *arena, retino_source *source,
-                                 int64_t rows, int64_t columns, rt_points *matrix) {
+                                 rt_row_names points, int64_t columns, rt_points *matrix) {
     retino_status status;
     rt_table table = {0};
+    int64_t rows = points.rows;
     RT_TRY(rt_table_read(context, source, &table));
+    if (columns > 0)
+        RT_TRY(rt_align_table(context, points, source, &table));
+    else if (table.rows == rows && source->columns == rows)
+        RT_TRY(order_square(context, source, points, &table));
+    columns = columns > 0 ? columns : rows;
     if (table.rows != rows || source->columns != columns)
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s holds %" PRId64 " x %" PRId64 " numbers, but %" PRId64 " x %" PRId64
@@ -24,9 +70,10 @@ cleanup:
 }
 
 retino_status rt_read_pair_weights(retino_context *context, rt_arena *arena, retino_source *source,
-                                   int64_t count, double **weights) {
+                                   rt_row_names points, double **weights) {
     rt_points matrix;
-    RT_CHECK(read_matrix(context, arena, source, count, count, &matrix));
+    int64_t count = points.rows;
+    RT_CHECK(read_matrix(context, arena, source, points, 0, &matrix));
     RT_CHECK(rt_make_symmetric(context, source, &matrix, "weight"));
     for (int64_t i = 0; i < count * count; i++)
         if (matrix.values[i] < 0)
@@ -76,7 +123,7 @@ static retino_status choose_start(retino_context *context, const rt_points *poin
     int64_t dims = options->dims, size = points->count * dims;
     if (options->start) {
         rt_points given;
-        RT_CHECK(read_matrix(context, job->arena, options->start, points->count, dims, &given));
+        RT_CHECK(read_matrix(context, job->arena, options->start, job->rows->names, dims, &given));
         for (int64_t i = 0; i < size; i++)
             given.values[i] *= given.unit / points->unit;
         *start = given.values;

@@ -10,6 +10,9 @@ retino_status rt_read_stress_inputs(retino_context *context, rt_embed_job *job);
 
 /* Reads and checks count x count. */
 retino_status rt_read_pair_weights(retino_context *context, rt_arena *arena, retino_source *source,
-                                   int64_t count, double **weights);
+                                   rt_row_names points, double **weights);
+
+/* The rows' labels, or for a square without them its columns' names. */
+rt_row_names rt_name_points(const retino_source *source, const rt_table *table, bool is_square);
 
 #endif

@@ -69,7 +69,7 @@ retino_status retino_draw_strips(retino_context *context, const retino_strip *st
         return RT_FAIL(context, RETINO_BAD_OPTION, "a picture holds 1 to %d strips and images",
                        MOST_IMAGES);
     rt_output output;
-    retino_status status = rt_output_open(context, path, &output);
+    retino_status status = rt_output_open(context, path, rt_kind_of_figure(path), &output);
     if (status != RETINO_OK)
         return rt_output_close(context, &output, status);
     rt_canvas canvas;

@@ -1,20 +1,20 @@
 #include "stats/spoilt/bodies.h"
 
 #include "core/pool.h"
+#include "core/sources/fill_values.h"
 #include "core/types.h"
 
 #define STRIP 64
 #define QUARTILES_APART 1.349 /* in deviations of a normal distribution */
 #define TIED_SHARE 0.25       /* of a column at its median, from which quartiles mean little */
 #define WIDEST_TIED 1000      /* times the typical spread */
-#define LEAST_HUGE_CODE 1e20  /* netCDF, GRIB and GDAL fill with numbers from here up */
 
 bool rt_is_fill_code(double value) {
     /* In rising order, and of either sign. */
     static const float codes[] = {99.99F, 999,   999.9F, 999.99F, 9999,    9999.9F, 32767,
                                   32768,  65535, 99999,  999999,  9999999, 0x1p31F, 0x1p32F};
     double size = fabs(value);
-    if (size >= LEAST_HUGE_CODE)
+    if (size >= RT_LEAST_HUGE_FILL)
         return true;
     for (int i = 0; i < RT_COUNT_OF(codes) && (float)size >= codes[i]; i++)
         if ((float)size == codes[i])

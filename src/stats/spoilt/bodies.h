@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define RT_LEAST_REMOTE 6 /* nothing nearer than so many spreads is ever spoilt */
+
 typedef struct rt_body {
     double centre, spread; /* the median, and about a standard deviation; the spread is over 0 */
 } rt_body;

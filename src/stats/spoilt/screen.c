@@ -70,6 +70,7 @@ retino_status rt_screened_source(retino_context *context, const rt_spoilt *spoil
                  ? rt_source_follow(context, base, spoilt->source, type, &spoilt->source->row_shape)
                  : rt_source_describe(context, base, type, moments->sample.count,
                                       &(retino_shape){1, {moments->columns}});
+    base->missing = rt_fill_values(spoilt);
 cleanup:
     return rt_source_deliver(status, base, source);
 }
@@ -81,22 +82,24 @@ retino_status rt_screen_for_fit(retino_context *context, rt_spoilt *spoilt, bool
     if (!rt_is_spoilt(spoilt))
         return RETINO_OK;
     const retino_moments *moments = spoilt->moments;
-    bool is_harmless = spoilt->found.rows + spoilt->found.cells == 1 &&
+    bool is_harmless = spoilt->found.fills == 0 && spoilt->found.rows + spoilt->found.cells == 1 &&
                        pow(rt_worst_remoteness(spoilt), 2) < HARMLESS * (double)moments->rows;
-    if (spoilt->is_partial && (needs_order || is_harmless)) {
-        rt_warn_of_spoilt(context, spoilt,
-                          "such values were left in, as the rows cannot be read again; fit a file "
-                          "or a whole array to have them left out");
+    if (spoilt->is_partial && is_harmless) {
+        rt_warn_of_spoilt(context, spoilt, "it is too small to matter, and was left in");
         return RETINO_OK;
     }
-    char outcome[256] = "such values count as missing";
+    rt_warn_of_spoilt(context, spoilt, "such values count as missing");
+    if (spoilt->is_partial && needs_order)
+        return RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s has spoilt values, and cannot be read again to leave them out; save it "
+                       "to a file, or name them with --missing",
+                       moments->name);
     if (spoilt->is_partial)
-        snprintf(outcome, sizeof outcome,
-                 "such values count as missing, but as the rows cannot be read again, only a "
-                 "sample of %" PRId64 " of the %" PRId64
-                 " was used; fit a file or a whole array to use them all",
-                 moments->sample.count, moments->rows);
-    rt_warn_of_spoilt(context, spoilt, outcome);
+        rt_note(context, RETINO_WARNING,
+                "%s cannot be read again without its spoilt values, so only a sample of %" PRId64
+                " of the %" PRId64 " rows was used; to use them all, fit a file or a whole array, "
+                "or name the values with --missing",
+                moments->name, moments->sample.count, moments->rows);
     return rt_screened_source(context, spoilt, screened);
 }
 
@@ -118,6 +121,7 @@ static retino_status read_watched(retino_context *context, retino_source *source
                                        source->columns, &part));
     part->rows_from = self->input;
     part->choice = source->choice;
+    part->missing = self->input->missing;
     part->name = source->name;
     part->column_names = source->column_names;
     /* The progress through one block would hide the reader's own. */

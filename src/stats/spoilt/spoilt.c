@@ -2,19 +2,16 @@
 
 #include "core/random.h"
 #include "core/types.h"
+#include "stats/spoilt/fill_search.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#define LEAST_ROWS 12     /* fewer have no bulk to stand out from */
-#define GLANCE_ROWS 48    /* enough to clear most tables, in about a microsecond a column */
-#define BODY_ROWS 400     /* give a spread to within about 6% */
-#define FILL_BREAK 2      /* a fill value is so many times as remote as any other in its column */
-#define FILL_REPEATS 3    /* in one column, which chance does not explain */
-#define FILL_COLUMNS 0.05 /* or once each in this share of the columns */
-#define FILL_RIVALS 4     /* and in so many times more than come near it with other values */
-#define MOST_CODES 32
-#define HIDDEN_ROW 3 /* the ranges over the sample's, in half the columns, that suggest a row */
+#define LEAST_ROWS 12  /* fewer have no bulk to stand out from */
+#define GLANCE_ROWS 48 /* enough to clear most tables, in about a microsecond a column */
+#define BODY_ROWS 400  /* give a spread to within about 6% */
+#define HIDDEN_ROW 3   /* the ranges over the sample's, in half the columns, that suggest a row */
 #define SURE_REMOTENESS 1e4 /* the other rows then fill less than a pixel of a plot */
 
 static double most_remote_end(const rt_spoilt *self, int64_t column) {
@@ -38,7 +35,7 @@ static bool has_remote_end(const rt_spoilt *self) {
 /* What the sample shows of a column. */
 typedef struct reach {
     double end;
-    double all, others; /* the greatest remoteness, with and without values equal to the end */
+    double all; /* the greatest remoteness */
     int64_t ends;
 } reach;
 
@@ -52,49 +49,8 @@ static void measure_reaches(const rt_spoilt *self, double *line, reach *reaches)
             reach *own = &reaches[column];
             double remoteness = rt_remoteness(self->fences.bodies[column], line[column]);
             own->all = RT_MAX(remoteness, own->all);
-            if (line[column] == own->end)
-                own->ends++;
-            else
-                own->others = RT_MAX(remoteness, own->others);
+            own->ends += line[column] == own->end;
         }
-    }
-}
-
-/* A code is a fill value where it stands apart in most of the columns that end in it. A signal that
- * is clipped at such a code comes close to it too. */
-static void find_fills(rt_spoilt *self, const reach *reaches) {
-    struct {
-        double value, columns, apart, remoteness; /* the last is summed over the columns */
-        bool repeats;
-    } codes[MOST_CODES] = {0};
-    rt_fences *fences = &self->fences;
-    int count = 0;
-    for (int64_t column = 0; column < fences->columns; column++) {
-        const reach *own = &reaches[column];
-        double remoteness = rt_remoteness(fences->bodies[column], own->end);
-        int i = 0;
-        if (!rt_is_fill_code(own->end) || remoteness == 0)
-            continue;
-        while (i < count && codes[i].value != own->end)
-            i++;
-        if (i == MOST_CODES)
-            continue;
-        count = RT_MAX(count, i + 1);
-        bool is_apart = remoteness >= fmax(RT_LEAST_REMOTE, FILL_BREAK * own->others);
-        codes[i].value = own->end;
-        codes[i].columns++;
-        codes[i].remoteness += remoteness;
-        codes[i].apart += is_apart;
-        codes[i].repeats |= is_apart && own->ends >= FILL_REPEATS;
-    }
-    double many = fmax(FILL_COLUMNS * (double)fences->columns, 2);
-    for (int i = 0; i < count && fences->fill_count < RT_MOST_FILLS; i++) {
-        double rivals = 0, bar = codes[i].remoteness / codes[i].columns / FILL_BREAK;
-        for (int64_t column = 0; column < fences->columns; column++)
-            rivals += reaches[column].others > bar;
-        bool is_widespread = codes[i].apart >= fmax(many, FILL_RIVALS * rivals);
-        if (2 * codes[i].apart > codes[i].columns && (codes[i].repeats || is_widespread))
-            fences->fills[fences->fill_count++] = codes[i].value;
     }
 }
 
@@ -158,7 +114,10 @@ static retino_status survey_sample(retino_context *context, rt_spoilt *self, dou
     RT_CHECK(self->arena.status);
     RT_CHECK(number_sample(context, self));
     measure_reaches(self, line, reaches);
-    find_fills(self, reaches);
+    if (!moments->missing)
+        RT_CHECK(rt_find_fill_values(
+            context, &self->arena, moments, self->sample, self->fences.bodies,
+            self->source ? &self->source->choice : &(rt_column_choice){0}, &self->fences.fills));
     for (int64_t row = 0; row < moments->sample.count; row++) {
         RT_CHECK(rt_poll(context));
         rt_to_doubles(moments->type, self->sample[row], moments->columns, line);
@@ -208,7 +167,8 @@ retino_status rt_find_spoilt(retino_context *context, rt_spoilt *spoilt) {
     const retino_moments *moments = spoilt->moments;
     int64_t sampled = moments->sample.count, columns = moments->columns;
     /* A byte has no room to lie far out, and no value to spare for a code. */
-    if (sampled < LEAST_ROWS || rt_is_bytes(moments->type))
+    if (sampled < LEAST_ROWS || rt_is_bytes(moments->type) ||
+        (moments->missing && moments->missing->is_stated && moments->missing->count == 0))
         return RETINO_OK;
     rt_body *bodies = RT_NEW(context, &spoilt->arena, rt_body, columns);
     double *line = RT_NEW(context, &spoilt->arena, double, columns);
@@ -231,11 +191,6 @@ retino_status rt_find_spoilt(retino_context *context, rt_spoilt *spoilt) {
 
 double rt_worst_remoteness(const rt_spoilt *spoilt) {
     return fmax(spoilt->found.worst_rows[0].remoteness, spoilt->found.worst_cell.remoteness);
-}
-
-bool rt_is_surely_spoilt(const rt_spoilt *spoilt) {
-    return rt_is_spoilt(spoilt) &&
-           (spoilt->found.has_fills || rt_worst_remoteness(spoilt) >= SURE_REMOTENESS);
 }
 
 /* Both as the user's input numbers them. */
@@ -269,32 +224,77 @@ static void warn_of_rows(retino_context *context, const rt_spoilt *spoilt, const
             spoilt->fences.bodies[worst->column].centre, outcome);
 }
 
-static void warn_of_cells(retino_context *context, const rt_spoilt *spoilt, const char *outcome) {
-    const rt_cell *worst = &spoilt->found.worst_cell;
-    int64_t count = spoilt->found.cells;
+typedef struct cell_text {
+    char text[256];
+} cell_text;
+
+static cell_text describe_cell(const rt_spoilt *spoilt, const rt_cell *cell) {
+    cell_text out;
     char row[40] = "";
-    if (worst->row >= 0)
-        snprintf(row, sizeof row, "row %" PRId64 ", ", name_row(spoilt, worst->row));
-    rt_note(context, RETINO_WARNING,
-            "%s: %s%" PRId64 " value%s look%s like %s: %s%s, counting from 0, holds %g, where "
-            "about %.3g is usual; %s",
+    if (cell->row >= 0)
+        snprintf(row, sizeof row, "row %" PRId64 ", ", name_row(spoilt, cell->row));
+    snprintf(out.text, sizeof out.text,
+             "%s%s, counting from 0, holds %g, where about %.3g is usual", row,
+             name_column(spoilt, cell->column).text, cell->value,
+             spoilt->fences.bodies[cell->column].centre);
+    return out;
+}
+
+static void warn_of_fills(retino_context *context, const rt_spoilt *spoilt) {
+    int64_t count = spoilt->found.fills;
+    rt_note(
+        context, RETINO_WARNING,
+        "%s: %s%" PRId64
+        " value%s look%s like %s: %s; such values count as missing, unless you give --missing none",
+        spoilt->moments->name, spoilt->is_partial ? "at least " : "", count, rt_plural(count),
+        count == 1 ? "s" : "", count == 1 ? "a fill value" : "fill values",
+        describe_cell(spoilt, &spoilt->found.worst_fill).text);
+}
+
+static void warn_of_cells(retino_context *context, const rt_spoilt *spoilt, const char *outcome) {
+    int64_t count = spoilt->found.cells;
+    rt_note(context, RETINO_WARNING, "%s: %s%" PRId64 " value%s look%s like %s: %s; %s",
             spoilt->moments->name, spoilt->is_partial ? "at least " : "", count, rt_plural(count),
-            count == 1 ? "s" : "", count == 1 ? "a spike or a fill value" : "spikes or fill values",
-            row, name_column(spoilt, worst->column).text, worst->value,
-            spoilt->fences.bodies[worst->column].centre, outcome);
+            count == 1 ? "s" : "", count == 1 ? "a spike" : "spikes",
+            describe_cell(spoilt, &spoilt->found.worst_cell).text, outcome);
 }
 
 void rt_warn_of_spoilt(retino_context *context, const rt_spoilt *spoilt, const char *outcome) {
+    if (spoilt->found.fills > 0)
+        warn_of_fills(context, spoilt);
     if (spoilt->found.rows > 0)
         warn_of_rows(context, spoilt, outcome);
     if (spoilt->found.cells > 0)
         warn_of_cells(context, spoilt, outcome);
 }
 
-retino_status rt_name_spoilt(retino_context *context, rt_spoilt spoilt, const char *outcome) {
+retino_status rt_examine_outliers(retino_context *context, rt_spoilt *spoilt) {
+    const rt_findings *found = &spoilt->found;
+    const retino_missing *settled = spoilt->moments->missing;
+    RT_CHECK(rt_find_spoilt(context, spoilt));
+    if (rt_worst_remoteness(spoilt) >= SURE_REMOTENESS && !(settled && settled->is_stated)) {
+        const rt_cell *worst = found->worst_rows[0].remoteness > found->worst_cell.remoteness
+                                   ? found->worst_rows
+                                   : &found->worst_cell;
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "%s: %s, and would leave nothing else to be seen; if it is no reading, drop the row or "
+            "name the value with --missing, and if it is real, give --missing none",
+            spoilt->moments->name, describe_cell(spoilt, worst).text);
+    }
+    rt_warn_of_spoilt(context, spoilt, "such values may be true outliers, so they were kept");
+    return RETINO_OK;
+}
+
+retino_status retino_moments_find_missing(retino_context *context, const retino_moments *moments,
+                                          uint8_t *columns, retino_missing *missing) {
+    rt_spoilt spoilt = {.moments = moments};
     retino_status status = rt_find_spoilt(context, &spoilt);
-    if (status == RETINO_OK)
-        rt_warn_of_spoilt(context, &spoilt, outcome);
+    *missing = status == RETINO_OK ? spoilt.fences.fills : (retino_missing){0};
+    if (missing->count > 0) {
+        missing->columns = memcpy(columns, missing->columns, (size_t)moments->columns);
+        warn_of_fills(context, &spoilt);
+    }
     rt_arena_free(&spoilt.arena);
     return status;
 }

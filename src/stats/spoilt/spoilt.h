@@ -22,26 +22,29 @@ typedef struct rt_spoilt {
     int64_t *sample_rows; /* the number of each, in rising order; -1 where it is not known */
 } rt_spoilt;
 
-/* The caller frees the arena whatever this returns. */
+/* Fill values are looked for unless the moments' are settled, and nothing is if the user has said
+ * that there are none. The caller frees the arena whatever this returns. */
 retino_status rt_find_spoilt(retino_context *context, rt_spoilt *spoilt);
 
 static inline bool rt_is_spoilt(const rt_spoilt *spoilt) {
-    return spoilt->found.rows > 0 || spoilt->found.cells > 0;
+    return spoilt->found.rows > 0 || spoilt->found.cells > 0 || spoilt->found.fills > 0;
 }
 
 /* The most remote of the spoilt values, in spreads. */
 double rt_worst_remoteness(const rt_spoilt *spoilt);
 
-/* Whether the values are beyond what an honest outlier could be. Methods that place rows must show
- * an outlier where it lies, so they mend only these. */
-bool rt_is_surely_spoilt(const rt_spoilt *spoilt);
+/* The table's fill values: those that were found, or else those that were settled before. May be
+ * NULL. */
+static inline const retino_missing *rt_fill_values(const rt_spoilt *spoilt) {
+    return spoilt->fences.fills.count > 0 ? &spoilt->fences.fills : spoilt->moments->missing;
+}
 
-#define RT_KEPT_AS_OUTLIERS "such values may be true outliers, so they were kept"
-
-/* Names the rows and values, if there are any. `outcome` says what becomes of them. */
+/* Names the rows and values, if there are any. `outcome` says what becomes of those that are no
+ * fill values. */
 void rt_warn_of_spoilt(retino_context *context, const rt_spoilt *spoilt, const char *outcome);
 
-/* Finds and names them, for a caller that does no more. */
-retino_status rt_name_spoilt(retino_context *context, rt_spoilt spoilt, const char *outcome);
+/* Finds and names them, for a method that must show an outlier where it lies, and so changes only
+ * fill values. It fails on a value so far out that the result would show nothing else. */
+retino_status rt_examine_outliers(retino_context *context, rt_spoilt *spoilt);
 
 #endif

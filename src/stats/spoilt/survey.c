@@ -1,5 +1,7 @@
 #include "stats/spoilt/survey.h"
 
+#include "core/sources/fill_values.h"
+
 /* Remoteness is counted in bins of a quarter of an octave, from 1/4 to 2^30 spreads. */
 #define BINS 128
 #define BINS_PER_OCTAVE 4
@@ -13,7 +15,6 @@
 #define LEAST_ROW 8   /* spreads, which an eighth of the row's cells must reach */
 #define ROW_PARTS 8
 #define MOST_SHARE 0.1 /* more than this beyond a break are a second population */
-#define LEAST_FILL 4   /* spreads; in a column that comes nearer, a fill value may be a reading */
 
 typedef struct tally {
     int64_t count;
@@ -25,7 +26,8 @@ struct rt_survey {
     double *scratch;
     int64_t rows[BINS];
     /* By the bin of the row, as which rows are spoilt is known only at the end. */
-    tally cells[BINS][BINS], fills[BINS];
+    tally cells[BINS][BINS];
+    tally fills;
     rt_cell first_rows[BINS][RT_NAMED_ROWS];
 };
 
@@ -46,24 +48,12 @@ static double bin_start(int bin) {
                       : INFINITY;
 }
 
-static bool is_fill(const rt_fences *fences, int64_t column, double value) {
-    for (int i = 0; i < fences->fill_count; i++)
-        if (value == fences->fills[i])
-            return rt_remoteness(fences->bodies[column], value) >= LEAST_FILL;
-    return false;
-}
-
-/* A spike or two do not make a row remote. Fill values count only when they are most of it. */
+/* A spike or two do not make a row remote. */
 static double row_remoteness(const rt_fences *fences, const double *values, double *scratch) {
-    int64_t count = 0, fills = 0;
-    for (int64_t column = 0; column < fences->columns; column++) {
-        if (is_fill(fences, column, values[column]))
-            fills++;
-        else if (!isnan(values[column]))
+    int64_t count = 0;
+    for (int64_t column = 0; column < fences->columns; column++)
+        if (!isnan(values[column]) && !rt_is_missing(&fences->fills, column, values[column]))
             scratch[count++] = rt_remoteness(fences->bodies[column], values[column]);
-    }
-    if (fills > 1 && fills >= ROW_PARTS * count)
-        return bin_start(BINS - 1);
     return count > 1 ? rt_select(scratch, count, count - RT_MAX(count / ROW_PARTS, 2)) : 0;
 }
 
@@ -79,17 +69,16 @@ rt_survey *rt_survey_new(retino_context *context, rt_arena *arena, rt_fences *fe
 
 static void add_tally(tally *sum, int64_t count, rt_cell worst) {
     sum->count += count;
-    if (worst.remoteness > sum->worst.remoteness)
+    if (count > 0 && (sum->count == count || worst.remoteness > sum->worst.remoteness))
         sum->worst = worst;
 }
 
 static rt_cell count_cell(rt_survey *survey, int row_bin, int64_t row, int64_t column,
                           double value) {
     rt_cell cell = {row, column, value, rt_remoteness(survey->fences->bodies[column], value)};
-    add_tally(is_fill(survey->fences, column, value)
-                  ? &survey->fills[row_bin]
-                  : &survey->cells[row_bin][bin_of(cell.remoteness)],
-              1, cell);
+    bool is_fill = rt_is_missing(&survey->fences->fills, column, value);
+    add_tally(is_fill ? &survey->fills : &survey->cells[row_bin][bin_of(cell.remoteness)], 1, cell);
+    cell.remoteness *= !is_fill;
     return cell;
 }
 
@@ -142,7 +131,7 @@ static int find_break(const int64_t *counts, double least) {
 }
 
 rt_findings rt_survey_finish(const rt_survey *survey) {
-    rt_findings found = {0};
+    rt_findings found = {.fills = survey->fills.count, .worst_fill = survey->fills.worst};
     int row_break = find_break(survey->rows, LEAST_ROW);
     for (int bin = BINS - 1; bin >= row_break; found.rows += survey->rows[bin--])
         for (int64_t i = 0; i < survey->rows[bin] && found.rows + i < RT_NAMED_ROWS; i++)
@@ -150,12 +139,9 @@ rt_findings rt_survey_finish(const rt_survey *survey) {
 
     int64_t counts[BINS] = {0};
     tally spoilt = {0};
-    for (int row_bin = 0; row_bin < row_break; row_bin++) {
-        add_tally(&spoilt, survey->fills[row_bin].count, survey->fills[row_bin].worst);
+    for (int row_bin = 0; row_bin < row_break; row_bin++)
         for (int bin = 0; bin < BINS; bin++)
             counts[bin] += survey->cells[row_bin][bin].count;
-    }
-    found.has_fills = survey->fences->fill_count > 0;
     int cell_break = find_break(counts, LEAST_CELL);
     for (int row_bin = 0; row_bin < row_break; row_bin++)
         for (int bin = cell_break; bin < BINS; bin++)
@@ -171,7 +157,7 @@ rt_findings rt_survey_finish(const rt_survey *survey) {
 void rt_blank_spoilt(const rt_fences *fences, double *values, double *scratch) {
     bool is_whole = isfinite(fences->row) && row_remoteness(fences, values, scratch) >= fences->row;
     for (int64_t column = 0; column < fences->columns; column++)
-        if (is_whole || is_fill(fences, column, values[column]) ||
+        if (is_whole || rt_is_missing(&fences->fills, column, values[column]) ||
             rt_remoteness(fences->bodies[column], values[column]) >= fences->cell)
             values[column] = NAN;
 }

@@ -7,8 +7,6 @@
 #include "numeric/ranking.h"
 #include "stats/spoilt/bodies.h"
 
-#define RT_LEAST_REMOTE 6 /* nothing nearer than so many spreads is ever spoilt */
-#define RT_MOST_FILLS 4
 #define RT_NAMED_ROWS 5
 
 /* What counts as spoilt. */
@@ -16,8 +14,7 @@ typedef struct rt_fences {
     int64_t columns;
     rt_body *bodies;
     double row, cell; /* the remoteness from which each is spoilt; may be infinite */
-    int fill_count;
-    double fills[RT_MOST_FILLS];
+    retino_missing fills;
 } rt_fences;
 
 typedef struct rt_cell {
@@ -28,7 +25,8 @@ typedef struct rt_cell {
 typedef struct rt_findings {
     int64_t rows, cells;                           /* the cells are those outside the spoilt rows */
     rt_cell worst_rows[RT_NAMED_ROWS], worst_cell; /* a row is given by its most remote cell */
-    bool has_fills;
+    int64_t fills; /* the fill values, which count as gaps and are in neither of those */
+    rt_cell worst_fill;
 } rt_findings;
 
 typedef struct rt_survey rt_survey;
