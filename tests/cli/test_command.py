@@ -78,7 +78,8 @@ def snapshot():
 def test_a_write_that_runs_out_of_room_loses_nothing(line):
     fit(smooth_fields(100, 9, 9))
     np.save("old.npy", np.eye(3))
-    retino("info", "model.retino", "--positions", "old.csv")
+    if line.endswith("old.csv"):
+        retino(*line.split())
     before = snapshot()
     message = refused(
         *line.split(), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64))

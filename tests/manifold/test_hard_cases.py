@@ -182,4 +182,7 @@ def test_names_carry_through():
     pd.read_csv("roads.csv", index_col=0)[names[::-1]].to_csv("turned.csv")
     retino("apply", "model.retino", "turned.csv", "-o", "again.csv")
     assert Path("again.csv").read_text() == Path("map.csv").read_text()
-    assert "same order" in refused("embed", "turned.csv", "-o", "x.csv", *options)
+    with open("turned.csv", "a") as file:
+        file.write("Total,1,2,3,4\n")
+    retino("embed", "turned.csv", "-o", "turned-map.csv", *options)
+    assert Path("turned-map.csv").read_text() == Path("map.csv").read_text()

@@ -207,7 +207,9 @@ static const char *find_total(const text_table *self) {
 
 /* Takes a total off the block, if the file ends with it. The block's records go stale. */
 static retino_status leave_out_total(retino_context *context, text_table *self) {
-    const char *label = self->holds_distances ? NULL : find_total(self);
+    /* Among distances, only the row after a whole square can be one. */
+    bool is_extra = self->base.position + self->rows == self->base.columns + 1;
+    const char *label = self->holds_distances && !is_extra ? NULL : find_total(self);
     int64_t line = ((const rt_record *)self->records.data)[self->rows - 1].line;
     rt_record next;
     if (!label)

@@ -116,7 +116,7 @@ retino_status rt_store_embedding(retino_context *context, const rt_method *metho
                           rt_shape_1d(table->rows), point_of);
     if (job->embedding.anchors > 0)
         add_anchors(context, model, &job->embedding);
-    rt_model_add_names(context, model, source->column_names, source->columns);
+    rt_model_add_names(context, model, input->column_names, source->columns);
     rt_store_column_choice(context, model, &source->choice, source->columns);
     if (source->label_count > 0)
         rt_model_add_labels(context, model, source->label_names, source->label_count,

@@ -1,5 +1,6 @@
 #include "manifold/embedding/input.h"
 
+#include "core/names.h"
 #include "core/types.h"
 #include "manifold/distance_matrix.h"
 #include "manifold/embedding/preparation.h"
@@ -40,25 +41,58 @@ static retino_status check_size(retino_context *context, const reader *self, int
                : RETINO_OK;
 }
 
-/* Row names that are the column names in another order would pair the wrong points. */
-static retino_status check_matrix_names(retino_context *context, const reader *self) {
+static retino_status reorder_columns(retino_context *context, const reader *self,
+                                     const int32_t *order) {
+    rt_table *table = &self->input->table;
+    size_t size = retino_type_size(self->source->type), count = (size_t)table->rows;
+    char *line = rt_allocate(context, self->job->arena, table->rows, 1, size),
+         *row = table->values.data;
+    const char **names = RT_NEW(context, self->job->arena, const char *, table->rows);
+    RT_CHECK(self->job->arena->status);
+    for (size_t point = 0; point < count; point++, row += count * size) {
+        names[point] = self->source->column_names[order[point]];
+        memcpy(line, row, count * size);
+        for (size_t column = 0; column < count; column++)
+            memcpy(row + column * size, line + (size_t)order[column] * size, size);
+    }
+    self->input->column_names = names;
+    return RETINO_OK;
+}
+
+/* Names that are only spelt otherwise, as R does in a header, are in order. */
+static retino_status find_misplaced_name(retino_context *context, const reader *self,
+                                         bool *is_found) {
     const retino_source *source = self->source;
     const char *const *labels = self->input->table.labels.data;
-    if (!source->column_names || source->label_count == 0)
-        return RETINO_OK;
+    rt_name_index index;
+    RT_CHECK(
+        rt_index_names(context, self->job->arena, source->column_names, source->columns, &index));
     for (int64_t row = 0; row < self->input->table.rows; row++) {
         const char *name = labels[row * source->label_count];
-        if (strcmp(name, source->column_names[row]) == 0)
-            continue;
-        for (int64_t column = 0; column < source->columns; column++)
-            if (strcmp(name, source->column_names[column]) == 0)
-                return RT_FAIL(context, RETINO_BAD_INPUT,
-                               "%s: '%.80s' names row %" PRId64 " but column %" PRId64
-                               "; put rows and columns in the same order",
-                               source->name, name, row, column);
-        break;
+        *is_found |=
+            strcmp(name, source->column_names[row]) != 0 && rt_find_name(&index, name) >= 0;
     }
     return RETINO_OK;
+}
+
+/* A square's columns may name the points in another order than its rows do. */
+static retino_status match_square_names(retino_context *context, const reader *self) {
+    const retino_source *source = self->source;
+    bool is_misplaced = false;
+    if (source->column_names && source->label_count > 0)
+        RT_CHECK(find_misplaced_name(context, self, &is_misplaced));
+    if (!is_misplaced)
+        return RETINO_OK;
+    int32_t *order;
+    rt_row_names columns = {"its header", source->columns, 1, (const char *[]){""},
+                            source->column_names};
+    RT_CHECK(rt_match_rows(context, self->job->arena,
+                           rt_names_in_table(source, &self->input->table), columns, &order));
+    return order ? reorder_columns(context, self, order)
+                 : RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s: its rows and its columns name the points in different orders, and "
+                           "not all of the names match; put them in the same order",
+                           source->name);
 }
 
 /* Gives the table a square of doubles in place of its values, which the caller frees. */
@@ -155,6 +189,7 @@ retino_status rt_read_input(retino_context *context, retino_source *source, cons
     const retino_embed_options *options = &job->options;
     bool is_square = input->points.are_distances;
     input->type = source->type;
+    input->column_names = source->column_names;
     RT_CHECK((is_square && source->is_sparse ? read_graph : read_table)(context, &self));
     int64_t rows = input->table.rows;
     if (rows < 2)
@@ -165,7 +200,7 @@ retino_status rt_read_input(retino_context *context, retino_source *source, cons
         return RETINO_OK;
     if (is_square) {
         RT_CHECK(rt_require_square(context, source, rows));
-        RT_CHECK(check_matrix_names(context, &self));
+        RT_CHECK(match_square_names(context, &self));
     } else {
         RT_CHECK(rt_prepare_table(context, source, job, &input->table, &input->type));
     }

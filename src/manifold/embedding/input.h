@@ -5,8 +5,9 @@
 #include "manifold/methods/method.h"
 
 typedef struct rt_embed_input {
-    rt_table table;   /* has only the labels where the points are a sparse graph */
-    retino_type type; /* of the table */
+    rt_table table;                  /* has only the labels where the points are a sparse graph */
+    const char *const *column_names; /* those of a square are in the order of its rows */
+    retino_type type;                /* of the table */
     rt_row_names names;
     rt_points points;
     const double *gapped; /* the distance matrix as given, when it has gaps */
