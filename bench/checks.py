@@ -14,8 +14,9 @@ import harness
 import numpy as np
 import pandas as pd
 from harness import Array, retino
-from instruments import ARRAYS, coordinates, exact_columns
 from numpy.random import Generator
+from scorecard import coordinates, exact_columns
+from scorecard_cases import HELD_OUT_ARRAYS, TUNED_ARRAYS
 
 SOLVED = "np2-shank utah96 meg-ctf273 meg-kit157 meg-neuromag102 meg-kit125 np2-two-shanks".split()
 # Each changes `holds`, in which channel i is given the true site of channel holds[i].
@@ -201,7 +202,9 @@ def main() -> None:
     folder = given.data.resolve()
     with harness.start():
         measure_right_maps(
-            folder, given.names or [*ARRAYS, "pressure-mat", "EEG", "CIFAR", "Bayer"]
+            folder,
+            given.names
+            or [*TUNED_ARRAYS, *HELD_OUT_ARRAYS, "pressure-mat", "EEG", "CIFAR", "Bayer"],
         )
         if given.faults:
             measure_faults(folder, given.names or [*SOLVED, "EEG", "CIFAR"], given.faults)

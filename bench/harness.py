@@ -66,7 +66,7 @@ def peer(prepare: Callable[..., Callable[[], Any]], *arguments: Any, repeats: in
         return process.submit(_time_work, prepare, arguments, repeats).result()
 
 
-def read_model(path: str = "model.retino") -> dict[str, Any]:
+def read_model(path: str | Path = "model.retino") -> dict[str, Any]:
     with np.load(path) as file:
         facts: dict[str, Any] = json.loads(file["model.json"])
         return facts | {name: file[name] for name in facts["arrays"]}
