@@ -47,7 +47,7 @@ class Fit:
 
 
 def pose_sites(case: Case, truth: pd.DataFrame, is_scored: Array, folder: Path) -> list[object]:
-    """Gives the options. The anchors are the first live columns of each shank, and are not scored."""
+    """Gives the options. Each shank's first live columns are anchors, and are not scored."""
     case.places.to_csv(folder / "sites.csv", index=False)
     if not case.is_anchored:
         return ["--sites", folder / "sites.csv"]
@@ -61,6 +61,7 @@ def pose_sites(case: Case, truth: pd.DataFrame, is_scored: Array, folder: Path) 
 def fit(case: Case, seed: int, threads: int) -> Fit:
     order = np.random.default_rng(seed).permutation(len(case.places))
     table, truth = case.table[:, order], case.places.iloc[order]
+    table[:, : round(case.dead_share * len(order))] = 0
     is_scored = np.fmax.reduce(table) > np.fmin.reduce(table)
     if case.is_damaged is not None:
         is_scored &= ~case.is_damaged[order]

@@ -21,7 +21,6 @@ HELD_OUT_ARRAYS = (
     "eeg-eeglab30 eeg-eximia60 eeg-clinical19 eeg-egi257c seis-masw24 gpr-line200 thermal-d6t16 "
     "thermal-fir256 calcium-sima1024"
 ).split()
-DEAD_SHARE = 0.05
 
 
 @dataclass
@@ -33,12 +32,7 @@ class Case:
     is_anchored: bool = True  # for sites
     is_held_out: bool = False
     is_damaged: Array | None = None  # columns that are not scored
-
-
-def with_dead_channels(case: Case) -> Case:
-    columns = case.table.shape[1]
-    is_dead = np.random.default_rng(columns).permutation(columns) < round(DEAD_SHARE * columns)
-    return replace(case, name=f"{case.name}, 5% dead", table=np.where(is_dead, 0, case.table))
+    dead_share: float = 0  # each shuffle draws its own
 
 
 def on_lattice(name: str, images: Array, shape: str | None = "own") -> Case:
@@ -164,6 +158,6 @@ def misleading_arrays(folder: Path) -> Iterator[Case]:
 def all_cases(folder: Path) -> Iterator[Case]:
     for case in (*arrays(folder), *images(folder)):
         yield case
-        yield with_dead_channels(case)
+        yield replace(case, name=f"{case.name}, 5% dead", dead_share=0.05)
     yield from misleading_arrays(folder)
     yield from spoilt_images(folder)

@@ -45,9 +45,9 @@ static retino_status check_places(retino_context *context, rt_check *self,
     double rate = options->rate > 0 ? options->rate : table->rate;
     /* Whitening would carry a bridge between far channels over to their neighbours. Without
      * a bridge between near ones, it ties their neighbours across the gap. */
-    rt_recording recording = {&self->viewed.columns, &table->stretches};
+    rt_recording recording = {&self->viewed.columns, &table->stretches, rate};
     rt_view forced;
-    rt_evidence evidence = {0};
+    rt_fresh_fit fresh = {0};
     rt_map_repair repair;
     int32_t *given = RT_NEW(context, self->arena, int32_t, usable->count);
     RT_TRY(self->arena->status);
@@ -56,15 +56,14 @@ static retino_status check_places(retino_context *context, rt_check *self,
     RT_TRY(rt_read_forced_view(context, options, rate, &forced));
     RT_TRY(rt_check_forced_view(context, &recording, forced));
     bool is_forced = !rt_is_plain(forced) || options->views == RETINO_VIEWS_OFF;
-    RT_TRY(rt_gather_evidence(context, self, &recording, is_forced ? &forced : NULL, given,
-                              &evidence));
-    self->view = rt_copy_text(context, self->arena, rt_describe_view(evidence.view, rate).text);
-    RT_TRY(rt_repair_map(context, self->arena, &evidence, given, &repair));
-    RT_TRY(rt_reach_verdict(context, &evidence, &repair, self));
-    RT_TRY(rt_sample_pairs(context, &evidence, &repair, self));
-    status = rt_name_moves(context, &evidence, &repair, self);
+    RT_TRY(rt_fit_afresh(context, self, &recording, is_forced ? &forced : NULL, given, &fresh));
+    self->view = rt_copy_text(context, self->arena, rt_describe_view(fresh.view, rate).text);
+    RT_TRY(rt_repair_map(context, self->arena, &fresh, given, &repair));
+    RT_TRY(rt_reach_verdict(context, &fresh, &repair, self));
+    RT_TRY(rt_sample_pairs(context, &fresh, &repair, self));
+    status = rt_name_moves(context, &fresh, &repair, self);
 cleanup:
-    rt_seen_free(&evidence.seen);
+    rt_seen_free(&fresh.seen);
     return status;
 }
 

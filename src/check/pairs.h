@@ -5,7 +5,7 @@
 #include "check/repair.h"
 
 /* Fills in the check's pairs. They are the same before and after the repair, and favour neither. */
-retino_status rt_sample_pairs(retino_context *context, const rt_evidence *evidence,
+retino_status rt_sample_pairs(retino_context *context, const rt_fresh_fit *fresh,
                               const rt_map_repair *repair, rt_check *check);
 
 #endif

@@ -14,7 +14,7 @@
 #define ON_ITS_SITE 0.3 /* spacings from where a region's turn or mirror takes a column */
 
 typedef struct namer {
-    const rt_evidence *evidence;
+    const rt_fresh_fit *fresh;
     const rt_map_repair *repair;
     rt_check *check;
     int32_t channels;
@@ -34,7 +34,7 @@ static double likeness_to_neighbours(const namer *self, const rt_assignment *pla
         int32_t other = placed->column_at[rt_near_sites(sites, placed->site_of[column])[i].index];
         if (other == RT_NO_COLUMN)
             continue;
-        sum += fabs(rt_correlation(&self->evidence->graph.columns, column, other));
+        sum += fabs(rt_correlation(&self->fresh->graph.columns, column, other));
         count++;
     }
     return sum / fmax(count, 1);
@@ -253,14 +253,14 @@ static void correct_sites(const namer *self) {
     }
 }
 
-retino_status rt_name_moves(retino_context *context, const rt_evidence *evidence,
+retino_status rt_name_moves(retino_context *context, const rt_fresh_fit *fresh,
                             const rt_map_repair *repair, rt_check *check) {
     int32_t channels = (int32_t)check->moments->columns;
-    namer self = {evidence,
+    namer self = {fresh,
                   repair,
                   check,
                   channels,
-                  rt_index_columns(context, check->arena, &evidence->graph.columns),
+                  rt_index_columns(context, check->arena, &fresh->graph.columns),
                   RT_NEW(context, check->arena, int32_t, channels),
                   RT_NEW(context, check->arena, int32_t, check->sites.count),
                   RT_NEW(context, check->arena, int32_t, channels),

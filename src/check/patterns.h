@@ -5,7 +5,7 @@
 #include "check/repair.h"
 
 /* Corrects the check's sites, and adds a fault for each pattern, cycle or swap. */
-retino_status rt_name_moves(retino_context *context, const rt_evidence *evidence,
+retino_status rt_name_moves(retino_context *context, const rt_fresh_fit *fresh,
                             const rt_map_repair *repair, rt_check *check);
 
 #endif

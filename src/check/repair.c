@@ -5,7 +5,7 @@
 #include "numeric/disjoint_sets.h"
 
 typedef struct repairer {
-    const rt_evidence *evidence;
+    const rt_fresh_fit *fresh;
     const int32_t *given;
     int32_t columns;
     rt_change change; /* whose map is the one repaired so far */
@@ -15,7 +15,7 @@ typedef struct repairer {
 
 /* Where even the best layout matches the ties loosely, some wrong one always gains a little. */
 static double slack(const repairer *self, rt_change_weight weight) {
-    double shortfall = fmax(TIGHT_MATCH - self->evidence->match, 0);
+    double shortfall = fmax(TIGHT_MATCH - self->fresh->found.fit, 0);
     return weight.moved > 2 ? fmin(SLACK * shortfall, MOST_SLACK) : 0;
 }
 
@@ -33,8 +33,8 @@ static bool closes_seams(const repairer *self) {
     const rt_change *change = &self->change;
     int32_t before = 0, after = 0;
     for (int32_t i = 0; i < change->count; i++) {
-        before += rt_is_on_seam(self->evidence, &change->before, change->moved[i]);
-        after += rt_is_on_seam(self->evidence, &change->after, change->moved[i]);
+        before += rt_is_on_seam(self->fresh, &change->before, change->moved[i]);
+        after += rt_is_on_seam(self->fresh, &change->after, change->moved[i]);
     }
     return before >= LONG_SEAM && after < SEAM_COLUMNS;
 }
@@ -52,7 +52,7 @@ static bool is_fit_sure(const repairer *self) {
     const rt_change *change = &self->change;
     int32_t sure = 0;
     for (int32_t i = 0; i < change->count; i++)
-        sure += self->evidence->confidence[change->moved[i]] >= RT_SURE;
+        sure += self->fresh->found.confidence[change->moved[i]] >= RT_SURE;
     return 2 * sure > change->count;
 }
 
@@ -62,8 +62,8 @@ static const rt_assignment *current(const repairer *self) {
 
 /* Tries the sites around the column's strongest partners. The cost is minus the gain. */
 static void find_best_move(const repairer *self, int32_t column) {
-    const rt_partners *partners = &self->evidence->graph.partners;
-    const rt_sites *sites = self->evidence->costs.sites;
+    const rt_partners *partners = &self->fresh->graph.partners;
+    const rt_sites *sites = self->fresh->judge.sites;
     rt_ranked *move = &self->order[column];
     *move = (rt_ranked){0, column};
     for (int rank = 0; rank < RT_MIN(PARTNERS_TRIED, partners->length); rank++) {
@@ -106,7 +106,7 @@ static retino_status make_single_moves(retino_context *context, repairer *self,
 static int32_t list_cycles(const repairer *self, const int32_t *wanted, bool joins_neighbours,
                            rt_disjoint_sets *sets, rt_keyed *list) {
     const rt_assignment *now = current(self);
-    const rt_sites *sites = self->evidence->costs.sites;
+    const rt_sites *sites = self->fresh->judge.sites;
     int32_t count = 0;
     rt_separate_sets(sets);
     for (int32_t column = 0; column < self->columns; column++) {
@@ -166,16 +166,16 @@ static void take_back_moves(repairer *self) {
     }
 }
 
-retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_evidence *evidence,
+retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_fresh_fit *fresh,
                             const int32_t *given, rt_map_repair *repair) {
-    int32_t columns = evidence->costs.ties.vertices, ignored = 0;
-    repairer self = {evidence, given, columns, .order = RT_NEW(context, arena, rt_ranked, columns),
+    int32_t columns = fresh->judge.ties.vertices, ignored = 0;
+    repairer self = {fresh, given, columns, .order = RT_NEW(context, arena, rt_ranked, columns),
                      .target = RT_NEW(context, arena, int32_t, columns)};
     rt_site_assignment fitted;
     *repair = (rt_map_repair){0};
-    RT_CHECK(rt_new_change(context, arena, &evidence->costs, evidence->match, given, &self.change));
-    RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, given, &repair->given));
-    RT_CHECK(rt_new_site_assignment(context, arena, &evidence->costs, evidence->fitted, &fitted));
+    RT_CHECK(rt_new_change(context, arena, &fresh->judge, fresh->found.fit, given, &self.change));
+    RT_CHECK(rt_new_site_assignment(context, arena, &fresh->judge, given, &repair->given));
+    RT_CHECK(rt_new_site_assignment(context, arena, &fresh->judge, fresh->found.site_of, &fitted));
     /* Blatant swaps come first, or their gain would carry whatever else the fit changed nearby. */
     RT_CHECK(make_single_moves(context, &self, BLATANT_SUPPORT));
     /* The fit saw one view, and all of them together can mend its slips. */

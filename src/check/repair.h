@@ -2,15 +2,15 @@
 #ifndef RT_CHECK_REPAIR_H
 #define RT_CHECK_REPAIR_H
 
-#include "check/evidence.h"
-#include "layout/site_search/change.h"
+#include "check/change.h"
+#include "check/fresh_fit.h"
 
 typedef struct rt_map_repair {
     rt_site_assignment given, repaired;
     int32_t rival_columns; /* that the fresh fit moves with some support, but not enough */
 } rt_map_repair;
 
-retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_evidence *evidence,
+retino_status rt_repair_map(retino_context *context, rt_arena *arena, const rt_fresh_fit *fresh,
                             const int32_t *given, rt_map_repair *repair);
 
 #endif

@@ -3,12 +3,10 @@
 #ifndef RT_CHECK_TUNING_H
 #define RT_CHECK_TUNING_H
 
-/* Views. */
-enum {
-    VIEWS_HEARD = 5 /* besides the plain one */
-};
-#define CLEAN_MATCH 0.95  /* leaves other views nothing to add */
-#define GUIDING_MATCH 0.8 /* a layout that has it is right enough to choose the clearest view */
+/* The noise behind a change. */
+#define WORST_MATCH 0.7 /* Under this match, the layout itself is more to blame than noise. */
+#define BEST_MATCH 0.98 /* Even clean data leaves the rest as noise, from the array's outline. */
+#define NOISY_TIES 10   /* About so many ties carry a column's misfit. */
 
 /* Weighing a change. Planted faults have a support of 0.7 to 1.1 and a fit near 1. */
 #define LEAST_SUPPORT 0.5 /* nearer to a right change than to one between two wrong maps */
@@ -33,12 +31,6 @@ enum {
     SITES_TRIED = 8,       /* around each of those */
     POLISHING_SWEEPS = 40, /* so that each near swap is drawn a few times */
     MOST_ROUNDS = 32       /* only a bound, as rounds end when nothing moves */
-};
-
-/* Parts. */
-enum {
-    REGROUPINGS = 8, /* rounds in which columns join the part that they are most tied to */
-    LEAST_FITTED = 8 /* fewer sites have no inner order that a fit could tell */
 };
 
 /* The verdict. */

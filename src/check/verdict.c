@@ -4,7 +4,7 @@
 
 /* Whether the recording would have shown a swap with any of the column's nearest. */
 static bool is_held_in_place(rt_change *change, int32_t column) {
-    const rt_sites *sites = change->before.costs->sites;
+    const rt_sites *sites = change->before.judge->sites;
     int32_t own = change->before.placed.site_of[column];
     bool is_held = true;
     for (int i = 0; is_held && i < RT_MIN(NEIGHBOURS_HEARD, sites->near_count); i++) {
@@ -16,21 +16,21 @@ static bool is_held_in_place(rt_change *change, int32_t column) {
     return is_held;
 }
 
-retino_status rt_reach_verdict(retino_context *context, const rt_evidence *evidence,
+retino_status rt_reach_verdict(retino_context *context, const rt_fresh_fit *fresh,
                                rt_map_repair *repair, rt_check *check) {
-    const rt_correlations *columns = &evidence->graph.columns;
+    const rt_correlations *columns = &fresh->graph.columns;
     rt_faults *faults = &check->faults;
     int32_t borne_out = 0, contradicted = 0, moved = 0;
     double match = 0;
     rt_change change;
-    RT_CHECK(rt_new_change(context, check->arena, &evidence->costs, evidence->match,
+    RT_CHECK(rt_new_change(context, check->arena, &fresh->judge, fresh->found.fit,
                            repair->repaired.placed.site_of, &change));
     for (int32_t a = 0; a < columns->count; a++) {
         bool is_borne_out = rt_column_match(&repair->repaired, a) >= LEAST_MATCH;
         borne_out += is_borne_out;
         match += rt_column_match(&repair->repaired, a) / columns->count;
         moved += repair->repaired.placed.site_of[a] != repair->given.placed.site_of[a];
-        contradicted += rt_is_on_seam(evidence, &repair->repaired, a);
+        contradicted += rt_is_on_seam(fresh, &repair->repaired, a);
         faults->is_tested[columns->column[a]] = is_borne_out && is_held_in_place(&change, a);
     }
     if (borne_out < LEAST_BORNE_OUT * columns->count)

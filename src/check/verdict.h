@@ -5,7 +5,7 @@
 #include "check/repair.h"
 
 /* Fills in the check's agreements. Where it leaves the verdict undecided, it undoes the repair. */
-retino_status rt_reach_verdict(retino_context *context, const rt_evidence *evidence,
+retino_status rt_reach_verdict(retino_context *context, const rt_fresh_fit *fresh,
                                rt_map_repair *repair, rt_check *check);
 
 #endif

@@ -6,7 +6,7 @@
 #include "layout/methods/by_column.h"
 #include "layout/options.h"
 #include "layout/table.h"
-#include "layout/view_search.h"
+#include "layout/views/evidence.h"
 #include "layout/views/forced.h"
 
 #define MOST_GROUPED_UNASKED 100000 /* columns; a wider table is a sensor, and has no modules */
@@ -32,11 +32,35 @@ static bool wants_modules(const retino_layout_options *options, const rt_layout 
             layout->structure.kind != RT_GRID && layout->columns <= MOST_GROUPED_UNASKED);
 }
 
+static retino_status lay_out_in_view(retino_context *context, rt_arena *arena,
+                                     rt_layout_method *method, const rt_layout_problem *plain,
+                                     rt_view view, rt_layout *layout) {
+    retino_status status;
+    rt_seen seen = {0};
+    rt_layout_problem problem = {plain->options};
+    const rt_correlations *kept = &problem.varying.columns;
+    RT_TRY(
+        rt_graph_view(context, plain->recording, &plain->varying, view, &seen, &problem.varying));
+    const int32_t *index = rt_index_columns(context, &seen.arena, &plain->varying.columns);
+    bool *is_flipped = RT_NEW(context, &seen.arena, bool, kept->count);
+    RT_TRY(seen.arena.status);
+    for (int32_t a = 0; a < kept->count; a++)
+        is_flipped[a] = plain->is_flipped[index[kept->column[a]]];
+    problem.is_flipped = is_flipped;
+    RT_TRY(method(context, arena, &problem, layout));
+    layout->view =
+        rt_copy_text(context, arena, rt_describe_view(view, plain->recording->rate).text);
+    status = arena->status;
+cleanup:
+    rt_seen_free(&seen);
+    return status;
+}
+
 static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_summary *table,
                              const retino_layout_options *options, rt_layout *layout) {
     const rt_correlations *varying = &table->varying;
     double rate = options->rate > 0 ? options->rate : table->rate;
-    rt_recording recording = {varying, &table->stretches};
+    rt_recording recording = {varying, &table->stretches, rate};
     rt_view forced;
     RT_CHECK(rt_read_forced_view(context, options, rate, &forced));
     RT_CHECK(rt_check_forced_view(context, &recording, forced));
@@ -49,10 +73,14 @@ static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_
         RT_CHECK(rt_choose_flips(context, &problem.varying, is_flipped));
     for (int32_t i = 0; i < varying->count; i++)
         table->values[varying->column[i]].is_flipped = is_flipped[i];
-    rt_view_problem in_views = {method, problem, recording, rate};
-    RT_CHECK(rt_is_plain(forced) && rt_chooses_view(options)
-                 ? rt_search_views(context, arena, &in_views, layout)
-                 : rt_lay_out_in_view(context, arena, &in_views, forced, layout));
+    problem.recording = !rt_is_plain(forced) || rt_chooses_view(options) ? &recording : NULL;
+    RT_CHECK(rt_is_plain(forced)
+                 ? method(context, arena, &problem, layout)
+                 : lay_out_in_view(context, arena, method, &problem, forced, layout));
+    /* A method takes a column that is not in its view's graph for a constant one. */
+    for (int32_t a = 0; layout->view && a < varying->count; a++)
+        if (layout->status[varying->column[a]] == RETINO_COLUMN_CONSTANT)
+            layout->status[varying->column[a]] = RETINO_COLUMN_NOISE;
     return wants_modules(options, layout)
                ? rt_find_modules(context, arena, &problem.varying, layout->status,
                                  (int32_t)options->modules, &layout->modules)

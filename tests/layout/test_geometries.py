@@ -259,8 +259,9 @@ def test_removing_the_common_signal_and_the_drift_saves_a_swamped_recording():
     drift = 30 * np.sin(random.uniform(1, 9, 64) * time + random.uniform(0, 6, 64))
     table = table + drift + random.normal(size=(3000, 1)) * random.uniform(10, 40, 64) + 1e6
     table[:, 7] *= 1e5
-    assert not exact_columns(fit(table, "--shape", "8x8")["cells"], truth).all()
-    model = fit(table, "--shape", "8x8", "--remove-common", "--remove-drift", "--scale", "standard")
+    plain = ("--shape", "8x8", "--views", "off")
+    assert not exact_columns(fit(table, *plain)["cells"], truth).all()
+    model = fit(table, *plain, "--remove-common", "--remove-drift", "--scale", "standard")
     assert exact_columns(model["cells"], truth).all()
     images = apply(table)
     np.testing.assert_allclose([images.mean(0), images.std(0) - 1], 0, atol=1e-6)

@@ -29,7 +29,7 @@ static retino_status find_layers(retino_context *context, rt_sites *self, rt_ran
         RT_CHECK(rt_poll(context));
         int32_t count = rt_kd_within(&self->tree, rt_site_point(self, site), SAME_PLACE, found);
         for (int32_t i = 0; i < count; i++)
-            found[i].cost = rt_site_record(self, found[i].index)->is_on_back;
+            found[i].cost = count > 1 && rt_site_record(self, found[i].index)->is_on_back;
         rt_rank(found, count);
         for (int32_t i = 0; i < count; i++)
             self->layer[found[i].index] = i;
@@ -45,8 +45,8 @@ static retino_status find_layers(retino_context *context, rt_sites *self, rt_ran
 }
 
 /* The layers lie along one more axis, `layer_gap` pitches apart. */
-static retino_status list_near_sites(retino_context *context, rt_arena *arena, double layer_gap,
-                                     rt_sites *self) {
+static retino_status list_near_sites(retino_context *context, rt_arena *arena, double stretch,
+                                     double layer_gap, rt_sites *self) {
     retino_status status;
     rt_arena scratch = {0};
     int64_t dims = self->axes + (self->layers > 1);
@@ -60,9 +60,10 @@ static retino_status list_near_sites(retino_context *context, rt_arena *arena, d
         points[(site + 1) * dims - 1] = self->layer[site] * layer_gap * self->pitch;
         memcpy(points + site * dims, rt_site_point(self, site),
                sizeof *points * (size_t)self->axes);
+        points[site * dims] *= stretch;
     }
     rt_kd_tree tree = self->tree;
-    if (self->layers > 1)
+    if (self->layers > 1 || stretch != 1)
         RT_TRY(
             rt_kd_build(context, &scratch, points, self->count, (int)dims, RT_KD_SQUARED, &tree));
     for (int32_t site = 0; site < self->count; site++) {
@@ -87,11 +88,13 @@ retino_status rt_find_near_sites(retino_context *context, rt_arena *arena, rt_si
     RT_CHECK(rt_kd_build(context, arena, sites->points, sites->count, sites->axes, RT_KD_SQUARED,
                          &sites->tree));
     RT_CHECK(find_layers(context, sites, scratch, scratch + sites->count));
-    return list_near_sites(context, arena, LAYER_GAP, sites);
+    return list_near_sites(context, arena, 1, LAYER_GAP, sites);
 }
 
-retino_status rt_separate_layers(retino_context *context, rt_arena *arena, rt_sites *sites) {
-    return list_near_sites(context, arena, FAR_LAYER_GAP, sites);
+retino_status rt_measure_anew(retino_context *context, rt_arena *arena, double stretch,
+                              bool parts_layers, rt_sites *sites) {
+    return list_near_sites(context, arena, stretch, parts_layers ? FAR_LAYER_GAP : LAYER_GAP,
+                           sites);
 }
 
 retino_status rt_refuse_stray_twins(retino_context *context, const rt_sites *sites) {
@@ -150,6 +153,6 @@ retino_status rt_find_site_parts(retino_context *context, rt_arena *arena, rt_si
     if (sites->layers == 1)
         return RETINO_OK;
     rt_sites apart = *sites;
-    RT_CHECK(rt_separate_layers(context, arena, &apart));
+    RT_CHECK(rt_measure_anew(context, arena, 1, true, &apart));
     return split(context, arena, &apart, true, &sites->layer_parts);
 }

@@ -155,6 +155,21 @@ retino_status rt_select_sites(retino_context *context, rt_arena *arena, const rt
     return find_cells(context, arena, sites);
 }
 
+retino_status rt_sites_of_region(retino_context *context, rt_arena *arena,
+                                 const rt_lattice_region *region, rt_sites *sites) {
+    int32_t cells = (int32_t)rt_shape_size(&region->shape);
+    RT_CHECK(new_sites(context, arena, NULL, RT_CELLS, (int)region->shape.axes, cells, sites));
+    sites->region = *region;
+    sites->is_lattice = true;
+    for (; sites->count < cells; sites->count++) {
+        sites->cell_of[sites->count] = sites->count;
+        rt_point_place(region, rt_point_of(region, sites->count),
+                       sites->points + (int64_t)sites->count * sites->axes);
+    }
+    RT_CHECK(rt_find_near_sites(context, arena, sites));
+    return open_cells(context, arena, sites);
+}
+
 retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
                                const retino_places *places, const rt_lattice *lattice,
                                rt_sites *sites) {

@@ -40,8 +40,14 @@ retino_status rt_prepare_sites(retino_context *context, rt_arena *arena,
 retino_status rt_select_sites(retino_context *context, rt_arena *arena, const rt_sites *whole,
                               const int32_t *chosen, int32_t count, rt_sites *sites);
 
-/* Finds the near sites anew, with the layers far apart. */
-retino_status rt_separate_layers(retino_context *context, rt_arena *arena, rt_sites *sites);
+/* Every cell of a region, which has at most RT_PLACE_AXES axes. They have no places. */
+retino_status rt_sites_of_region(retino_context *context, rt_arena *arena,
+                                 const rt_lattice_region *region, rt_sites *sites);
+
+/* Finds the near sites anew, with distances along the first axis multiplied by `stretch`, and
+ * perhaps with the layers far apart. */
+retino_status rt_measure_anew(retino_context *context, rt_arena *arena, double stretch,
+                              bool parts_layers, rt_sites *sites);
 
 bool rt_share_place(const rt_sites *sites, int32_t a, int32_t b);
 

@@ -1,5 +1,6 @@
 #include "layout/lattice_search/arrange.h"
 
+#include "core/pool.h"
 #include "core/random.h"
 #include "layout/geometry/geometry.h"
 #include "layout/search/assignment.h"
@@ -17,14 +18,44 @@
 /* Counting diagonal cells favours clusters over chance pairs, which holds up better on new rows. */
 #define DIAGONAL 0.5
 
+/* Where a correlation takes a pass over the rows, the latest are kept, in up to 16 MiB. */
+#define MOST_KNOWN_PAIRS (1 << 22)
+
+typedef struct known_pair {
+    uint16_t column; /* the higher of the two, from which the slot gives the other */
+    uint16_t square;
+} known_pair;
+
 typedef struct arrangement {
     const rt_correlations *correlations;
     rt_geometry frame;
     rt_assignment placed;
     rt_random random;
     double *worth;                       /* per site, of the column that is there */
+    known_pair *known;                   /* may be NULL */
     int32_t *followers, *first_follower; /* the columns, by their strongest partner */
 } arrangement;
+
+/* It is rounded alike whether or not it is kept. */
+static double squared_correlation(const arrangement *self, int32_t a, int32_t b) {
+    int32_t high = RT_MAX(a, b);
+    known_pair none = {0},
+               *pair =
+                   self->known
+                       ? &self->known[(rt_triangle_size(high) + RT_MIN(a, b)) % MOST_KNOWN_PAIRS]
+                       : &none;
+    if (pair->column != high)
+        *pair =
+            (known_pair){(uint16_t)high,
+                         (uint16_t)(UINT16_MAX * pow(rt_correlation(self->correlations, a, b), 2))};
+    return pair->square * (1.0 / UINT16_MAX);
+}
+
+static void learn_pairs(void *argument, int64_t column, int worker) {
+    (void)worker;
+    for (int32_t other = 0; other < column; other++)
+        squared_correlation(argument, (int32_t)column, other);
+}
 
 static double worth_at(const arrangement *self, int32_t site) {
     int32_t column = self->placed.column_at[site];
@@ -33,7 +64,7 @@ static double worth_at(const arrangement *self, int32_t site) {
         int32_t next = rt_neighbour(&self->frame, site, i);
         if (next != RT_NO_SITE && self->placed.column_at[next] != RT_NO_COLUMN)
             sum += (i < self->frame.sides ? 1 : DIAGONAL) *
-                   pow(rt_correlation(self->correlations, column, self->placed.column_at[next]), 2);
+                   squared_correlation(self, column, self->placed.column_at[next]);
     }
     return sum;
 }
@@ -110,8 +141,15 @@ retino_status rt_arrange(retino_context *context, const rt_partner_graph *graph,
     arrangement self = {.correlations = correlations, .random = rt_random_stream(seed, 0)};
     RT_TRY(rt_new_geometry(context, &arena, region, &self.frame));
     self.worth = RT_NEW(context, &arena, double, self.frame.sites);
+    if (!correlations->matrix && columns <= UINT16_MAX)
+        self.known = RT_NEW(context, &arena, known_pair,
+                            RT_MIN(rt_triangle_size(columns), MOST_KNOWN_PAIRS));
     RT_TRY(rt_new_assignment(context, &arena, columns, self.frame.sites, site_of, &self.placed));
     RT_TRY(list_followers(context, &arena, partners, &self));
+    /* Where most pairs fit, it is quicker to find them in order, on every core. */
+    if (self.known && rt_triangle_size(columns) < 2L * MOST_KNOWN_PAIRS)
+        RT_TRY(rt_parallel(context, RT_MIN(columns, (int32_t)sqrt(2 * MOST_KNOWN_PAIRS) - 1),
+                           learn_pairs, &self));
     for (int32_t site = 0; site < self.frame.sites; site++)
         self.worth[site] = worth_at(&self, site);
     /* A very wide table gets fewer sweeps, and so less heat, as it has less time to settle. */

@@ -20,7 +20,7 @@ static retino_status hear_witnesses(retino_context *context, rt_arena *arena, co
     bool *coincides = RT_NEW(context, arena, bool, columns);
     RT_CHECK(arena->status);
     list_points(&runs[0], points);
-    rt_vote vote = {columns, VOTE_SHARPNESS, votes};
+    rt_vote vote = {columns, votes};
     for (int i = 1; i <= RT_MIN(count - 1, WITNESSES); i++) {
         int32_t most;
         list_points(&runs[i], others);
@@ -28,7 +28,8 @@ static retino_status hear_witnesses(retino_context *context, rt_arena *arena, co
                                          columns, &most, coincides));
         rt_cast_vote(&vote, coincides);
     }
-    rt_count_votes(&vote);
+    for (int32_t column = 0; column < columns; column++)
+        votes[column] = rt_share_of_votes(&vote, column);
     *agreement = vote.agreement;
     return RETINO_OK;
 }
@@ -100,7 +101,7 @@ static double needed_agreement(const rt_lattice_assignment *state) {
                      rt_column_beside(state, next, side) != RT_NO_COLUMN;
         }
     }
-    return empty > MANY_HOLES * sides ? AMONG_HOLES : LOOSE;
+    return empty > MANY_HOLES * sides ? AMONG_HOLES : 0;
 }
 
 typedef struct judging {
@@ -120,8 +121,10 @@ static void judge_column(void *argument, int64_t column, int worker) {
     surroundings seen = look_around(job->state, job->bonds, job->votes, (int32_t)column);
     bool is_pinned = seen.bonded == seen.filled && seen.bonded >= job->state->geometry->axes &&
                      seen.least_vote > 0.5 && result->agreement >= job->needed_agreement;
-    result->confidence[column] = job->votes[column] * (is_pinned ? 1 : LOOSE) *
-                                 (result->is_grid ? 1 : fmin(result->agreement, RT_GRID_AGREEMENT));
+    result->confidence[column] = rt_confidence(result->agreement, job->votes[column],
+                                               !result->is_grid ? RT_GRID_AGREEMENT
+                                               : is_pinned      ? 1
+                                                                : LOOSE);
 }
 
 retino_status rt_judge_layout(retino_context *context, const rt_correlations *correlations,

@@ -236,22 +236,12 @@ static bool should_go_on(const search *self) {
     return latest[0] - latest[-1] >= LEAST_GAIN || result->agreement < CLOSE_AGREEMENT;
 }
 
-/* Loosely bonded columns may lie outside on the canvas, and yet fit the frame at no cost. */
-static retino_status count_overflow(retino_context *context, const search *self) {
-    const rt_run *leader = self->runs;
-    rt_search_result *result = self->result;
-    RT_CHECK(rt_count_outside(context, &leader->canvas, &self->frame.region, &result->outside));
-    if (result->agreement >= SNUG_AGREEMENT &&
-        leader->canvas.score - leader->frame.score < SNUG_LOSS * result->outside)
-        result->outside = 0;
-    return RETINO_OK;
-}
-
 static retino_status finish(retino_context *context, search *self) {
     const rt_search_problem *problem = self->problem;
     rt_search_result *result = self->result;
     if (problem->region.shape.axes > 0)
-        return count_overflow(context, self);
+        return rt_count_outside(context, &self->runs->canvas, &self->frame.region,
+                                &result->outside);
     /* The box around hexagons is guessed from the canvas, where a stray can widen it. */
     if (result->is_grid)
         return rt_is_box(&result->region) ? RETINO_OK

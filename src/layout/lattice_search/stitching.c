@@ -102,8 +102,8 @@ static void join_patches(const stitch_job *job) {
     placement *all = job->placements;
     int32_t root = 0;
     for (int32_t i = 0; i < patches->count; i++)
-        if (pow(patches->each[i].agreement, VOTE_SHARPNESS) * patches->each[i].own >
-            pow(patches->each[root].agreement, VOTE_SHARPNESS) * patches->each[root].own)
+        if (rt_ranks_before((rt_ranked){-patches->each[i].agreement, -patches->each[i].own},
+                            (rt_ranked){-patches->each[root].agreement, -patches->each[root].own}))
             root = i;
     all[root].is_joined = true;
     for (int axis = 0; axis < 2; axis++)

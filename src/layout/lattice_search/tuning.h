@@ -52,8 +52,6 @@ enum {
 #define NEARLY_AS_FULL 0.9    /* for a window to be worth a try: a line or two short */
 #define ATTACHED 0.3 /* the least fit of a column that is part of the outline, and no stray */
 #define MOST_CELLS_PER_COLUMN 16 /* in the box around an outline */
-#define SNUG_AGREEMENT 0.97      /* from which a canvas is good enough to measure a frame by */
-#define SNUG_LOSS 0.03 /* of score per column outside; a line that is cut off loses about 0.2 */
 
 /* Patches, chosen on bench/wide.py. */
 enum {
@@ -106,9 +104,8 @@ enum {
     WITNESSES = 5,        /* the next best runs, which vote */
     MOST_SURVEYED = 32768 /* columns, which give any share to within 1% */
 };
-#define VOTE_SHARPNESS 8 /* a run that agrees on 90% has under half a vote */
-#define GRID_FIT 0.55    /* the least share of the bonds that a grid has between side neighbours */
-#define GRID_MESH 0.7    /* the least share of a grid's sides that correlate beyond chance */
+#define GRID_FIT 0.55 /* the least share of the bonds that a grid has between side neighbours */
+#define GRID_MESH 0.7 /* the least share of a grid's sides that correlate beyond chance */
 #define LEAST_GRID_COLUMNS 9 /* fewer fit some lattice whatever they are */
 #define LOOSE 0.85           /* the confidence left to a column that its bonds do not pin down */
 #define MANY_HOLES 0.025 /* of the sides; a tenth dead gives more, though a search closes half */

@@ -1,12 +1,9 @@
 /* Exact recovery: a cell of its own for each column. */
 #include "core/shape.h"
-#include "layout/columns/usable.h"
 #include "layout/geometry/geometry.h"
 #include "layout/geometry/symmetries.h"
 #include "layout/lattice_search/arrange.h"
-#include "layout/methods/methods.h"
-#include "layout/site_search/site_search.h"
-#include "layout/topology/topology_search.h"
+#include "layout/methods/driver.h"
 
 #include <stdio.h>
 
@@ -24,17 +21,13 @@ typedef struct grid_fit {
     rt_arena *arena;
     const retino_layout_options *options;
     const retino_moments *moments;
-    rt_usable usable;
     rt_sites sites; /* when they are given */
-    rt_search_result found;
-    rt_structure structure;
-    rt_topology topology;
+    rt_attempt best;
     const char *symmetries;
 } grid_fit;
 
-static retino_status search_sites(retino_context *context, grid_fit *self) {
+static retino_status read_sites(retino_context *context, grid_fit *self) {
     const retino_layout_options *options = self->options;
-    rt_anchors anchors;
     RT_CHECK(rt_prepare_sites(context, self->arena, options->sites, rt_choose_lattice(options->hex),
                               &self->sites));
     if (self->sites.count < self->moments->columns)
@@ -42,46 +35,7 @@ static retino_status search_sites(retino_context *context, grid_fit *self) {
                        "%s needs %" PRId64 " sites, more than the %d sites that have a place in %s",
                        self->moments->name, self->moments->columns, self->sites.count,
                        options->sites->name);
-    RT_CHECK(rt_set_faint_aside(context, self->arena, &self->usable));
-    RT_CHECK(rt_list_anchors(context, self->arena, options->anchors, &self->usable.graph.columns,
-                             &anchors));
-    RT_CHECK(rt_site_anchors(context, &self->sites, &anchors));
-    rt_site_problem problem = {.usable = &self->usable.graph,
-                               .sites = &self->sites,
-                               .known_count = anchors.count,
-                               .known_column = anchors.column,
-                               .known_site = anchors.site,
-                               .ignores_opposites = options->remove_common,
-                               .seed = (uint64_t)options->seed,
-                               .effort = (retino_effort)options->effort};
-    self->found.region = self->sites.region;
-    if (self->usable.graph.columns.count > 0)
-        RT_CHECK(rt_search_sites(context, self->arena, &problem, &self->found));
-    int ways = 1;
-    if (!self->found.parts)
-        RT_CHECK(rt_count_symmetries(context, &self->sites, anchors.site, anchors.count, &ways));
-    self->symmetries = self->found.open_parts
-                           ? "the mirrors, turns and exchanges of parts without enough anchors"
-                           : rt_describe_symmetries(context, self->arena, ways, "of the sites");
-    return self->arena->status;
-}
-
-static retino_status search_lattice(retino_context *context, grid_fit *self) {
-    const retino_layout_options *options = self->options;
-    rt_search_problem problem = {.usable = &self->usable.graph,
-                                 .region = {options->shape, rt_choose_lattice(options->hex), NULL},
-                                 .cells = self->moments->columns,
-                                 .seed = (uint64_t)options->seed,
-                                 .effort = (retino_effort)options->effort};
-    self->found.region = problem.region;
-    if (problem.region.shape.axes == 0)
-        self->found.region.shape = rt_near_square(problem.cells);
-    if (self->usable.graph.columns.count == 0)
-        return RETINO_OK;
-    /* The cells that groups share are too coarse to show any topology. */
-    return options->share ? rt_search_sheet(context, self->arena, &problem, &self->found)
-                          : rt_search_topology(context, self->arena, &problem, &self->structure,
-                                               &self->found, &self->topology);
+    return RETINO_OK;
 }
 
 static int count_long_axes(const retino_shape *shape) {
@@ -93,7 +47,7 @@ static int count_long_axes(const retino_shape *shape) {
 
 static retino_status turn_to_anchors(retino_context *context, grid_fit *self,
                                      const rt_correlations *placed, int32_t *site_of) {
-    rt_lattice_region *region = &self->found.region;
+    rt_lattice_region *region = &self->best.found.region;
     rt_anchors anchors;
     rt_motion turns[RT_MOST_TURNS];
     rt_lattice_region long_axes = {
@@ -144,17 +98,18 @@ static retino_status list_free_sites(retino_context *context, rt_arena *arena,
 
 /* Without a geometry, the noise columns take part in the arrangement too. */
 static retino_status arrange_all(retino_context *context, grid_fit *self, int32_t **site_of) {
-    const rt_correlations *all = &self->usable.varying.columns;
+    const rt_correlations *all = &self->best.usable.varying.columns;
     const rt_ranked *free_site;
-    RT_CHECK(list_free_sites(context, self->arena, &self->found.region, self->found.site_of,
-                             self->usable.graph.columns.count, &free_site));
+    RT_CHECK(list_free_sites(context, self->arena, &self->best.found.region,
+                             self->best.found.site_of, self->best.usable.graph.columns.count,
+                             &free_site));
     *site_of = RT_NEW(context, self->arena, int32_t, all->count);
     RT_CHECK(self->arena->status);
     for (int32_t i = 0, searched = 0; i < all->count; i++)
-        (*site_of)[i] = self->usable.status[all->column[i]] == RETINO_COLUMN_NOISE
+        (*site_of)[i] = self->best.usable.status[all->column[i]] == RETINO_COLUMN_NOISE
                             ? free_site++->index
-                            : self->found.site_of[searched++];
-    return rt_arrange(context, &self->usable.varying, &self->found.region,
+                            : self->best.found.site_of[searched++];
+    return rt_arrange(context, &self->best.usable.varying, &self->best.found.region,
                       (uint64_t)self->options->seed, *site_of);
 }
 
@@ -162,12 +117,13 @@ static retino_status arrange_all(retino_context *context, grid_fit *self, int32_
 static retino_status set_cells(retino_context *context, const grid_fit *self,
                                const rt_correlations *placed, const int32_t *site_of,
                                rt_layout *layout) {
-    const rt_correlations *all = &self->usable.varying.columns;
-    const rt_lattice_region *region = &self->found.region;
+    const rt_correlations *all = &self->best.usable.varying.columns;
+    const rt_lattice_region *region = &self->best.found.region;
     const rt_ranked *free_site = NULL;
 
-    for (int32_t i = 0; i < self->usable.graph.columns.count; i++)
-        layout->confidence[self->usable.graph.columns.column[i]] = self->found.confidence[i];
+    for (int32_t i = 0; i < self->best.usable.graph.columns.count; i++)
+        layout->confidence[self->best.usable.graph.columns.column[i]] =
+            self->best.found.confidence[i];
     for (int32_t i = 0; i < placed->count; i++)
         rt_set_cell(layout, region, placed->column[i], site_of[i],
                     layout->status[placed->column[i]] != RETINO_COLUMN_NOISE);
@@ -185,24 +141,24 @@ static retino_status set_cells(retino_context *context, const grid_fit *self,
 
 /* NULL where there is none to give. */
 static const char *give_advice(retino_context *context, const grid_fit *self) {
-    const rt_correlations *all = &self->usable.varying.columns;
+    const rt_correlations *all = &self->best.usable.varying.columns;
     const retino_layout_options *options = self->options;
     char advice[256] = "";
-    if (self->topology.kind != RT_FLAT)
-        return rt_describe_topology(context, self->arena, &self->topology);
-    if (2 * self->usable.graph.columns.count < all->count && all->count > 1)
+    if (self->best.topology.kind != RT_FLAT)
+        return rt_describe_topology(context, self->arena, &self->best.topology);
+    if (2 * self->best.usable.graph.columns.count < all->count && all->count > 1)
         snprintf(advice, sizeof advice,
                  "most columns show no correlation beyond chance, which reaches %.2f in %" PRId64
                  " rows; more rows would show any weaker ones",
                  rt_chance_level(all), all->rows);
-    else if (self->found.agreement < SURE_AGREEMENT && all->rows < FEW_ROWS)
+    else if (self->best.found.agreement < SURE_AGREEMENT && all->rows < FEW_ROWS)
         snprintf(advice, sizeof advice,
                  "correlations from %" PRId64 " rows are rough; more rows would help", all->rows);
-    else if (self->found.agreement < SURE_AGREEMENT && self->found.is_grid &&
+    else if (self->best.found.agreement < SURE_AGREEMENT && self->best.found.is_grid &&
              options->effort != RETINO_EFFORT_THOROUGH)
         snprintf(advice, sizeof advice,
                  "some columns are in doubt; --effort thorough may settle them");
-    else if (!options->sites && !options->hex && self->structure.kind == RT_MANIFOLD)
+    else if (!options->sites && !options->hex && self->best.structure.kind == RT_MANIFOLD)
         snprintf(advice, sizeof advice,
                  "for other geometries, try a --shape of 1 or 3 axes, or --shape free");
     return *advice ? rt_copy_text(context, self->arena, advice) : NULL;
@@ -210,60 +166,75 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
 
 static bool is_matched(const grid_fit *self) {
     double sum = 0;
-    for (int32_t i = 0; i < self->usable.graph.columns.count; i++)
-        sum += self->found.confidence[i];
-    return sum > MATCHED * self->usable.graph.columns.count;
+    for (int32_t i = 0; i < self->best.usable.graph.columns.count; i++)
+        sum += self->best.found.confidence[i];
+    return sum > MATCHED * self->best.usable.graph.columns.count;
 }
 
 /* An arrangement would wreck a lattice that is too rough for the verdict. */
 static bool is_partly_found(const grid_fit *self) {
-    double agreement = self->found.agreement;
+    double agreement = self->best.found.agreement;
     return agreement >= RT_GRID_AGREEMENT ||
            (agreement >= PART_AGREEMENT &&
-            agreement * self->usable.graph.columns.count >= LEAST_PART);
+            agreement * self->best.usable.graph.columns.count >= LEAST_PART);
 }
 
 static void judge_structure(grid_fit *self) {
-    if (self->found.is_grid) {
-        self->structure.kind = RT_GRID;
-        self->structure.dimension = count_long_axes(&self->found.region.shape);
-    } else if (self->options->sites && self->found.open_parts == 0) {
-        self->structure.kind = is_matched(self) ? RT_MANIFOLD : RT_NO_STRUCTURE;
+    if (self->best.found.is_grid) {
+        self->best.structure.kind = RT_GRID;
+        self->best.structure.dimension = count_long_axes(&self->best.found.region.shape);
+    } else if (self->options->sites && self->best.found.open_parts == 0) {
+        self->best.structure.kind = is_matched(self) ? RT_MANIFOLD : RT_NO_STRUCTURE;
     }
+}
+
+static retino_status lay_out(retino_context *context, const rt_layout_problem *problem,
+                             grid_fit *self, rt_layout *layout) {
+    rt_arena *arena = self->arena;
+    bool has_sites = self->options->sites != NULL;
+    if (has_sites)
+        RT_CHECK(read_sites(context, self));
+    RT_CHECK(rt_find_layout(context, arena, problem, has_sites ? &self->sites : NULL, &self->best));
+    if (has_sites)
+        self->symmetries =
+            self->best.found.open_parts
+                ? "the mirrors, turns and exchanges of parts without enough anchors"
+                : rt_describe_symmetries(
+                      context, arena, self->best.found.parts ? 1 : self->best.ways, "of the sites");
+    judge_structure(self);
+    const rt_correlations *placed = &self->best.usable.graph.columns;
+    int32_t *site_of = self->best.found.site_of;
+    if (!has_sites && placed->count > 0 && !is_partly_found(self) &&
+        self->best.structure.kind == RT_NO_STRUCTURE) {
+        placed = &self->best.usable.varying.columns;
+        RT_CHECK(arrange_all(context, self, &site_of));
+    }
+    if (!has_sites)
+        RT_CHECK(turn_to_anchors(context, self, placed, site_of));
+
+    RT_CHECK(rt_new_layout(context, arena, self->moments->columns, &self->best.found.region.shape,
+                           layout));
+    layout->lattice = self->best.found.region.lattice;
+    layout->cell_use = RT_OWN_CELLS;
+    layout->status = self->best.usable.status;
+    layout->structure = self->best.structure;
+    layout->agreement = self->best.found.agreement;
+    layout->symmetries = self->symmetries;
+    if (!rt_is_plain(self->best.view))
+        layout->view = rt_copy_text(
+            context, arena, rt_describe_view(self->best.view, problem->recording->rate).text);
+    layout->topology = rt_topology_name(&self->best.topology);
+    layout->advice = give_advice(context, self);
+    if (layout->advice && !rt_is_recovered(&self->best.topology))
+        rt_note(context, RETINO_WARNING, "%s", layout->advice);
+    RT_CHECK(set_cells(context, self, placed, site_of, layout));
+    return has_sites ? rt_set_sites(context, arena, &self->sites, layout) : arena->status;
 }
 
 retino_status rt_lay_out_grid(retino_context *context, rt_arena *arena,
                               const rt_layout_problem *problem, rt_layout *layout) {
-    grid_fit self = {arena, problem->options, problem->varying.columns.moments};
-    bool has_sites = self.options->sites != NULL;
-    RT_CHECK(rt_find_usable(context, arena, &problem->varying, self.options->remove_common,
-                            &self.usable));
-    RT_CHECK(rt_find_structure(context, &self.usable.graph, self.usable.varying.columns.count,
-                               &self.structure));
-    RT_CHECK((has_sites ? search_sites : search_lattice)(context, &self));
-    judge_structure(&self);
-    const rt_correlations *placed = &self.usable.graph.columns;
-    int32_t *site_of = self.found.site_of;
-    if (!has_sites && placed->count > 0 && !is_partly_found(&self) &&
-        self.structure.kind == RT_NO_STRUCTURE) {
-        placed = &self.usable.varying.columns;
-        RT_CHECK(arrange_all(context, &self, &site_of));
-    }
-    if (!has_sites)
-        RT_CHECK(turn_to_anchors(context, &self, placed, site_of));
-
-    RT_CHECK(
-        rt_new_layout(context, arena, self.moments->columns, &self.found.region.shape, layout));
-    layout->lattice = self.found.region.lattice;
-    layout->cell_use = RT_OWN_CELLS;
-    layout->status = self.usable.status;
-    layout->structure = self.structure;
-    layout->agreement = self.found.agreement;
-    layout->symmetries = self.symmetries;
-    layout->topology = rt_topology_name(&self.topology);
-    layout->advice = give_advice(context, &self);
-    if (layout->advice && !rt_is_recovered(&self.topology))
-        rt_note(context, RETINO_WARNING, "%s", layout->advice);
-    RT_CHECK(set_cells(context, &self, placed, site_of, layout));
-    return has_sites ? rt_set_sites(context, arena, &self.sites, layout) : arena->status;
+    grid_fit own = {arena, problem->options, problem->varying.columns.moments};
+    retino_status status = lay_out(context, problem, &own, layout);
+    rt_seen_free(&own.best.seen);
+    return status;
 }

@@ -3,11 +3,14 @@
 #define RT_LAYOUT_METHODS_METHODS_H
 
 #include "layout/model/layout.h"
+#include "layout/views/view.h"
 
 typedef struct rt_layout_problem {
     const retino_layout_options *options;
     rt_partner_graph varying; /* with as many partners as the method needs */
     const bool *is_flipped;   /* for each of those columns */
+    const rt_recording
+        *recording; /* of those columns, for other views; NULL where none may be tried */
 } rt_layout_problem;
 
 /* Gives every column of the table its place and status, and the layout its verdict. */

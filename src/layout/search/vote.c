@@ -3,20 +3,25 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A run's say is the share of the columns on which it agrees, to this power. So one that agrees on
+ * 90% has under half a vote, and one that failed as a whole has next to none. */
+#define SHARPNESS 8
+/* The other run has mistakes of its own, which lower the agreement by about so much. */
+#define OTHERS_MISTAKES 0.05
+
 void rt_cast_vote(rt_vote *vote, const bool *agrees) {
     int32_t count = 0;
     for (int32_t column = 0; column < vote->columns; column++)
         count += agrees[column];
-    double share = (double)count / vote->columns, say = pow(share, vote->sharpness);
+    double share = (double)count / vote->columns, say = pow(share, SHARPNESS);
     vote->agreement = fmax(vote->agreement, share);
     vote->total += say;
     for (int32_t column = 0; column < vote->columns; column++)
         vote->support[column] += say * agrees[column];
 }
 
-void rt_count_votes(rt_vote *vote) {
-    for (int32_t column = 0; vote->total > 0 && column < vote->columns; column++)
-        vote->support[column] /= vote->total;
+double rt_confidence(double agreement, double votes, double stability) {
+    return fmin(fmin(agreement + OTHERS_MISTAKES, 1) * (1 + votes * votes) / 2, stability);
 }
 
 static int compare_standings(const void *first, const void *second) {

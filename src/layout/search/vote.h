@@ -6,9 +6,6 @@
 
 typedef struct rt_vote {
     int32_t columns;
-    /* A run's say is the share of the columns on which it agrees, to this power, so that one which
-     * failed as a whole has next to none. */
-    double sharpness;
     double *support; /* per column, zeroed: the say of the runs that agree on it */
     double total;
     double agreement; /* of the closest run */
@@ -17,8 +14,16 @@ typedef struct rt_vote {
 /* Adds a run, from the columns on which it agrees with the best. */
 void rt_cast_vote(rt_vote *vote, const bool *agrees);
 
-/* Turns the support into shares of the total. */
-void rt_count_votes(rt_vote *vote);
+/* The share of the say that is for a column. */
+static inline double rt_share_of_votes(const rt_vote *vote, int32_t column) {
+    return vote->total > 0 ? vote->support[column] / vote->total : 0;
+}
+
+/* The one rule of confidence, which is the chance that a column is right. It rests on how far
+ * another run agrees with the whole layout, and on the column's share of the votes. Runs can share
+ * a mistake, so it is at most the column's `stability`: how firmly the evidence itself holds it in
+ * place. */
+double rt_confidence(double agreement, double votes, double stability);
 
 /* What orders the runs of a search. It is the first member of each kind of run. */
 typedef struct rt_standing {

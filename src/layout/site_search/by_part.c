@@ -2,7 +2,7 @@
 
 #include "layout/columns/usable.h"
 #include "layout/geometry/symmetries.h"
-#include "layout/site_search/one_piece.h"
+#include "layout/site_search/tournament.h"
 
 #include <string.h>
 
@@ -19,24 +19,29 @@ typedef struct division {
     bool *is_guess;    /* per column: it is not in the part of its group */
 } division;
 
-/* Each group goes where most of its anchors are, and the rest by size. */
-static retino_status match_groups(retino_context *context, rt_arena *arena, division *self) {
+/* The part that an anchor or a map puts a column in. */
+static int32_t claimed_part(const division *self, int32_t claim, int32_t *group) {
     const rt_site_problem *problem = self->problem;
-    const int32_t *group_of = self->groups->piece_of, *part_at = self->parts->piece_of;
-    rt_ranked *claims = RT_NEW(context, arena, rt_ranked, problem->known_count + 1);
+    bool is_map = problem->is_start_a_map;
+    *group = self->groups->piece_of[is_map ? claim : problem->known_column[claim]];
+    return self->parts->piece_of[(is_map ? problem->start : problem->known_site)[claim]];
+}
+
+/* Each group goes where most of its claims are, and the rest by size. */
+static retino_status match_groups(retino_context *context, rt_arena *arena, division *self) {
+    int32_t count = self->problem->is_start_a_map ? self->columns : self->problem->known_count;
+    rt_ranked *claims = RT_NEW(context, arena, rt_ranked, count + 1);
     RT_CHECK(arena->status);
-    for (int32_t i = 0; i < problem->known_count; i++) {
+    for (int32_t i = 0, group, other; i < count; i++) {
+        int32_t part = claimed_part(self, i, &group);
         claims[i].index = i;
-        for (int32_t j = 0; j < problem->known_count; j++)
-            claims[i].cost -=
-                group_of[problem->known_column[i]] == group_of[problem->known_column[j]] &&
-                part_at[problem->known_site[i]] == part_at[problem->known_site[j]];
+        for (int32_t j = 0; j < count; j++)
+            claims[i].cost -= claimed_part(self, j, &other) == part && other == group;
     }
-    rt_rank(claims, problem->known_count);
+    rt_rank(claims, count);
     memset(self->part_of_group, NO_PART, sizeof(int32_t) * (size_t)self->groups->count);
-    for (int32_t i = 0; i < problem->known_count; i++) {
-        int32_t group = group_of[problem->known_column[claims[i].index]];
-        int32_t part = part_at[problem->known_site[claims[i].index]];
+    for (int32_t i = 0, group; i < count; i++) {
+        int32_t part = claimed_part(self, claims[i].index, &group);
         if (group < self->parts->count && self->part_of_group[group] == NO_PART &&
             !self->is_anchored[part]) {
             self->part_of_group[group] = part;
@@ -70,7 +75,7 @@ static bool is_known_site(const division *self, int32_t site) {
 /* An anchor's place may have a site in several parts, and then its group chooses. */
 static void place_anchors(division *self, rt_site_doubts *doubts) {
     const rt_site_problem *problem = self->problem;
-    const rt_sites *sites = problem->sites;
+    const rt_sites *sites = problem->judge->sites;
     for (int32_t i = 0; i < problem->known_count; i++)
         self->known_site[i] = problem->known_site[i];
     for (int32_t i = 0; i < problem->known_count; i++) {
@@ -87,7 +92,7 @@ static void place_anchors(division *self, rt_site_doubts *doubts) {
 
 /* Of the parts that have room, the one to which the column's ties pull most. */
 static rt_ranked choose_part(const division *self, int32_t column) {
-    const rt_graph *ties = &self->problem->costs->ties;
+    const rt_graph *ties = &self->problem->judge->ties;
     RT_EACH_LINK (tie, ties, column) {
         int32_t part = self->part_of_group[self->groups->piece_of[tie->to]];
         if (part != NO_PART)
@@ -120,7 +125,7 @@ static retino_status divide_columns(retino_context *context, rt_arena *arena, di
 
 /* How many groups could as well be in this part. Layers may trade groups, as no place changes. */
 static int32_t count_rivals(const division *self, int32_t part) {
-    if (self->is_anchored[part] || self->problem->costs->array.are_layers)
+    if (self->is_anchored[part] || self->problem->judge->array.are_layers)
         return 1;
     int32_t rivals = 0;
     for (int32_t other = 0; other < self->parts->count; other++)
@@ -132,6 +137,7 @@ static int32_t count_rivals(const division *self, int32_t part) {
 typedef struct one_part {
     rt_sites sites;
     rt_partner_graph usable;
+    rt_judge judge;
     rt_site_problem problem;
     int32_t *site, *column; /* what the whole calls each */
 } one_part;
@@ -139,16 +145,18 @@ typedef struct one_part {
 static retino_status pose_part(retino_context *context, rt_arena *arena, const division *self,
                                int32_t part, one_part *own) {
     const rt_site_problem *whole = self->problem;
-    const rt_correlations *columns = &whole->usable->columns;
+    const rt_sites *sites = whole->judge->sites;
+    const rt_correlations *columns = &whole->judge->usable->columns;
+    int32_t *start = RT_NEW(context, arena, int32_t, self->filled[part]);
     bool *is_kept = RT_NEW(context, arena, bool, columns->moments->columns);
-    int32_t *site_index = RT_NEW(context, arena, int32_t, whole->sites->count);
+    int32_t *site_index = RT_NEW(context, arena, int32_t, sites->count);
     int32_t *column_index = RT_NEW(context, arena, int32_t, self->columns);
     int32_t *known_column = RT_NEW(context, arena, int32_t, self->filled[part]);
     int32_t *known_site = RT_NEW(context, arena, int32_t, self->filled[part]);
     own->site = RT_NEW(context, arena, int32_t, self->parts->size[part]);
     own->column = RT_NEW(context, arena, int32_t, self->filled[part]);
     RT_CHECK(arena->status);
-    for (int32_t site = 0, count = 0; site < whole->sites->count; site++)
+    for (int32_t site = 0, count = 0; site < sites->count; site++)
         if (self->parts->piece_of[site] == part)
             own->site[site_index[site] = count++] = site;
     for (int32_t column = 0, count = 0; column < self->columns; column++) {
@@ -156,22 +164,31 @@ static retino_status pose_part(retino_context *context, rt_arena *arena, const d
         if (self->part_of[column] == part)
             own->column[column_index[column] = count++] = column;
     }
-    own->problem = (rt_site_problem){&own->usable,  &own->sites, NULL,         whole->seed,
-                                     whole->effort, 0,           known_column, known_site};
+    for (int32_t i = 0; whole->start && i < self->filled[part]; i++) {
+        int32_t site = whole->start[own->column[i]];
+        start[i] = site != RT_NO_SITE && self->parts->piece_of[site] == part ? site_index[site]
+                                                                             : RT_NO_SITE;
+    }
+    own->problem = (rt_site_problem){
+        &own->judge, whole->evidence,      whole->seed, whole->effort,
+        0,           known_column,         known_site,  whole->is_start_a_map ? start : NULL,
+        0,           whole->is_start_a_map};
     for (int32_t i = 0; i < whole->known_count; i++) {
         if (self->part_of[whole->known_column[i]] != part)
             continue;
         known_column[own->problem.known_count] = column_index[whole->known_column[i]];
         known_site[own->problem.known_count++] = site_index[self->known_site[i]];
     }
-    RT_CHECK(rt_select_sites(context, arena, whole->sites, own->site, self->parts->size[part],
-                             &own->sites));
+    RT_CHECK(
+        rt_select_sites(context, arena, sites, own->site, self->parts->size[part], &own->sites));
     /* Partners in other parts have pushed out some of the part's own, so all are found anew. */
     rt_correlations kept;
     RT_CHECK(rt_narrow_correlations(context, arena, columns, is_kept, &kept));
-    RT_CHECK(rt_build_partner_graph(context, arena, &kept, whole->usable->partners.length,
+    RT_CHECK(rt_build_partner_graph(context, arena, &kept, whole->judge->usable->partners.length,
                                     &own->usable));
-    return whole->ignores_opposites ? rt_demote_opposites(context, arena, &own->usable) : RETINO_OK;
+    if (whole->ignores_opposites)
+        RT_CHECK(rt_demote_opposites(context, arena, &own->usable));
+    return rt_new_judge(context, arena, &own->usable, &own->sites, &own->judge);
 }
 
 static retino_status lay_out_part(retino_context *context, const division *self, int32_t part,
@@ -181,14 +198,14 @@ static retino_status lay_out_part(retino_context *context, const division *self,
     one_part own;
     rt_search_result found;
     RT_TRY(pose_part(context, &arena, self, part, &own));
-    RT_TRY(rt_search_in_one_piece(context, &arena, &own.problem, &found, doubts));
+    RT_TRY(rt_hold_tournament(context, &arena, &own.problem, &found, doubts));
     int ways;
     RT_TRY(rt_count_symmetries(context, &own.sites, own.problem.known_site, own.problem.known_count,
                                &ways));
-    ways *= count_rivals(self, part);
+    ways = own.problem.is_start_a_map ? 1 : ways * count_rivals(self, part);
     for (int32_t i = 0; i < self->filled[part]; i++) {
-        int32_t column = own.column[i], site = own.site[own.sites.site_in[found.site_of[i]]];
-        result->site_of[column] = self->problem->sites->cell_of[site];
+        int32_t column = own.column[i];
+        result->site_of[column] = own.site[found.site_of[i]];
         result->confidence[column] = self->is_guess[column] ? 0 : found.confidence[i] / ways;
     }
     result->agreement += found.agreement * self->filled[part] / self->columns;
@@ -202,8 +219,8 @@ cleanup:
 retino_status rt_search_by_part(retino_context *context, rt_arena *arena,
                                 const rt_site_problem *problem, rt_search_result *result,
                                 rt_site_doubts *doubts) {
-    const rt_array_parts *array = &problem->costs->array;
-    int32_t columns = problem->usable->columns.count, parts = array->parts.count;
+    const rt_array_parts *array = &problem->judge->array;
+    int32_t columns = problem->judge->ties.vertices, parts = array->parts.count;
     division self = {problem,
                      &array->parts,
                      &array->groups,
@@ -215,8 +232,7 @@ retino_status rt_search_by_part(retino_context *context, rt_arena *arena,
                      .is_anchored = RT_NEW(context, arena, bool, parts),
                      .pull = RT_NEW(context, arena, double, parts),
                      .is_guess = RT_NEW(context, arena, bool, columns)};
-    *result = (rt_search_result){.region = problem->sites->region,
-                                 .site_of = RT_NEW(context, arena, int32_t, columns),
+    *result = (rt_search_result){.site_of = RT_NEW(context, arena, int32_t, columns),
                                  .confidence = RT_NEW(context, arena, double, columns)};
     RT_CHECK(arena->status);
     RT_CHECK(match_groups(context, arena, &self));

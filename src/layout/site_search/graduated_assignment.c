@@ -18,7 +18,7 @@ typedef struct spread {
 } spread;
 
 struct rt_graduation {
-    const rt_site_costs *costs;
+    const rt_judge *judge;
     const bool *is_pinned;
     int32_t columns, sites;
     spread *spreads;
@@ -27,12 +27,12 @@ struct rt_graduation {
     rt_ranked *claims;
 };
 
-retino_status rt_new_graduation(retino_context *context, rt_arena *arena,
-                                const rt_site_costs *costs, rt_graduation **scratch) {
-    int32_t columns = costs->ties.vertices, sites = costs->sites->count;
+retino_status rt_new_graduation(retino_context *context, rt_arena *arena, const rt_judge *judge,
+                                rt_graduation **scratch) {
+    int32_t columns = judge->ties.vertices, sites = judge->sites->count;
     *scratch = RT_NEW(context, arena, rt_graduation, 1);
     RT_CHECK(arena->status);
-    **scratch = (rt_graduation){.costs = costs,
+    **scratch = (rt_graduation){.judge = judge,
                                 .columns = columns,
                                 .sites = sites,
                                 .spreads = RT_NEW(context, arena, spread, columns),
@@ -48,7 +48,7 @@ static bool is_pinned(const rt_graduation *self, int32_t column) {
 }
 
 static void centre_on(const rt_graduation *self, spread *own, int32_t site) {
-    const rt_sites *sites = self->costs->sites;
+    const rt_sites *sites = self->judge->sites;
     const spread before = *own;
     for (int slot = 0; slot < SLOTS; slot++)
         self->field[before.site[slot]] = before.share[slot];
@@ -80,8 +80,8 @@ static void weigh_crowding(const rt_graduation *self) {
         for (int slot = 0; slot < SLOTS; slot++)
             taken[own->site[slot]] += own->share[slot];
     for (int32_t site = 0; site < self->sites; site++) {
-        crowding[site] = 0;
-        RT_EACH_LINK (near, &self->costs->closeness, site) {
+        crowding[site] = self->judge->toll[site];
+        RT_EACH_LINK (near, &self->judge->closeness, site) {
             crowding[site] += taken[near->to] * near->weight * near->weight / 2;
         }
     }
@@ -95,7 +95,7 @@ static void weigh_crowding(const rt_graduation *self) {
 /* What each slot is worth, given how the tied columns are spread. A column's closeness to each site
  * is found once, and serves all that are tied to it. */
 static void weigh_slots(const rt_graduation *self) {
-    const rt_graph *closeness = &self->costs->closeness;
+    const rt_graph *closeness = &self->judge->closeness;
     float *restrict field = self->field;
     for (int32_t column = 0; column < self->columns; column++)
         memset(self->spreads[column].worth, 0, sizeof self->spreads->worth);
@@ -111,7 +111,7 @@ static void weigh_slots(const rt_graduation *self) {
                 field[near->to] += share * near->weight;
             }
         }
-        RT_EACH_LINK (tie, &self->costs->ties, column) {
+        RT_EACH_LINK (tie, &self->judge->ties, column) {
             spread *restrict other = &self->spreads[tie->to];
             float weight = tie->weight / held;
             for (int slot = 0; slot < SLOTS; slot++)
@@ -125,13 +125,13 @@ static void weigh_slots(const rt_graduation *self) {
             }
         }
     }
-    if (rt_has_spare_sites(self->costs))
+    if (rt_has_spare_sites(self->judge))
         weigh_crowding(self);
 }
 
 /* Sinkhorn's scaling: each column's shares add up to 1, and no site's to more. */
 static void balance(const rt_graduation *self) {
-    float dearest = rt_has_spare_sites(self->costs) ? 1 : EXTREME;
+    float dearest = rt_has_spare_sites(self->judge) ? 1 : EXTREME;
     memset(self->demand, 0, sizeof(float) * (size_t)(self->sites + 1));
     for (const spread *own = self->spreads; own < self->spreads + self->columns; own++) {
         float sum = 0;
@@ -194,12 +194,13 @@ static void freeze(const rt_graduation *self, rt_assignment *placed) {
 }
 
 void rt_graduate_assignment(retino_context *context, int worker, rt_graduation *scratch,
-                            rt_site_assignment *state, rt_cooling cooling) {
-    double fall = cooling.last_heat / cooling.first_heat;
+                            rt_site_assignment *state, int steps) {
+    double first = HOT * rt_random_between(&state->random, COOLEST, 1);
+    scratch->judge = state->judge;
     scratch->is_pinned = state->is_pinned;
     spread_out(scratch, &state->placed);
-    for (int step = 1; step <= cooling.steps && !rt_task_cancelled(context, worker); step++)
-        take_step(scratch, (float)(cooling.first_heat * pow(fall, (double)step / cooling.steps)));
+    for (int step = 1; step <= steps && !rt_task_cancelled(context, worker); step++)
+        take_step(scratch, (float)(first * pow(COLD / first, (double)step / steps)));
     freeze(scratch, &state->placed);
-    rt_anneal_swaps(context, worker, state, TIDYING_SWEEPS, TIDYING_HEAT);
+    rt_anneal_swaps(context, worker, state, TIDYING_SWEEPS, COLD);
 }

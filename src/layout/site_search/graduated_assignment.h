@@ -9,16 +9,11 @@
 /* One thread's scratch space. */
 typedef struct rt_graduation rt_graduation;
 
-retino_status rt_new_graduation(retino_context *context, rt_arena *arena,
-                                const rt_site_costs *costs, rt_graduation **scratch);
-
-typedef struct rt_cooling {
-    int steps;
-    double first_heat, last_heat;
-} rt_cooling;
+retino_status rt_new_graduation(retino_context *context, rt_arena *arena, const rt_judge *judge,
+                                rt_graduation **scratch);
 
 /* Ends with a few sweeps of swaps. The score may come out lower than it was. */
 void rt_graduate_assignment(retino_context *context, int worker, rt_graduation *scratch,
-                            rt_site_assignment *state, rt_cooling cooling);
+                            rt_site_assignment *state, int steps);
 
 #endif

@@ -115,7 +115,7 @@ retino_status rt_find_array_parts(retino_context *context, rt_arena *arena,
         if (housed < WELL_HOUSED * self.columns || trial.groups.count < 2)
             continue;
         /* One surface can be cut into groups of any size, but not without cutting close ties. */
-        if (by_layer && count_crossings(usable, &trial, CLOSE_PARTNERS) > trial.parts.count)
+        if (by_layer && count_crossings(usable, &trial, TIES / 3) > trial.parts.count)
             continue;
         trial.share_signal = !by_layer && count_crossings(usable, &trial, TIES) > trial.parts.count;
         *found = trial;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 struct rt_regrowth {
-    const rt_site_costs *costs;
+    const rt_judge *judge;
     rt_assignment *placed;
     float caution; /* how much of the squares counts against a match */
     /* A tree over the sites. Node n has the greater priority of 2n and 2n + 1, and site s is the
@@ -21,14 +21,14 @@ struct rt_regrowth {
     bool *is_kept;
 };
 
-retino_status rt_new_regrowth(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
+retino_status rt_new_regrowth(retino_context *context, rt_arena *arena, const rt_judge *judge,
                               rt_regrowth **scratch) {
-    int32_t columns = costs->ties.vertices, leaves = 1;
-    while (leaves < costs->sites->count)
+    int32_t columns = judge->ties.vertices, leaves = 1;
+    while (leaves < judge->sites->count)
         leaves *= 2;
     *scratch = RT_NEW(context, arena, rt_regrowth, 1);
     RT_CHECK(arena->status);
-    **scratch = (rt_regrowth){.costs = costs,
+    **scratch = (rt_regrowth){.judge = judge,
                               .leaves = leaves,
                               .priority = RT_NEW_2D(context, arena, float, 2, leaves),
                               .choice = RT_NEW(context, arena, int32_t, leaves),
@@ -65,8 +65,8 @@ static void measure_fits(const rt_regrowth *self, const rt_site_assignment *stat
     for (int32_t column = 0; column < state->placed.columns; column++)
         self->fit[column] = (float)rt_column_match(state, column);
     for (int32_t column = 0; column < state->placed.columns; column++) {
-        float sum = self->fit[column] * OWN_FIT, total = OWN_FIT;
-        RT_EACH_LINK (tie, &self->costs->ties, column) {
+        float sum = self->fit[column], total = 1;
+        RT_EACH_LINK (tie, &self->judge->ties, column) {
             sum += tie->weight * tie->weight * self->fit[tie->to];
             total += tie->weight * tie->weight;
         }
@@ -77,7 +77,7 @@ static void measure_fits(const rt_regrowth *self, const rt_site_assignment *stat
 /* Floods from a column that fits well, always to the best fit on the rim. */
 static void choose_kept(const rt_regrowth *self, rt_site_assignment *state, int32_t wanted) {
     const rt_assignment *placed = &state->placed;
-    const rt_sites *sites = self->costs->sites;
+    const rt_sites *sites = self->judge->sites;
     int32_t centre = rt_random_below(&state->random, placed->columns);
     for (int32_t trial = rt_random_below(&state->random, placed->columns); trial > 0; trial--) {
         int32_t column = rt_random_below(&state->random, placed->columns);
@@ -89,7 +89,7 @@ static void choose_kept(const rt_regrowth *self, rt_site_assignment *state, int3
          site = first_site(self)) {
         self->is_kept[placed->column_at[site]] = true;
         set_priority(self, site, -INFINITY);
-        for (int i = 0; i < RT_MIN(RIM, sites->near_count); i++) {
+        for (int i = 0; i < RT_MIN(RING, sites->near_count); i++) {
             int32_t next = rt_near_sites(sites, site)[i].index, column = placed->column_at[next];
             if (column != RT_NO_COLUMN && !self->is_kept[column])
                 set_priority(self, next, self->local_fit[column]);
@@ -103,12 +103,12 @@ static void review_site(const rt_regrowth *self, int32_t site) {
     const rt_assignment *placed = self->placed;
     int32_t count = 0;
     float squares = 0, best = -INFINITY, second = -INFINITY;
-    RT_EACH_LINK (near, &self->costs->closeness, site) {
+    RT_EACH_LINK (near, &self->judge->closeness, site) {
         int32_t column = placed->column_at[near->to];
         if (column == RT_NO_COLUMN)
             continue;
         squares += near->weight * near->weight;
-        RT_EACH_LINK (tie, &self->costs->ties, column) {
+        RT_EACH_LINK (tie, &self->judge->ties, column) {
             self->candidates[count] = tie->to;
             count += self->product[tie->to] == 0;
             self->product[tie->to] += near->weight * tie->weight + 1e-12F;
@@ -130,14 +130,14 @@ static void review_site(const rt_regrowth *self, int32_t site) {
 static void put_column(const rt_regrowth *self, int32_t column, int32_t site) {
     self->placed->site_of[column] = site;
     self->placed->column_at[site] = column;
-    RT_EACH_LINK (tie, &self->costs->ties, column) {
+    RT_EACH_LINK (tie, &self->judge->ties, column) {
         self->tied[tie->to] += tie->weight * tie->weight;
     }
 }
 
 static void review_rim(const rt_regrowth *self, int32_t site) {
-    const rt_sites *sites = self->costs->sites;
-    for (int i = 0; i < RT_MIN(RIM, sites->near_count); i++)
+    const rt_sites *sites = self->judge->sites;
+    for (int i = 0; i < RT_MIN(RING, sites->near_count); i++)
         if (self->placed->column_at[rt_near_sites(sites, site)[i].index] == RT_NO_COLUMN)
             review_site(self, rt_near_sites(sites, site)[i].index);
 }
@@ -174,9 +174,10 @@ static void grow_all(const rt_regrowth *self) {
 
 void rt_regrow(rt_regrowth *scratch, rt_site_assignment *state, double share) {
     rt_assignment *placed = scratch->placed = &state->placed;
+    scratch->judge = state->judge;
     scratch->caution = (float)rt_random_between(&state->random, LEAST_CAUTION, MOST_CAUTION);
     measure_fits(scratch, state);
-    choose_kept(scratch, state, (int32_t)fmax(share * placed->columns, LEAST_KEPT));
+    choose_kept(scratch, state, (int32_t)fmax(share * placed->columns, RING));
     memset(scratch->tied, 0, sizeof(float) * (size_t)placed->columns);
     for (int32_t column = 0; column < placed->columns; column++) {
         int32_t site = placed->site_of[column];
@@ -211,12 +212,12 @@ static double patch_misfit(const rt_regrowth *self, const int32_t *patch, int si
     for (int i = 0; i < size; i++) {
         int32_t column = self->placed->column_at[patch[i]];
         squares += self->tied[column];
-        RT_EACH_LINK (near, &self->costs->closeness, patch[i]) {
+        RT_EACH_LINK (near, &self->judge->closeness, patch[i]) {
             int32_t other = self->placed->column_at[near->to];
             if (other == RT_NO_COLUMN)
                 continue;
             squares += near->weight * near->weight;
-            products += near->weight * rt_graph_weight(&self->costs->ties, column, other);
+            products += near->weight * rt_graph_weight(&self->judge->ties, column, other);
         }
     }
     return 1 - 2 * products / squares;
@@ -224,7 +225,7 @@ static double patch_misfit(const rt_regrowth *self, const int32_t *patch, int si
 
 /* Leaves nothing placed, as it found it. */
 static double try_seed(const rt_regrowth *self, const seed *pair) {
-    const rt_sites *sites = self->costs->sites;
+    const rt_sites *sites = self->judge->sites;
     int32_t patch[SEED_PATCH] = {pair->site[0], pair->site[1]};
     int size = 2;
     plant(self, pair);
@@ -235,24 +236,25 @@ static double try_seed(const rt_regrowth *self, const seed *pair) {
         int32_t column = self->placed->column_at[patch[i]];
         self->placed->site_of[column] = RT_NO_SITE;
         self->placed->column_at[patch[i]] = RT_NO_COLUMN;
-        RT_EACH_LINK (tie, &self->costs->ties, column) {
+        RT_EACH_LINK (tie, &self->judge->ties, column) {
             self->tied[tie->to] = 0;
         }
-        for (int rank = 0; rank < RT_MIN(RIM, sites->near_count); rank++)
+        for (int rank = 0; rank < RT_MIN(RING, sites->near_count); rank++)
             set_priority(self, rt_near_sites(sites, patch[i])[rank].index, -INFINITY);
     }
     return misfit;
 }
 
 void rt_grow_from_seed(rt_regrowth *scratch, rt_site_assignment *state) {
-    const rt_sites *sites = scratch->costs->sites;
+    const rt_sites *sites = scratch->judge->sites;
     int32_t first = rt_random_below(&state->random, state->placed.columns);
     rt_link strongest = {first, 0};
-    RT_EACH_LINK (tie, &scratch->costs->ties, first) {
+    RT_EACH_LINK (tie, &scratch->judge->ties, first) {
         strongest = tie->weight > strongest.weight ? *tie : strongest;
     }
     if (strongest.to == first)
         return;
+    scratch->judge = state->judge;
     scratch->placed = &state->placed;
     scratch->caution = MOST_CAUTION;
     rt_reassign(&state->placed, NULL);
@@ -261,7 +263,7 @@ void rt_grow_from_seed(rt_regrowth *scratch, rt_site_assignment *state) {
     seed best = {{0}, {0}};
     double least = INFINITY;
     for (int32_t site = 0; site < sites->count; site++) {
-        for (int rank = 0; rank < RT_MIN(SEED_REACH, sites->near_count); rank++) {
+        for (int rank = 0; rank < RT_MIN(2, sites->near_count); rank++) {
             seed pair = {{first, strongest.to}, {site, rt_near_sites(sites, site)[rank].index}};
             double misfit = try_seed(scratch, &pair);
             best = misfit < least ? pair : best;

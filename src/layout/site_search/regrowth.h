@@ -8,7 +8,7 @@
 /* One thread's scratch space. */
 typedef struct rt_regrowth rt_regrowth;
 
-retino_status rt_new_regrowth(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
+retino_status rt_new_regrowth(retino_context *context, rt_arena *arena, const rt_judge *judge,
                               rt_regrowth **scratch);
 
 /* Keeps a connected part that fits well, of about `share` of the columns, and places the others

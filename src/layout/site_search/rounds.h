@@ -2,51 +2,53 @@
 #ifndef RT_LAYOUT_SITE_SEARCH_ROUNDS_H
 #define RT_LAYOUT_SITE_SEARCH_ROUNDS_H
 
+#include "layout/geometry/symmetries.h"
 #include "layout/search/vote.h"
 #include "layout/site_search/graduated_assignment.h"
+#include "layout/site_search/problem.h"
 #include "layout/site_search/regrowth.h"
-#include "layout/site_search/site_problem.h"
-#include "layout/site_search/slides.h"
-#include "layout/site_search/twists.h"
+#include "layout/site_search/sweeps.h"
 
 typedef struct rt_site_run {
     rt_standing standing;
-    int lineage;  /* the number of the independent run that it comes from, or its own */
     bool is_seed; /* its next round starts with rt_grow_from_seed() */
     rt_site_assignment state;
     int32_t *best; /* during a round */
 } rt_site_run;
 
 typedef struct rt_round_plan {
-    rt_cooling cooling;
-    int regrowths, kept;
+    int steps, regrowths, kept;
+    bool
+        is_polished; /* each run begins with the swaps that gain, and on a strip ends with sweeps */
 } rt_round_plan;
 
 typedef struct rt_site_runs {
-    const rt_site_problem *problem; /* which has its costs */
+    const rt_site_problem *problem;
     rt_arena *arena;
-    rt_strip strip;
-    rt_lanes lanes;
+    rt_symmetries symmetries;
     rt_graduation **graduation; /* per worker */
     rt_regrowth **regrowth;
+    rt_sweeper **sweeper;
     rt_site_run *runs;
     int count, started;
+    bool *is_pinned; /* per column, once the anchors are */
 } rt_site_runs;
 
 retino_status rt_new_site_runs(retino_context *context, rt_arena *arena,
                                const rt_site_problem *problem, const rt_embedding *outline,
                                int most, rt_site_runs *runs);
 
-/* A lineage of -1 makes it independent. */
-retino_status rt_add_site_run(retino_context *context, rt_site_runs *runs, const int32_t *site_of,
-                              int lineage);
+/* Adds a run under the problem's judge. */
+retino_status rt_add_site_run(retino_context *context, rt_site_runs *runs, const int32_t *site_of);
 
-/* Moves the anchors to their sites in every run, for good. */
-retino_status rt_pin_anchors(retino_context *context, rt_site_runs *runs);
+/* Gives a run this layout, in the mirror image that suits the anchors best, and with any anchors
+ * that are pinned moved to their sites. */
+void rt_restart_run(const rt_site_runs *runs, rt_site_assignment *state, const int32_t *site_of);
 
-/* Improves the runs from `first` on, puts the best of them first, and drops all but the plan's
- * `kept`. Those dropped can be read until another is added. */
-retino_status rt_run_round(retino_context *context, rt_site_runs *runs, int first,
-                           rt_round_plan plan);
+/* The layout's match, less what it costs to miss the anchors or to leave a map. */
+double rt_measure_quality(const rt_site_problem *problem, const rt_site_assignment *state);
+
+/* Improves the runs, puts the best first, and drops all but the plan's `kept`. */
+retino_status rt_run_round(retino_context *context, rt_site_runs *runs, rt_round_plan plan);
 
 #endif

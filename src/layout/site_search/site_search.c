@@ -2,28 +2,25 @@
 
 #include "layout/columns/continuous_embedding.h"
 #include "layout/site_search/by_part.h"
-#include "layout/site_search/one_piece.h"
 #include "layout/site_search/site_assignment.h"
+#include "layout/site_search/tournament.h"
 #include "layout/site_search/tuning.h"
 
-static retino_status measure_quality(retino_context *context, rt_arena *arena,
-                                     const rt_site_problem *problem, const rt_search_result *result,
-                                     double *quality) {
-    int32_t columns = problem->usable->columns.count;
-    int32_t *site_of = RT_NEW(context, arena, int32_t, columns);
-    RT_CHECK(arena->status);
-    for (int32_t column = 0; column < columns; column++)
-        site_of[column] = problem->sites->site_in[result->site_of[column]];
+static retino_status measure_match(retino_context *context, rt_arena *arena,
+                                   const rt_site_problem *problem, rt_search_result *result) {
     rt_site_assignment state;
-    RT_CHECK(rt_new_site_assignment(context, arena, problem->costs, site_of, &state));
-    *quality = 2 * rt_site_score(&state) / columns;
+    RT_CHECK(rt_new_site_assignment(context, arena, problem->judge, result->site_of, &state));
+    if (problem->evidence->is_gathered)
+        RT_CHECK(rt_add_views(context, problem->evidence, problem->judge));
+    rt_fit_judge(problem->judge, result->site_of);
+    result->fit = rt_layout_match(&state);
     return RETINO_OK;
 }
 
-static bool parts_touch(const rt_site_costs *costs) {
-    const int32_t *part_at = costs->array.parts.piece_of;
-    for (int32_t site = 0; site < costs->sites->count; site++) {
-        RT_EACH_LINK (near, &costs->closeness, site) {
+static bool parts_touch(const rt_judge *judge) {
+    const int32_t *part_at = judge->array.parts.piece_of;
+    for (int32_t site = 0; site < judge->sites->count; site++) {
+        RT_EACH_LINK (near, &judge->closeness, site) {
             if (part_at[near->to] != part_at[site])
                 return true;
         }
@@ -36,16 +33,15 @@ static retino_status search_parts(retino_context *context, rt_arena *arena,
                                   const rt_site_problem *problem, rt_search_result *result,
                                   rt_site_doubts *doubts) {
     RT_CHECK(rt_search_by_part(context, arena, problem, result, doubts));
-    if (!problem->costs->array.share_signal ||
-        (result->open_parts == 0 && !parts_touch(problem->costs)))
+    if (!problem->judge->array.share_signal ||
+        (result->open_parts == 0 && !parts_touch(problem->judge)))
         return RETINO_OK;
     rt_search_result whole;
     rt_site_doubts of_whole = {0};
-    double apart, together;
-    RT_CHECK(rt_search_in_one_piece(context, arena, problem, &whole, &of_whole));
-    RT_CHECK(measure_quality(context, arena, problem, result, &apart));
-    RT_CHECK(measure_quality(context, arena, problem, &whole, &together));
-    if (together > apart - LEAST_GAIN && of_whole.pieces <= 1) {
+    RT_CHECK(rt_hold_tournament(context, arena, problem, &whole, &of_whole));
+    RT_CHECK(measure_match(context, arena, problem, result));
+    RT_CHECK(measure_match(context, arena, problem, &whole));
+    if (whole.fit > result->fit - ROUNDING && of_whole.pieces <= 1) {
         *result = whole;
         *doubts = of_whole;
     }
@@ -54,6 +50,9 @@ static retino_status search_parts(retino_context *context, rt_arena *arena,
 
 static void note_doubts(retino_context *context, const rt_site_problem *problem,
                         const rt_search_result *result, const rt_site_doubts *doubts) {
+    /* A map settles the parts, and its check has a verdict of its own. */
+    if (problem->is_start_a_map)
+        return;
     rt_note_pieces(context, doubts->pieces);
     if (doubts->strays > 0)
         rt_note(context, RETINO_WARNING,
@@ -65,26 +64,18 @@ static void note_doubts(retino_context *context, const rt_site_problem *problem,
                 "the array has %d parts, each laid out by itself; for %d of them, which part it is "
                 "or how it is turned is a guess, which three anchors in each would settle",
                 result->parts, result->open_parts);
-    if (problem->sites->layers > 1 && !problem->is_map_under_test)
+    if (problem->judge->sites->layers > 1)
         rt_note(context, RETINO_NOTE,
                 "up to %d sites share a place; a column's confidence is in its place, and not in "
                 "which of the sites there it has",
-                problem->sites->layers);
+                problem->judge->sites->layers);
 }
 
 retino_status rt_search_sites(retino_context *context, rt_arena *arena,
                               const rt_site_problem *problem, rt_search_result *result) {
-    rt_site_problem posed = *problem;
-    rt_site_costs costs;
     rt_site_doubts doubts = {0};
-    if (!problem->costs && problem->sites->parts.count + problem->sites->layers > 2) {
-        RT_CHECK(rt_find_site_costs(context, arena, problem->usable, problem->sites, &costs));
-        posed.costs = &costs;
-    }
-    /* A map under test says which part is which, and is where the search starts. */
-    bool has_parts = posed.costs && posed.costs->array.parts.count && !posed.is_map_under_test;
-    RT_CHECK((has_parts ? search_parts : rt_search_in_one_piece)(context, arena, &posed, result,
-                                                                 &doubts));
+    RT_CHECK((problem->judge->array.parts.count ? search_parts : rt_hold_tournament)(
+        context, arena, problem, result, &doubts));
     note_doubts(context, problem, result, &doubts);
-    return RETINO_OK;
+    return measure_match(context, arena, problem, result);
 }

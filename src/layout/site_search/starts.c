@@ -9,40 +9,76 @@
 
 #include <string.h>
 
-/* Leaves the outline empty where the sites fall into pieces, or are no such surface. */
-static retino_status flatten(retino_context *context, rt_arena *arena, const rt_sites *sites,
-                             rt_embedding *outline) {
+/* Isomap. `edges` has `count`, and room for one more per vertex, by which pieces are bridged. */
+static retino_status flatten(retino_context *context, rt_arena *arena, rt_edge *edges,
+                             int64_t count, int32_t vertices, int dims, rt_geodesic_embedding *flat,
+                             int32_t *piece_count) {
     retino_status status;
     rt_arena scratch = {0};
-    int64_t k = RT_MIN(SURFACE_NEIGHBOURS, sites->near_count), count = sites->count * k;
-    rt_edge *edges = RT_NEW(context, &scratch, rt_edge, count);
     rt_graph graph;
     rt_pieces pieces;
+    RT_TRY(rt_graph_build(context, &scratch, vertices, edges, count, RT_KEEP_LEAST, &graph));
+    RT_TRY(rt_graph_pieces(context, &scratch, &graph, &pieces));
+    *piece_count = pieces.count;
+    for (int32_t vertex = 0; pieces.count > 1 && vertex < vertices; vertex++) {
+        int32_t *size = &pieces.size[pieces.piece_of[vertex]];
+        edges[count] = (rt_edge){0, vertex, sqrtf((float)*size)};
+        count += *size > 0;
+        *size = 0;
+    }
+    if (pieces.count > 1)
+        RT_TRY(rt_graph_build(context, &scratch, vertices, edges, count, RT_KEEP_LEAST, &graph));
+    RT_TRY(rt_isomap(context, arena, &scratch, &graph, dims, RT_MIN(LANDMARKS, vertices), 0, flat));
+    rt_centre_points(flat->embedding.points, vertices, dims, NULL);
+cleanup:
+    rt_arena_free(&scratch);
+    return status;
+}
+
+/* On a surface, the neighbour of rank r lies at a distance of about the root of r. */
+retino_status rt_outline_columns(retino_context *context, rt_arena *arena, const rt_graph *ties,
+                                 int dims, rt_embedding *outline, int32_t *pieces) {
+    rt_edge *edges = RT_NEW_2D(context, arena, rt_edge, ties->vertices, RING + 1);
     rt_geodesic_embedding flat;
-    RT_TRY(scratch.status);
+    int64_t count = 0;
+    RT_CHECK(arena->status);
+    for (int32_t column = 0; column < ties->vertices; column++) {
+        rt_ranked strongest[RING];
+        rt_shortlist_clear(strongest, RING);
+        RT_EACH_LINK (tie, ties, column) {
+            rt_shortlist_offer(strongest, RING, (rt_ranked){-tie->weight, tie->to});
+        }
+        for (int rank = 0; rank < RING - 2 && strongest[rank].cost < 0; rank++)
+            edges[count++] = (rt_edge){column, strongest[rank].index, sqrtf((float)rank + 1)};
+    }
+    RT_CHECK(flatten(context, arena, edges, count, ties->vertices, dims, &flat, pieces));
+    *outline = flat.embedding;
+    return RETINO_OK;
+}
+
+/* Leaves the outline empty where the sites fall into pieces, or are no such surface. */
+static retino_status outline_surface(retino_context *context, rt_arena *arena,
+                                     const rt_sites *sites, rt_embedding *outline) {
+    int64_t k = RT_MIN(RING, sites->near_count), count = sites->count * k;
+    rt_edge *edges = RT_NEW(context, arena, rt_edge, count + sites->count);
+    rt_geodesic_embedding flat;
+    int32_t pieces;
+    RT_CHECK(arena->status);
     for (int64_t i = 0; i < count; i++) {
         rt_ranked near = rt_near_sites(sites, i / k)[i % k];
         edges[i] = (rt_edge){(int32_t)(i / k), near.index, (float)(near.cost / sites->spacing[0])};
     }
-    RT_TRY(rt_graph_build(context, &scratch, sites->count, edges, count, RT_KEEP_LEAST, &graph));
-    RT_TRY(rt_graph_pieces(context, &scratch, &graph, &pieces));
-    if (pieces.count > 1)
-        goto cleanup;
-    RT_TRY(rt_isomap(context, arena, &scratch, &graph, 2, RT_MIN(SURFACE_LANDMARKS, sites->count),
-                     0, &flat));
-    rt_centre_points(flat.embedding.points, sites->count, 2, NULL);
-    if (flat.residual_variance < FLAT_ENOUGH)
+    RT_CHECK(flatten(context, arena, edges, count, sites->count, 2, &flat, &pieces));
+    if (pieces == 1 && flat.residual_variance < FLAT_ENOUGH)
         *outline = flat.embedding;
-cleanup:
-    rt_arena_free(&scratch);
-    return status;
+    return RETINO_OK;
 }
 
 retino_status rt_outline_sites(retino_context *context, rt_arena *arena, const rt_sites *sites,
                                rt_embedding *outline) {
     *outline = (rt_embedding){0};
     if (sites->axes == 3)
-        RT_CHECK(flatten(context, arena, sites, outline));
+        RT_CHECK(outline_surface(context, arena, sites, outline));
     if (outline->points)
         return RETINO_OK;
     double *centred = RT_NEW_2D(context, arena, double, sites->count, sites->axes);
@@ -108,32 +144,4 @@ retino_status rt_start_in_turn(retino_context *context, const rt_embedding *outl
         motion.matrix[from][0] = -motion.matrix[from][0];
     RT_CHECK(rt_poll(context));
     return match_turned(context, outline, points, count, &motion, site_of);
-}
-
-/* Each anchor is also mirrored through the centre, which makes that the pivot. */
-retino_status rt_start_at_anchors(retino_context *context, const rt_embedding *outline,
-                                  const double *points, int32_t count, const int32_t *known,
-                                  const int32_t *known_site, int32_t known_count,
-                                  int32_t *site_of) {
-    retino_status status;
-    rt_arena arena = {0};
-    int64_t dims = outline->dims, half = known_count * dims;
-    double *from = RT_NEW_2D(context, &arena, double, 2, half);
-    double *to = RT_NEW_2D(context, &arena, double, 2, half);
-    double centre[RT_PLACE_AXES] = {0};
-    rt_similarity motion;
-    RT_TRY(arena.status);
-    for (int64_t i = 0; i < count * dims; i++)
-        centre[i % dims] += points[i] / count;
-    for (int64_t i = 0; i < half; i++) {
-        from[i] = points[known[i / dims] * dims + i % dims] - centre[i % dims];
-        to[i] = outline->points[known_site[i / dims] * dims + i % dims];
-        from[half + i] = -from[i];
-        to[half + i] = -to[i];
-    }
-    RT_TRY(rt_fit_similarity(context, from, to, 2 * (int64_t)known_count, outline->dims, &motion));
-    status = match_turned(context, outline, points, count, &motion, site_of);
-cleanup:
-    rt_arena_free(&arena);
-    return status;
 }

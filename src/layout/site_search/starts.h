@@ -11,6 +11,11 @@
 retino_status rt_outline_sites(retino_context *context, rt_arena *arena, const rt_sites *sites,
                                rt_embedding *outline);
 
+/* The columns in the same way, along the paths between their strongest ties. `*pieces` is how many
+ * groups they fall into. */
+retino_status rt_outline_columns(retino_context *context, rt_arena *arena, const rt_graph *ties,
+                                 int dims, rt_embedding *outline, int32_t *pieces);
+
 /* How many different turns serve in so many dimensions, where a plane takes `on_a_plane`. */
 int rt_count_turns(int dims, int on_a_plane);
 
@@ -25,10 +30,5 @@ typedef struct rt_start_turn {
 retino_status rt_start_in_turn(retino_context *context, const rt_embedding *outline,
                                const double *points, int32_t count, rt_start_turn turn,
                                int32_t *site_of);
-
-/* The same in the turn that takes the `known` points closest to their sites. */
-retino_status rt_start_at_anchors(retino_context *context, const rt_embedding *outline,
-                                  const double *points, int32_t count, const int32_t *known,
-                                  const int32_t *known_site, int32_t known_count, int32_t *site_of);
 
 #endif

@@ -35,6 +35,36 @@ retino_status rt_infer_hexagons(retino_context *context, rt_arena *arena,
     return RETINO_OK;
 }
 
+retino_status rt_undo_shear(retino_context *context, const rt_search_problem *problem,
+                            rt_search_result *result, bool *is_sheared) {
+    rt_arena arena = {0};
+    int32_t columns = problem->usable->columns.count;
+    rt_lattice_region box = {{2}, &rt_square_lattice, NULL};
+    /* Less than a line to spare is a full box. */
+    int64_t full = problem->cells + (int64_t)sqrt((double)problem->cells) - 1;
+    if (rt_shape_size(&result->region.shape) <= full)
+        return RETINO_OK;
+    rt_lattice_point *points = RT_NEW(context, &arena, rt_lattice_point, columns);
+    RT_CHECK(arena.status);
+    for (int32_t column = 0; column < columns; column++)
+        points[column] = rt_point_of(&result->region, result->site_of[column]);
+    /* Each matrix of -1, 0 and 1 that keeps areas. */
+    for (int code = 0; code < 81 && !*is_sheared; code++) {
+        rt_motion shear = {{{(int8_t)(code % 3 - 1), (int8_t)(code / 3 % 3 - 1)},
+                            {(int8_t)(code / 9 % 3 - 1), (int8_t)(code / 27 - 1)}}};
+        if (shear.turn[0][0] * shear.turn[1][1] - shear.turn[0][1] * shear.turn[1][0] != 1)
+            continue;
+        box.shape = rt_box_around(&box, points, columns, &shear);
+        *is_sheared =
+            rt_shape_size(&box.shape) >= problem->cells && rt_shape_size(&box.shape) <= full;
+        for (int32_t column = 0; *is_sheared && column < columns; column++)
+            result->site_of[column] = rt_site_at(&box, rt_move(&shear, points[column]));
+    }
+    result->region = *is_sheared ? box : result->region;
+    rt_arena_free(&arena);
+    return RETINO_OK;
+}
+
 static int count_long_axes(const retino_shape *shape) {
     int axes = 0;
     for (int axis = 0; axis < shape->axes; axis++)

@@ -11,6 +11,11 @@ retino_status rt_infer_hexagons(retino_context *context, rt_arena *arena,
                                 const rt_search_problem *problem, const rt_structure *structure,
                                 rt_search_result *result);
 
+/* A signal that spreads along a diagonal makes a rectangle look like a parallelogram on some other
+ * lattice, and no correlation tells the two apart. Replaces such a result by the rectangle. */
+retino_status rt_undo_shear(retino_context *context, const rt_search_problem *problem,
+                            rt_search_result *result, bool *is_sheared);
+
 /* Where another shape or lattice suits the columns better than the one given, `better` is set to
  * it. Otherwise its shape has 0 axes. */
 retino_status rt_find_better_region(retino_context *context, const rt_search_problem *problem,

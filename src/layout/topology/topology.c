@@ -21,6 +21,7 @@ const char *rt_topology_name(const rt_topology *topology) {
                                         [RT_GHOST] = "mirror ghost",
                                         [RT_TWINS] = "twins",
                                         [RT_FOLDED] = "folded",
+                                        [RT_SHEARED] = "sheared",
                                         [RT_OTHER_SHAPE] = "other shape"};
     return names[topology->kind];
 }
@@ -85,6 +86,10 @@ const char *rt_describe_topology(retino_context *context, rt_arena *arena,
     case RT_FOLDED:
         return "many columns have their closest partners far away in the layout, as with a ghost "
                "image or interlaced frames; no flat grid explains that, so no cell is sure";
+    case RT_SHEARED:
+        return "the columns form a rectangle whose signal spreads along a diagonal, or else a "
+               "parallelogram; "
+               "the data cannot tell which, so the rectangle was taken and no cell is sure";
     case RT_OTHER_SHAPE:
         describe_shapes(&topology->given, &topology->better, text, sizeof text);
         break;

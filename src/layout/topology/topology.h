@@ -17,6 +17,7 @@ typedef enum rt_topology_kind {
     RT_GHOST,
     RT_TWINS,
     RT_FOLDED,
+    RT_SHEARED,
     RT_OTHER_SHAPE
 } rt_topology_kind;
 

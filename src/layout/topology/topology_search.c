@@ -124,10 +124,8 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     RT_CHECK(rt_largest_patch(context, self->arena, sheet, &patch));
     bool is_whole = patch > LARGEST_FIELD * sheet->columns;
     bool is_sound = is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR;
-    if (is_whole && is_sound)
-        return RETINO_OK;
     RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
-    if (!are_fields(usable, &halves))
+    if (!are_fields(usable, &halves) && !(is_whole && is_sound))
         RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
     if (!are_fields(usable, &halves))
         return RETINO_OK;
@@ -192,6 +190,11 @@ static retino_status try_one_piece(retino_context *context, const inquiry *self)
         RT_CHECK(try_other_shapes(context, self));
     if (*kind == RT_FLAT && self->result->is_grid && rt_share_far(&sheet) >= MANY_FAR)
         self->topology->kind = RT_FOLDED;
+    bool is_sheared = false;
+    if (*kind == RT_FLAT && self->result->is_grid && self->problem->region.shape.axes == 0 &&
+        self->problem->region.lattice == &rt_square_lattice)
+        RT_CHECK(rt_undo_shear(context, self->problem, self->result, &is_sheared));
+    self->topology->kind = is_sheared ? RT_SHEARED : *kind;
     return RETINO_OK;
 }
 

@@ -29,16 +29,18 @@
 
 /* Fields. */
 #define LARGEST_FIELD 0.56 /* of the columns, which allows five lines out of nine */
-#define CREASE 1.15        /* the unlikeness across a gap, over that beside it */
-#define LINK_POWER 3       /* so that many faint links across fields lose to a few within one */
-#define FIELD_RIDGE 0.003  /* as for the bonds */
-#define OVERLAY_SAMPLE 48  /* columns */
-#define OVERLAID 0.4       /* of the sample; halves that only touch give about 0.15 */
-#define EVEN_TIES 0.5      /* their lower quartile over the upper; halves that touch give 0.3 */
-#define TRUE_BORDER 1.25   /* its likeness over the usual tie; fields have about 1 at most */
-#define FLANK 3            /* cells from the peak, where it is still steep */
-#define OFFSET_SLACK 0.2   /* lines of a field, by which the other may miss its place */
-#define MINGLED 0.25       /* of the sides; interlaced fields have 0.5, and folded ones 0.03 */
+#define CREASE                                                                                     \
+    1.5 /* The unlikeness across a crease is so many times that beside it. Fields have 1.8 or      \
+           more, and the middle of Fashion-MNIST 1.2. */
+#define LINK_POWER 3      /* so that many faint links across fields lose to a few within one */
+#define FIELD_RIDGE 0.003 /* as for the bonds */
+#define OVERLAY_SAMPLE 48 /* columns */
+#define OVERLAID 0.4      /* of the sample; halves that only touch give about 0.15 */
+#define EVEN_TIES 0.5     /* their lower quartile over the upper; halves that touch give 0.3 */
+#define TRUE_BORDER 1.25  /* its likeness over the usual tie; fields have about 1 at most */
+#define FLANK 3           /* cells from the peak, where it is still steep */
+#define OFFSET_SLACK 0.2  /* lines of a field, by which the other may miss its place */
+#define MINGLED 0.25      /* of the sides; interlaced fields have 0.5, and folded ones 0.03 */
 
 /* Folds. */
 #define CLOSEST 4        /* partners, which on a sheet are never far */

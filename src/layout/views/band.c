@@ -5,10 +5,9 @@
 
 enum {
     ENOUGH_ROWS =
-        4096,     /* leave a correlation an error of 0.016, so further stretches are skipped */
-    WAVES = 64,   /* per task */
-    SCALINGS = 2, /* of the rows and of the columns, in turn */
-    LAGS = 3,     /* a tone can have no correlation at any one */
+        4096,   /* leave a correlation an error of 0.016, so further stretches are skipped */
+    WAVES = 64, /* per task */
+    LAGS = 3,   /* a tone can have no correlation at any one */
     TESTED_ROWS = 512
 };
 
@@ -83,27 +82,6 @@ static void taper(float *values, int64_t rows, int64_t columns, double *level, d
     }
 }
 
-static void scale_columns(float *values, int64_t rows, int64_t columns, double *squares) {
-    for (int64_t a = 0; a < columns; a++)
-        squares[a] = 1e-30;
-    for (int64_t row = 0; row < rows; row++)
-        for (int64_t a = 0; a < columns; a++)
-            squares[a] += (double)values[row * columns + a] * values[row * columns + a];
-    for (int64_t row = 0; row < rows; row++)
-        for (int64_t a = 0; a < columns; a++)
-            values[row * columns + a] /= (float)sqrt(squares[a]);
-}
-
-static void scale_rows(float *values, int64_t rows, int64_t columns) {
-    for (float *row = values; row < values + rows * columns; row += columns) {
-        double squares = 1e-30;
-        for (int64_t a = 0; a < columns; a++)
-            squares += (double)row[a] * row[a];
-        for (int64_t a = 0; a < columns; a++)
-            row[a] /= (float)sqrt(squares);
-    }
-}
-
 retino_status rt_see_band(retino_context *context, const rt_value_reader *reader,
                           const rt_time_sample *stretches, rt_view view, rt_seen *seen) {
     retino_status status;
@@ -133,25 +111,24 @@ retino_status rt_see_band(retino_context *context, const rt_value_reader *reader
         RT_TRY(rt_parallel_stage(context, "filtering", rt_ceil_div(job.band.count, WAVES),
                                  transform_waves, &job));
     }
-    for (int i = 0; i < SCALINGS; i++) {
-        scale_columns(band, rows, columns, sums);
-        scale_rows(band, rows, columns);
-    }
+    RT_TRY(rt_calm(context, (rt_rows){band, rows, columns}));
     status = rt_gather_values(context, reader->plain, band, rows, false, seen);
 cleanup:
     rt_arena_free(&arena);
     return status;
 }
 
-retino_status rt_test_order(retino_context *context, const rt_value_reader *reader,
+retino_status rt_test_order(retino_context *context, const rt_correlations *plain,
                             const rt_time_sample *stretches, bool *is_ordered) {
+    retino_status status;
     rt_arena arena = {0};
-    int64_t columns = reader->plain->count, rows = RT_MIN(stretches->row_count, TESTED_ROWS);
+    rt_value_reader reader;
+    int64_t columns = plain->count, rows = RT_MIN(stretches->row_count, TESTED_ROWS);
     float *values = RT_NEW_2D(context, &arena, float, rows, columns);
-    RT_CHECK(arena.status);
+    RT_TRY(rt_new_value_reader(context, &arena, plain, false, &reader));
     double products[LAGS + 1] = {1e-30};
     for (int64_t row = 0; row < rows; row++)
-        rt_read_values(reader, rt_stretch_row(stretches, row), values + row * columns);
+        rt_read_values(&reader, rt_stretch_row(stretches, row), values + row * columns);
     *is_ordered = false;
     for (int64_t lag = 0; lag <= LAGS; lag++) {
         for (int64_t i = lag * columns; i < rows * columns; i++)
@@ -159,6 +136,7 @@ retino_status rt_test_order(retino_context *context, const rt_value_reader *read
         *is_ordered |=
             lag > 0 && fabs(products[lag]) > (ORDERED + 2 / sqrt((double)rows + 1)) * products[0];
     }
+cleanup:
     rt_arena_free(&arena);
-    return RETINO_OK;
+    return status;
 }

@@ -14,7 +14,7 @@ retino_status rt_see_band(retino_context *context, const rt_value_reader *reader
                           const rt_time_sample *stretches, rt_view view, rt_seen *seen);
 
 /* Whether rows that are close in order are alike, as moments in time are and examples are not. */
-retino_status rt_test_order(retino_context *context, const rt_value_reader *reader,
+retino_status rt_test_order(retino_context *context, const rt_correlations *plain,
                             const rt_time_sample *stretches, bool *is_ordered);
 
 #endif

@@ -10,7 +10,7 @@ retino_status rt_read_forced_view(retino_context *context, const retino_layout_o
                                   double rate, rt_view *view) {
     double unit = rate > 0 ? rate : 1;
     *view = (rt_view){options->log_values, options->band_low / unit, options->band_high / unit,
-                      options->whiten};
+                      RT_VALUES, options->whiten};
     if (view->low > 0 && view->high == 0)
         view->high = 0.5;
     if (view->high > 0.5 || view->low >= 0.5)

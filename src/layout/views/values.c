@@ -70,6 +70,61 @@ void rt_read_values(const rt_value_reader *reader, const void *row, float *value
     }
 }
 
+void rt_read_gapped_values(const rt_value_reader *reader, const void *row, float *values) {
+    rt_read_values(reader, row, values);
+    for (int32_t a = 0; reader->plain->moments->has_gaps && a < reader->plain->count; a++)
+        values[a] = isnan(excess(reader, a)) ? NAN : values[a];
+}
+
+/* The mean of the values that are there, or of their squares. */
+static double average(const float *values, int64_t count, bool of_squares) {
+    double sum = 0, known = 1e-30;
+    for (const float *value = values; value < values + count; value++) {
+        sum += isnan(*value) ? 0 : of_squares ? (double)*value * *value : *value;
+        known += !isnan(*value);
+    }
+    return sum / known;
+}
+
+void rt_subtract_row_means(rt_rows table) {
+    for (float *row = table.values; row < table.values + table.rows * table.columns;
+         row += table.columns) {
+        float mean = (float)average(row, table.columns, false);
+        for (int64_t a = 0; a < table.columns; a++)
+            row[a] -= mean;
+    }
+}
+
+/* Two rounds of Sinkhorn's scaling leave both nearly even. */
+retino_status rt_calm(retino_context *context, rt_rows table) {
+    rt_arena arena = {0};
+    double *squares = RT_NEW_2D(context, &arena, double, 2, table.columns), *known;
+    RT_CHECK(arena.status);
+    known = squares + table.columns;
+    float *end = table.values + table.rows * table.columns;
+    for (int round = 0; round < 2; round++) {
+        for (int64_t a = 0; a < table.columns; a++)
+            squares[a] = known[a] = 1e-30;
+        for (const float *row = table.values; row < end; row += table.columns) {
+            for (int64_t a = 0; a < table.columns; a++) {
+                squares[a] += isnan(row[a]) ? 0 : (double)row[a] * row[a];
+                known[a] += !isnan(row[a]);
+            }
+        }
+        for (int64_t a = 0; a < table.columns; a++)
+            squares[a] = sqrt(known[a] / squares[a]);
+        for (float *row = table.values; row < end; row += table.columns) {
+            for (int64_t a = 0; a < table.columns; a++)
+                row[a] *= (float)squares[a];
+            float scale = (float)(1 / sqrt(average(row, table.columns, true) + 1e-30));
+            for (int64_t a = 0; a < table.columns; a++)
+                row[a] *= scale;
+        }
+    }
+    rt_arena_free(&arena);
+    return RETINO_OK;
+}
+
 typedef struct value_source {
     retino_source base;
     const rt_correlations *plain;
@@ -107,10 +162,22 @@ retino_status rt_gather_values(retino_context *context, const rt_correlations *p
     RT_TRY(rt_source_describe(context, &self->base, RETINO_FLOAT32, rows, &row_shape));
     RT_TRY(retino_moments_new(context, table->seed, &seen->moments));
     seen->moments->is_only_sample = is_only_sample;
+    retino_moments_set_min_shared(seen->moments, table->min_shared);
     status = retino_moments_add(context, seen->moments, &self->base, 0);
 cleanup:
     retino_source_free(&self->base);
     return status;
+}
+
+retino_status rt_set_correlations(retino_context *context, const rt_correlations *plain,
+                                  const double *correlations, int64_t rows, rt_seen *seen) {
+    int64_t count = plain->count, width = plain->moments->columns;
+    RT_CHECK(rt_moments_expect_products(context, seen->moments, rows));
+    for (int32_t a = 0; a < count; a++)
+        for (int32_t b = 0; b < count; b++)
+            seen->moments->products[plain->column[a] * width + plain->column[b]] =
+                (double)rows * correlations[a * count + b];
+    return RETINO_OK;
 }
 
 retino_status rt_correlate_seen(retino_context *context, const rt_correlations *plain,

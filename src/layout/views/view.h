@@ -6,15 +6,29 @@
 #include "layout/views/time_sample.h"
 #include "stats/partners/partner_graph.h"
 
+/* What is correlated. All but the values need the rows in their order. */
+typedef enum rt_signal {
+    RT_VALUES,
+    RT_CALMED,  /* each row less its mean, and scaled to length 1, so that no loud stretch rules */
+    RT_CHANGES, /* the same of the differences from row to row, which keep their mean */
+    RT_ENVELOPES, /* the logarithm of a wave's amplitude, less each row's mean */
+    RT_COHERENCE  /* how steady the phase between two waves is, whatever the delay */
+} rt_signal;
+
 /* All zero is the plain values. The steps come in this order. */
 typedef struct rt_view {
     bool is_logarithm;
     double low, high; /* a band, in cycles per row, where `high` is above 0 */
+    rt_signal signal;
     double whitening; /* correlations C become C to the power of 1 - whitening */
 } rt_view;
 
+static inline bool rt_changes_rows(rt_view view) {
+    return view.is_logarithm || view.high > 0 || view.signal != RT_VALUES;
+}
+
 static inline bool rt_is_plain(rt_view view) {
-    return !view.is_logarithm && view.high == 0 && view.whitening == 0;
+    return !rt_changes_rows(view) && view.whitening == 0;
 }
 
 /* As in "8–60 Hz, partly whitened". `rate` is in rows per second, or 0. */
@@ -26,7 +40,8 @@ rt_view_text rt_describe_view(rt_view view, double rate);
 /* What the views of a table are made from. */
 typedef struct rt_recording {
     const rt_correlations *plain;    /* of the columns that vary */
-    const rt_time_sample *stretches; /* with none, there are no bands */
+    const rt_time_sample *stretches; /* with none, the order of the rows is lost */
+    double rate;                     /* in rows per second, or 0 */
 } rt_recording;
 
 /* The correlations in a view, and what they borrow. */

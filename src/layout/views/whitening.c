@@ -44,7 +44,7 @@ retino_status rt_whiten(retino_context *context, const rt_correlations *before, 
                         rt_seen *seen) {
     retino_status status;
     rt_arena arena = {0};
-    int64_t count = before->count, width = before->moments->columns;
+    int64_t count = before->count;
     double *vectors = RT_NEW_2D(context, &arena, double, count, count);
     double *scaled = RT_NEW_2D(context, &arena, double, count, count);
     double *power = RT_NEW_2D(context, &arena, double, count, count);
@@ -58,11 +58,7 @@ retino_status rt_whiten(retino_context *context, const rt_correlations *before, 
     raise_to(vectors, values, count, -whitening / 2, FAINT_EIGENVALUE, scaled, power);
     RT_TRY(whiten_sample(context, &arena, before, power, seen));
     raise_to(vectors, values, count, 1 - whitening, LEAST_EIGENVALUE, scaled, power);
-    RT_TRY(rt_moments_expect_products(context, seen->moments, before->rows));
-    for (int32_t a = 0; a < count; a++)
-        for (int32_t b = 0; b < count; b++)
-            seen->moments->products[before->column[a] * width + before->column[b]] =
-                (double)before->rows * power[a * count + b];
+    RT_TRY(rt_set_correlations(context, before, power, before->rows, seen));
     status = rt_correlate_seen(context, before, seen);
 cleanup:
     rt_blas_release();

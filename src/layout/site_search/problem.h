@@ -1,22 +1,24 @@
 /* Columns to be assigned to known sites. */
-#ifndef RT_LAYOUT_SITE_SEARCH_SITE_PROBLEM_H
-#define RT_LAYOUT_SITE_SEARCH_SITE_PROBLEM_H
+#ifndef RT_LAYOUT_SITE_SEARCH_PROBLEM_H
+#define RT_LAYOUT_SITE_SEARCH_PROBLEM_H
 
 #include "layout/search/result.h"
-#include "layout/site_search/site_costs.h"
+#include "layout/site_search/judge.h"
 
 #include <retino/layout.h>
 
 typedef struct rt_site_problem {
-    const rt_partner_graph *usable;
-    const rt_sites *sites;
-    const rt_site_costs *costs; /* NULL: they are found when needed */
+    rt_judge *judge; /* which has the columns and the sites */
+    rt_evidence *evidence;
     uint64_t seed;
     retino_effort effort;
     int32_t known_count;
     const int32_t *known_column, *known_site; /* anchors */
-    bool is_map_under_test; /* they only orient and start the search, and pin nothing */
-    bool ignores_opposites; /* as `usable` was found */
+    /* A candidate from elsewhere, or NULL: each column's site, or RT_NO_SITE. */
+    const int32_t *start;
+    double start_agreement; /* of the independent runs that gave it */
+    bool is_start_a_map;    /* which settles all that the recording leaves open */
+    bool ignores_opposites; /* as the judge's columns were found */
 } rt_site_problem;
 
 /* What the user is warned of, if a search's layout is kept. */

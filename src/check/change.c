@@ -1,16 +1,16 @@
-#include "layout/site_search/change.h"
+#include "check/change.h"
 
-#include "layout/site_search/tuning.h"
+#include "check/tuning.h"
 
-retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
+retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_judge *judge,
                             double match, const int32_t *site_of, rt_change *change) {
-    int32_t columns = costs->ties.vertices;
+    int32_t columns = judge->ties.vertices;
     *change = (rt_change){.match = match,
                           .moved = RT_NEW(context, arena, int32_t, columns),
                           .is_listed = RT_NEW(context, arena, bool, columns),
                           .closer = RT_NEW(context, arena, float, columns)};
-    RT_CHECK(rt_new_site_assignment(context, arena, costs, site_of, &change->before));
-    return rt_new_site_assignment(context, arena, costs, site_of, &change->after);
+    RT_CHECK(rt_new_site_assignment(context, arena, judge, site_of, &change->before));
+    return rt_new_site_assignment(context, arena, judge, site_of, &change->after);
 }
 
 static void list_column(rt_change *change, int32_t column) {
@@ -38,10 +38,10 @@ static double share_of(const rt_change *change, int32_t other) {
 }
 
 static void add_column(const rt_change *change, int32_t column, sums *total) {
-    const rt_site_costs *costs = change->before.costs;
+    const rt_judge *judge = change->before.judge;
     const rt_assignment *sides[] = {&change->before.placed, &change->after.placed};
     for (int side = 0; side < 2; side++) {
-        RT_EACH_LINK (near, &costs->closeness, sides[side]->site_of[column]) {
+        RT_EACH_LINK (near, &judge->closeness, sides[side]->site_of[column]) {
             int32_t other = sides[side]->column_at[near->to];
             if (other == RT_NO_COLUMN)
                 continue;
@@ -50,11 +50,11 @@ static void add_column(const rt_change *change, int32_t column, sums *total) {
             total->crowded += share_of(change, other) * signed_weight * near->weight;
         }
     }
-    RT_EACH_LINK (tie, &costs->ties, column) {
+    RT_EACH_LINK (tie, &judge->ties, column) {
         total->ties += share_of(change, tie->to) * tie->weight * change->closer[tie->to];
     }
     for (int side = 0; side < 2; side++) {
-        RT_EACH_LINK (near, &costs->closeness, sides[side]->site_of[column]) {
+        RT_EACH_LINK (near, &judge->closeness, sides[side]->site_of[column]) {
             int32_t other = sides[side]->column_at[near->to];
             if (other == RT_NO_COLUMN)
                 continue;

@@ -1,6 +1,6 @@
 /* Weighs a change of places against the recording, whatever its size. */
-#ifndef RT_LAYOUT_SITE_SEARCH_CHANGE_H
-#define RT_LAYOUT_SITE_SEARCH_CHANGE_H
+#ifndef RT_CHECK_CHANGE_H
+#define RT_CHECK_CHANGE_H
 
 #include "layout/site_search/site_assignment.h"
 
@@ -23,7 +23,7 @@ typedef struct rt_change {
     float *closer; /* per column; all 0 between calls */
 } rt_change;
 
-retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_site_costs *costs,
+retino_status rt_new_change(retino_context *context, rt_arena *arena, const rt_judge *judge,
                             double match, const int32_t *site_of, rt_change *change);
 
 /* Moves a column in the copy, as rt_move_column() does. */

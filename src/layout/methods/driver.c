@@ -1,0 +1,266 @@
+#include "layout/methods/driver.h"
+
+#include "core/shape.h"
+#include "layout/site_search/candidates.h"
+#include "layout/site_search/site_search.h"
+#include "layout/topology/topology_search.h"
+
+#include <string.h>
+
+enum {
+    VIEWS_GROWN = 3, /* Growth is tried in so many views besides the plain one. */
+    /* From so many columns on, matching takes seconds, and runs of growth do not agree by chance.
+     */
+    LARGE_LATTICE = 500
+};
+/* Most tables that do not settle have no geometry at all. So without sites a view is searched only
+ * if its reciprocity reaches that of a noisy lattice, and growth only if it beats the plain one's.
+ */
+#define LEAST_PROMISE 0.7
+#define MORE_PROMISE 0.03
+
+typedef struct driver {
+    rt_arena *arena;
+    const retino_layout_options *options;
+    const rt_sites *sites;
+    rt_evidence evidence;
+    rt_attempt plain, *best;
+} driver;
+
+static retino_status choose_columns(retino_context *context, const driver *self,
+                                    const rt_partner_graph *varying, rt_attempt *own) {
+    RT_CHECK(
+        rt_find_usable(context, self->arena, varying, self->options->remove_common, &own->usable));
+    RT_CHECK(
+        rt_find_structure(context, &own->usable.graph, varying->columns.count, &own->structure));
+    return self->sites ? rt_set_faint_aside(context, self->arena, &own->usable) : RETINO_OK;
+}
+
+static retino_status grow(retino_context *context, const driver *self, rt_attempt *own) {
+    const retino_layout_options *options = self->options;
+    rt_search_problem problem = {.usable = &own->usable.graph,
+                                 .region = {options->shape, rt_choose_lattice(options->hex), NULL},
+                                 .cells = own->usable.graph.columns.moments->columns,
+                                 .seed = (uint64_t)options->seed,
+                                 .effort = (retino_effort)options->effort};
+    own->found.region = problem.region = self->sites ? self->sites->region : problem.region;
+    if (problem.region.shape.axes == 0)
+        own->found.region.shape = rt_near_square(problem.cells);
+    if (problem.usable->columns.count == 0)
+        return RETINO_OK;
+    if (self->sites)
+        return rt_search(context, self->arena, &problem, &own->found);
+    /* The cells that groups share are too coarse to show any topology. */
+    return options->share ? rt_search_sheet(context, self->arena, &problem, &own->found)
+                          : rt_search_topology(context, self->arena, &problem, &own->structure,
+                                               &own->found, &own->topology);
+}
+
+static bool is_sure_grid(const rt_attempt *own) {
+    return own->found.is_grid && own->found.agreement >= RT_SURE;
+}
+
+/* Only a grid displaces the plain layout. */
+static retino_status grow_in_view(retino_context *context, const driver *self, rt_view view) {
+    retino_status status;
+    rt_attempt own = {view}, *best = self->best;
+    rt_partner_graph graph;
+    RT_TRY(rt_graph_view(context, self->evidence.recording, self->evidence.plain, view, &own.seen,
+                         &graph));
+    RT_TRY(choose_columns(context, self, &graph, &own));
+    RT_TRY(grow(context, self, &own));
+    if (own.found.is_grid &&
+        (!best->found.is_grid || own.found.agreement > best->found.agreement)) {
+        rt_seen displaced = best->seen;
+        *best = own;
+        own.seen = displaced;
+    }
+cleanup:
+    rt_seen_free(&own.seen);
+    return status;
+}
+
+static void note_lost_order(retino_context *context, const rt_evidence *evidence) {
+    if (evidence->count > 0 && !evidence->recording->stretches->row_bytes)
+        rt_note(
+            context, RETINO_NOTE,
+            "moments do not keep the order of their rows, so no bands of frequencies were tried; "
+            "a fit that reads the rows itself would try them");
+}
+
+static double plain_promise(const driver *self) {
+    return rt_measure_reciprocity(&self->evidence.plain->partners,
+                                  self->evidence.plain->columns.count);
+}
+
+static retino_status grow_in_views(retino_context *context, driver *self) {
+    const rt_evidence *evidence = &self->evidence;
+    RT_CHECK(grow(context, self, self->best));
+    /* No view makes a cylinder flat, or joins two sensors, but it may hide what they are. */
+    if (is_sure_grid(self->best) || self->best->topology.kind != RT_FLAT)
+        return RETINO_OK;
+    RT_CHECK(rt_gather_evidence(context, &self->evidence));
+    double bar = fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
+    for (int i = 0; i < RT_MIN(evidence->count, VIEWS_GROWN) && !is_sure_grid(self->best) &&
+                    evidence->views[i].reciprocity >= bar;
+         i++)
+        RT_CHECK(grow_in_view(context, self, evidence->views[i].view));
+    return RETINO_OK;
+}
+
+/* The site of each of the columns in a grown layout, or RT_NO_SITE. NULL when the arena fails. */
+static int32_t *list_sites(retino_context *context, rt_arena *arena, const rt_sites *sites,
+                           const rt_attempt *grown, const rt_correlations *columns) {
+    const int32_t *index = rt_index_columns(context, arena, &grown->usable.graph.columns);
+    int32_t *site_of = RT_NEW(context, arena, int32_t, columns->count);
+    for (int32_t a = 0; index && site_of && a < columns->count; a++) {
+        int32_t own = index[columns->column[a]];
+        site_of[a] = own < 0 ? RT_NO_SITE : sites->site_in[grown->found.site_of[own]];
+    }
+    return site_of;
+}
+
+static double count_likely_right(const rt_attempt *own) {
+    double sum = 0;
+    for (int32_t a = 0; own->found.confidence && a < own->usable.graph.columns.count; a++)
+        sum += own->found.confidence[a];
+    return sum;
+}
+
+/* Waves may show no partner in the plain values, and then the most promising view chooses the
+ * columns. */
+static retino_status choose_matched_columns(retino_context *context, driver *self,
+                                            rt_attempt *own) {
+    const rt_evidence *evidence = &self->evidence;
+    rt_partner_graph graph;
+    if (2 * own->usable.graph.columns.count >= own->usable.varying.columns.count)
+        return RETINO_OK;
+    RT_CHECK(rt_gather_evidence(context, &self->evidence));
+    if (evidence->count == 0 || evidence->views->reciprocity < LEAST_PROMISE)
+        return RETINO_OK;
+    own->view = evidence->views->view;
+    RT_CHECK(rt_graph_view(context, evidence->recording, evidence->plain, own->view, &own->seen,
+                           &graph));
+    return choose_columns(context, self, &graph, own);
+}
+
+/* A large, full lattice that growth has settled only needs turning to its anchors. */
+static retino_status turn_grown(retino_context *context, const driver *self,
+                                const rt_anchors *anchors, int32_t *site_of, bool *is_done) {
+    const rt_sites *sites = self->sites;
+    rt_search_result *grown = &self->best->found;
+    rt_symmetries symmetries;
+    *is_done = is_sure_grid(self->best) && sites->count >= LARGE_LATTICE &&
+               self->best->usable.graph.columns.count == sites->count &&
+               self->plain.usable.graph.columns.count == sites->count;
+    if (!*is_done)
+        return RETINO_OK;
+    int32_t *known = RT_NEW(context, self->arena, int32_t, sites->count);
+    RT_CHECK(rt_find_symmetries(context, self->arena, sites, &symmetries));
+    memset(known, RT_NO_SITE, sizeof *known * (size_t)sites->count);
+    for (int32_t i = 0; i < anchors->count; i++)
+        known[anchors->column[i]] = anchors->site[i];
+    *is_done = rt_turn_like(sites, &symmetries, known, sites->count, site_of) == anchors->count;
+    for (int32_t a = 0; *is_done && a < sites->count; a++)
+        grown->site_of[a] = sites->cell_of[site_of[a]];
+    return RETINO_OK;
+}
+
+/* Leaves `own` without a layout where the grown one stands. */
+static retino_status match(retino_context *context, driver *self, const rt_sites *sites,
+                           rt_attempt *own) {
+    const retino_layout_options *options = self->options;
+    const rt_correlations *columns = &own->usable.graph.columns;
+    rt_anchors anchors = {0};
+    bool is_done = false;
+    RT_CHECK(choose_matched_columns(context, self, own));
+    int32_t *start = self->best->found.is_grid
+                         ? list_sites(context, self->arena, sites, self->best, columns)
+                         : NULL;
+    rt_judge *judge = RT_NEW(context, self->arena, rt_judge, 1);
+    RT_CHECK(self->arena->status);
+    if (self->sites) {
+        RT_CHECK(rt_list_anchors(context, self->arena, options->anchors, columns, &anchors));
+        RT_CHECK(rt_site_anchors(context, sites, &anchors));
+        RT_CHECK(rt_count_symmetries(context, sites, anchors.site, anchors.count, &own->ways));
+        self->best->ways = own->ways;
+        RT_CHECK(turn_grown(context, self, &anchors, start, &is_done));
+    }
+    if (is_done || columns->count == 0)
+        return RETINO_OK;
+    rt_site_problem problem = {judge,
+                               &self->evidence,
+                               (uint64_t)options->seed,
+                               (retino_effort)options->effort,
+                               anchors.count,
+                               anchors.column,
+                               anchors.site,
+                               start,
+                               start ? self->best->found.agreement : 0,
+                               .ignores_opposites = options->remove_common};
+    RT_CHECK(rt_new_judge(context, self->arena, &own->usable.graph, sites, judge));
+    RT_CHECK(rt_search_sites(context, self->arena, &problem, &own->found));
+    for (int32_t a = 0; a < columns->count; a++)
+        own->found.site_of[a] = sites->cell_of[own->found.site_of[a]];
+    note_lost_order(context, &self->evidence);
+    rt_view leading = rt_clearest_view(judge, &self->evidence);
+    own->view = rt_is_plain(leading) ? own->view : leading;
+    own->found.region = sites->region;
+    own->found.is_grid = sites->is_lattice && 2 * count_likely_right(own) > columns->count;
+    return RETINO_OK;
+}
+
+/* A shape that growth leaves in doubt is a set of sites too, if the columns nearly fill it and some
+ * view shows promise. */
+static retino_status wants_matching(retino_context *context, driver *self, bool *wants) {
+    const retino_shape *shape = &self->options->shape;
+    const rt_attempt *grown = self->best;
+    int64_t cells = rt_shape_size(shape);
+    *wants = shape->axes > 0 && shape->axes <= RT_PLACE_AXES && cells < LARGE_LATTICE &&
+             cells < 2 * (int64_t)self->evidence.plain->columns.count && self->evidence.recording &&
+             !is_sure_grid(grown) && grown->topology.kind != RT_OTHER_SHAPE &&
+             (grown->topology.kind == RT_FLAT || grown->topology.kind == RT_FOLDED ||
+              !grown->found.is_grid);
+    if (!*wants || plain_promise(self) >= LEAST_PROMISE)
+        return RETINO_OK;
+    RT_CHECK(rt_gather_evidence(context, &self->evidence));
+    *wants = self->evidence.count > 0 && self->evidence.views->reciprocity >= LEAST_PROMISE;
+    return RETINO_OK;
+}
+
+retino_status rt_find_layout(retino_context *context, rt_arena *arena,
+                             const rt_layout_problem *problem, const rt_sites *sites,
+                             rt_attempt *best) {
+    driver self = {arena,
+                   problem->options,
+                   sites,
+                   {arena, &problem->varying, problem->recording},
+                   .best = best};
+    rt_sites cells;
+    bool is_matched = sites != NULL;
+    RT_CHECK(choose_columns(context, &self, &problem->varying, &self.plain));
+    *best = self.plain;
+    if (sites)
+        best->found.region = sites->region;
+    if (!sites || sites->is_lattice)
+        RT_CHECK(grow_in_views(context, &self));
+    if (!sites)
+        RT_CHECK(wants_matching(context, &self, &is_matched));
+    if (!is_matched)
+        return RETINO_OK;
+    if (!sites)
+        RT_CHECK(rt_sites_of_region(context, arena, &best->found.region, &cells));
+    rt_attempt own = self.plain;
+    retino_status status = match(context, &self, sites ? sites : &cells, &own);
+    /* The judge knows the clearest view better than any promise did. */
+    if (status == RETINO_OK && !sites && !rt_is_plain(own.view))
+        status = grow_in_view(context, &self, own.view);
+    if (status == RETINO_OK && own.found.site_of &&
+        (sites || count_likely_right(&own) > count_likely_right(best))) {
+        rt_seen displaced = best->seen;
+        *best = own;
+        own.seen = displaced;
+    }
+    rt_seen_free(&own.seen);
+    return status;
+}
