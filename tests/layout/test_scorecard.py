@@ -5,8 +5,7 @@ import pytest
 from helpers import exact_columns, fit, save_places, seen_at, shuffled, smooth_fields
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
-RANDOM = np.random.default_rng(0)
-SCATTERED = np.argwhere(np.ones((7, 8))) + RANDOM.uniform(-0.3, 0.3, (56, 2))
+SCATTERED = np.argwhere(np.ones((7, 8))) + np.random.default_rng(0).uniform(-0.3, 0.3, (56, 2))
 LINE = np.column_stack([np.zeros(40), np.arange(40)])
 SHANK = np.argwhere(np.ones((32, 2))) * [0.5, 1]
 
@@ -93,9 +92,11 @@ def test_confidence_is_a_probability():
     assert abs(is_right[confidence < 0.9].mean() - confidence[confidence < 0.9].mean()) < 0.15
 
 
-def test_noise_on_many_sites_is_sure_of_nothing():
-    save_places("sites.csv", RANDOM.random((1500, 2)))
-    model = fit(RANDOM.normal(size=(200, 1500)), "--sites", "sites.csv")
+@pytest.mark.parametrize("seed", range(4))
+def test_noise_on_many_sites_is_sure_of_nothing(seed):
+    random = np.random.default_rng(seed)
+    save_places("sites.csv", random.random((1500, 2)))
+    model = fit(random.normal(size=(200, 1500)), "--sites", "sites.csv")
     assert model["structure"] == "none" and model["confidence"].max() < 0.5
 
 
@@ -105,7 +106,7 @@ def test_a_shape_that_cuts_the_sheet_in_two_is_sure_of_nothing():
 
 
 def test_a_diagonal_blur_gives_the_rectangle_and_its_doubt():
-    field = gaussian_filter(RANDOM.normal(size=(1000, 26, 30)), (0, 1, 1))
+    field = gaussian_filter(np.random.default_rng(0).normal(size=(1000, 26, 30)), (0, 1, 1))
     smeared = sum(np.roll(field, (step, step), (1, 2)) for step in (-1, 0, 1))
     table, truth = shuffled(smeared[:, 5:-5, 5:-5].reshape(1000, -1), (16, 20))
     model = fit(table)

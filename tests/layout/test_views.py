@@ -43,7 +43,8 @@ def test_a_buried_signal_is_found_on_sites_and_its_band_is_named():
     assert plain["view"] == "plain values"
     model = fit(table, "--sites", "sites.csv", "--rate", 1000)
     np.testing.assert_array_equal(model["site"], order)
-    assert model["view"].startswith("7.8–62.5 Hz")  # noqa: RUF001
+    # These two bands hold the signal, and neither the drift nor the far sources.
+    assert model["view"].startswith(("2.8–22.1 Hz", "7.8–62.5 Hz"))  # noqa: RUF001
     assert model["view"] in model["stdout"]
     assert model["stderr"] == ""
 

@@ -164,11 +164,13 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
     return *advice ? rt_copy_text(context, self->arena, advice) : NULL;
 }
 
+/* Among many columns of noise, a few pass for signal and fit some sites by chance. */
 static bool is_matched(const grid_fit *self) {
     double sum = 0;
     for (int32_t i = 0; i < self->best.usable.graph.columns.count; i++)
         sum += self->best.found.confidence[i];
-    return sum > MATCHED * self->best.usable.graph.columns.count;
+    return sum > MATCHED * fmax(self->best.usable.graph.columns.count,
+                                self->best.usable.varying.columns.count / 4.0);
 }
 
 /* An arrangement would wreck a lattice that is too rough for the verdict. */

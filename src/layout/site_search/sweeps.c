@@ -61,18 +61,29 @@ retino_status rt_new_sweeper(retino_context *context, rt_arena *arena, const rt_
     return RETINO_OK;
 }
 
+/* The height around which a column's ties weigh most. Its strongest alone may be crosstalk. */
+static int32_t find_home(const rt_sweeper *self, const rt_site_assignment *state, int32_t column) {
+    const int32_t *site_of = state->placed.site_of;
+    rt_link home = {self->rank[site_of[column]], 0};
+    RT_EACH_LINK (tie, &state->judge->ties, column) {
+        rt_link here = {self->rank[site_of[tie->to]], 0};
+        RT_EACH_LINK (other, &state->judge->ties, column) {
+            if (abs(self->rank[site_of[other->to]] - here.to) <= LOOKAHEAD / 2)
+                here.weight += other->weight;
+        }
+        home = here.weight > home.weight ? here : home;
+    }
+    return home.to;
+}
+
 static void queue_columns(rt_sweeper *self, const rt_site_assignment *state,
                           bool sends_strays_home) {
     const int32_t *site_of = state->placed.site_of;
     self->queued = 0;
     for (int32_t column = 0; column < state->placed.columns; column++) {
         int32_t own = self->rank[site_of[column]];
-        rt_link strongest = {column, 0};
-        RT_EACH_LINK (tie, &state->judge->ties, column) {
-            strongest = tie->weight > strongest.weight ? *tie : strongest;
-        }
-        int32_t home = self->rank[site_of[strongest.to]];
-        bool goes_home = sends_strays_home && abs(home - own) > LOOKAHEAD;
+        int32_t home = sends_strays_home ? find_home(self, state, column) : own;
+        bool goes_home = abs(home - own) > LOOKAHEAD;
         self->place[column] = -1 - own;
         if (!state->is_pinned || !state->is_pinned[column])
             self->queue[self->queued++] = (rt_ranked){goes_home ? home : own, column};

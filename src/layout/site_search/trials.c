@@ -47,12 +47,22 @@ static retino_status start_trial(retino_context *context, const rt_candidates *c
     return RETINO_OK;
 }
 
-/* Laplace's rule of succession gives the chance that one more trial would move the column. Trials
- * add noise to evidence that has its own, so the truth moves it only about as often as two in a
- * row. */
-static double chance_of_being_right(double trials_held) {
-    double moved = (TRIALS - trials_held + 1) / (TRIALS + 2);
-    return fmin(1 - moved * moved, trials_held == TRIALS ? 1 : NEARLY_SURE);
+/* Turns counts of the trials that left each column in place into chances. Laplace's rule of
+ * succession gives the chance that one more would move it. */
+static void weigh_trials(const rt_site_runs *runs, double *held) {
+    const rt_judge *judge = runs->problem->judge;
+    int32_t columns = judge->ties.vertices;
+    double mean = 0, needed = rt_has_spare_sites(judge) ? TRIALS : TRIALS - LAPSES;
+    for (int32_t column = 0; column < columns; column++)
+        mean += held[column] / columns;
+    /* On a strip, one misplaced vacancy moves all beyond it, even where no trial tries that. */
+    bool may_have_slipped =
+        runs->sweeper[0] && rt_has_spare_sites(judge) && mean < RT_SURE * TRIALS;
+    for (int32_t column = 0; column < columns; column++) {
+        double moved = (TRIALS - held[column] + 1) / (TRIALS + 2);
+        held[column] = fmin(1 - pow(moved, DOUBT_POWER),
+                            held[column] < needed || may_have_slipped ? NEARLY_SURE : 1);
+    }
 }
 
 retino_status rt_run_trials(retino_context *context, const rt_candidates *candidates,
@@ -72,7 +82,6 @@ retino_status rt_run_trials(retino_context *context, const rt_candidates *candid
         for (int32_t column = 0; column < columns; column++)
             stability[column] += rt_share_place(judge->sites, site_of[column], best[column]);
     }
-    for (int32_t column = 0; column < columns; column++)
-        stability[column] = chance_of_being_right(stability[column]);
+    weigh_trials(runs, stability);
     return RETINO_OK;
 }

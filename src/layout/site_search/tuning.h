@@ -106,16 +106,21 @@
 
 /* Trials. */
 
-/* A column is sure only if so many trials all leave it in place. Any other gets at most this. */
+/* A column is sure if, of so many trials, at most LAPSES move it. The judge places vacancies
+ * poorly, so in an array that has some, none may. Any other column gets at most NEARLY_SURE. */
 #define TRIALS 16
+#define LAPSES 2
 #define NEARLY_SURE 0.88
+/* Trials add noise to evidence that has its own. So a column that moves in a share p of them is
+ * wrong only about p to this power of the time. */
+#define DOUBT_POWER 1.6
 #define TRIAL_ROUND                                                                                \
     { 20, 1, TRIALS, true }
 /* Residuals are alike between near pairs, so they mislead as this multiple of independent ones
  * would. */
 #define TIE_NOISE 1.2
 /* A site's toll lies within this of 0. A vacancy on its true site gains about as much. */
-#define VACANCY_NOISE 0.12
+#define VACANCY_NOISE 0.2
 
 /* Parts. */
 
