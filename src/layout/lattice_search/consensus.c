@@ -136,8 +136,10 @@ retino_status rt_judge_layout(retino_context *context, const rt_correlations *co
     result->is_grid = result->agreement >= RT_GRID_AGREEMENT &&
                       share_meshed(state, correlations) >= GRID_MESH &&
                       result->fit >= GRID_FIT + 1 / sqrt(columns) && columns >= LEAST_GRID_COLUMNS;
-    return rt_parallel(context, columns, judge_column,
-                       &(judging){state, bonds, votes, needed_agreement(state), result});
+    RT_CHECK(rt_parallel(context, columns, judge_column,
+                         &(judging){state, bonds, votes, needed_agreement(state), result}));
+    rt_doubt_small_core(result->confidence, columns);
+    return RETINO_OK;
 }
 
 retino_status rt_judge_runs(retino_context *context, const rt_correlations *correlations,

@@ -210,15 +210,21 @@ static retino_status match(retino_context *context, driver *self, const rt_sites
     return RETINO_OK;
 }
 
-/* A shape that growth leaves in doubt is a set of sites too, if the columns nearly fill it and some
- * view shows promise. */
+/* Growth closes up over a missing sensor, in every run alike. */
+static bool has_vacancies(const driver *self) {
+    return self->plain.usable.graph.columns.count < rt_shape_size(&self->options->shape);
+}
+
+/* A shape is a set of sites too. It is matched where growth leaves doubt, if the columns nearly
+ * fill it and some view shows promise. */
 static retino_status wants_matching(retino_context *context, driver *self, bool *wants) {
     const retino_shape *shape = &self->options->shape;
     const rt_attempt *grown = self->best;
     int64_t cells = rt_shape_size(shape);
     *wants = shape->axes > 0 && shape->axes <= RT_PLACE_AXES && cells < LARGE_LATTICE &&
              cells < 2 * (int64_t)self->evidence.plain->columns.count && self->evidence.recording &&
-             !is_sure_grid(grown) && grown->topology.kind != RT_OTHER_SHAPE &&
+             (!is_sure_grid(grown) || has_vacancies(self)) &&
+             grown->topology.kind != RT_OTHER_SHAPE &&
              (grown->topology.kind == RT_FLAT || grown->topology.kind == RT_FOLDED ||
               !grown->found.is_grid);
     if (!*wants || plain_promise(self) >= LEAST_PROMISE)
@@ -256,7 +262,7 @@ retino_status rt_find_layout(retino_context *context, rt_arena *arena,
     if (status == RETINO_OK && !sites && !rt_is_plain(own.view))
         status = grow_in_view(context, &self, own.view);
     if (status == RETINO_OK && own.found.site_of &&
-        (sites || count_likely_right(&own) > count_likely_right(best))) {
+        (sites || has_vacancies(&self) || count_likely_right(&own) > count_likely_right(best))) {
         rt_seen displaced = best->seen;
         *best = own;
         own.seen = displaced;

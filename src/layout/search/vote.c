@@ -1,5 +1,7 @@
 #include "layout/search/vote.h"
 
+#include "layout/search/result.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +10,8 @@
 #define SHARPNESS 8
 /* The other run has mistakes of its own, which lower the agreement by about so much. */
 #define OTHERS_MISTAKES 0.05
+/* Where under this share of the columns seemed sure, up to half of those were wrong. */
+#define LEAST_CORE 0.2
 
 void rt_cast_vote(rt_vote *vote, const bool *agrees) {
     int32_t count = 0;
@@ -22,6 +26,14 @@ void rt_cast_vote(rt_vote *vote, const bool *agrees) {
 
 double rt_confidence(double agreement, double votes, double stability) {
     return fmin(fmin(agreement + OTHERS_MISTAKES, 1) * (1 + votes * votes) / 2, stability);
+}
+
+void rt_doubt_small_core(double *confidence, int32_t columns) {
+    int32_t sure = 0;
+    for (int32_t column = 0; column < columns; column++)
+        sure += confidence[column] >= RT_SURE;
+    for (int32_t column = 0; sure < LEAST_CORE * columns && column < columns; column++)
+        confidence[column] = fmin(confidence[column], RT_NEARLY_SURE);
 }
 
 static int compare_standings(const void *first, const void *second) {

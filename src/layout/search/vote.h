@@ -25,6 +25,13 @@ static inline double rt_share_of_votes(const rt_vote *vote, int32_t column) {
  * place. */
 double rt_confidence(double agreement, double votes, double stability);
 
+/* The most that a column can have without being sure. */
+#define RT_NEARLY_SURE 0.88
+
+/* A few columns that fit each other are placed only by way of the rest. Where that is in doubt, so
+ * are they. */
+void rt_doubt_small_core(double *confidence, int32_t columns);
+
 /* What orders the runs of a search. It is the first member of each kind of run. */
 typedef struct rt_standing {
     double quality;

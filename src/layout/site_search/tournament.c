@@ -198,6 +198,7 @@ static retino_status give_result(retino_context *context, tournament *self,
     for (int32_t column = 0; column < self->columns; column++)
         result->confidence[column] = rt_confidence(
             result->agreement, rt_share_of_votes(&self->vote, column), stability[column]);
+    rt_doubt_small_core(result->confidence, self->columns);
     for (int32_t i = 0; i < problem->known_count; i++)
         result->confidence[problem->known_column[i]] = 1;
     return problem->is_start_a_map ? rt_turn_to_map(context, &self->candidates, result->site_of)

@@ -61,7 +61,7 @@ static void weigh_trials(const rt_site_runs *runs, double *held) {
     for (int32_t column = 0; column < columns; column++) {
         double moved = (TRIALS - held[column] + 1) / (TRIALS + 2);
         held[column] = fmin(1 - pow(moved, DOUBT_POWER),
-                            held[column] < needed || may_have_slipped ? NEARLY_SURE : 1);
+                            held[column] < needed || may_have_slipped ? RT_NEARLY_SURE : 1);
     }
 }
 

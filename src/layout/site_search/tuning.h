@@ -107,10 +107,9 @@
 /* Trials. */
 
 /* A column is sure if, of so many trials, at most LAPSES move it. The judge places vacancies
- * poorly, so in an array that has some, none may. Any other column gets at most NEARLY_SURE. */
+ * poorly, so in an array that has some, none may. */
 #define TRIALS 16
 #define LAPSES 2
-#define NEARLY_SURE 0.88
 /* Trials add noise to evidence that has its own. So a column that moves in a share p of them is
  * wrong only about p to this power of the time. */
 #define DOUBT_POWER 1.6

@@ -40,9 +40,10 @@ retino_status rt_undo_shear(retino_context *context, const rt_search_problem *pr
     rt_arena arena = {0};
     int32_t columns = problem->usable->columns.count;
     rt_lattice_region box = {{2}, &rt_square_lattice, NULL};
-    /* Less than a line to spare is a full box. */
-    int64_t full = problem->cells + (int64_t)sqrt((double)problem->cells) - 1;
-    if (rt_shape_size(&result->region.shape) <= full)
+    /* A stray column on each axis may add a line to a full box. */
+    double cells = (double)problem->cells, size = (double)rt_shape_size(&result->region.shape);
+    int64_t full = (int64_t)fmin(cells + STRAY_LINES * sqrt(cells), (cells + size) / 2);
+    if (size < cells + sqrt(cells))
         return RETINO_OK;
     rt_lattice_point *points = RT_NEW(context, &arena, rt_lattice_point, columns);
     RT_CHECK(arena.status);

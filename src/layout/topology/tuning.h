@@ -42,6 +42,9 @@
 #define OFFSET_SLACK 0.2  /* lines of a field, by which the other may miss its place */
 #define MINGLED 0.25      /* of the sides; interlaced fields have 0.5, and folded ones 0.03 */
 
+/* A box is full if it has no more spare cells than so many sides of a square. */
+#define STRAY_LINES 3
+
 /* Folds. */
 #define CLOSEST 4        /* partners, which on a sheet are never far */
 #define FAR 4            /* cells */
