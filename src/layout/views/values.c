@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The logarithm's unit, as a share of the geometric mean of how far values lie above their columns'
- * least. On the pressure mat of bench/instruments.py, a tenth and a hundredth do equally well. */
+ * least. On the pressure mat of the scorecard, a tenth and a hundredth do equally well. */
 #define UNIT_SHARE 0.1
 #define SKEWED 3 /* times as far from the mean to the greatest value as to the least */
 
