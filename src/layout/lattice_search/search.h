@@ -14,6 +14,7 @@ typedef struct rt_search_problem {
     uint64_t seed;
     retino_effort effort;
     double fit_to_beat; /* of a rival: under this it gives up after the quick stages */
+    bool is_in_view;    /* and not in the plain values */
 } rt_search_problem;
 
 retino_status rt_search(retino_context *context, rt_arena *arena, const rt_search_problem *problem,

@@ -42,7 +42,8 @@ static retino_status grow(retino_context *context, const driver *self, rt_attemp
                                  .region = {options->shape, rt_choose_lattice(options->hex), NULL},
                                  .cells = own->usable.graph.columns.moments->columns,
                                  .seed = (uint64_t)options->seed,
-                                 .effort = (retino_effort)options->effort};
+                                 .effort = (retino_effort)options->effort,
+                                 .is_in_view = !rt_is_plain(own->view)};
     own->found.region = problem.region = self->sites ? self->sites->region : problem.region;
     if (problem.region.shape.axes == 0)
         own->found.region.shape = rt_near_square(problem.cells);

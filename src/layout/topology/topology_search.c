@@ -127,8 +127,13 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
     if (!are_fields(usable, &halves) && !(is_whole && is_sound))
         RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
-    if (!are_fields(usable, &halves))
+    if (!are_fields(usable, &halves)) {
+        /* A view may take out the scene that two fields share, and leave halves that nothing joins.
+         */
+        if (self->problem->is_in_view && !is_whole && patch > (1 - LARGEST_FIELD) * sheet->columns)
+            self->topology->kind = RT_FOLDED;
         return RETINO_OK;
+    }
     border between = measure_border(usable, sheet, halves.piece_of);
     /* The halves of a spectrogram show one scene too, but are likest by far where they meet. */
     if (is_sound && between.likeness > TRUE_BORDER * rt_usual_tie(usable, &halves))
