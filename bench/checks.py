@@ -1,25 +1,28 @@
-"""Plants faults of random kind, size and place in true maps, and has `check` find them."""
+"""Plants faults of random size and place in true maps, and has `check` find and repair them."""
 
 import argparse
 import json
+import re
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import datasets
 import harness
 import numpy as np
 import pandas as pd
-from harness import Array, retino
+import scorecard_cases
+from harness import Array
 from numpy.random import Generator
-from scorecard import coordinates, exact_columns
-from scorecard_cases import HELD_OUT_ARRAYS, TUNED_ARRAYS
+from scorecard import coordinates
+from scorecard_cases import Case
 
-SOLVED = "np2-shank utah96 meg-ctf273 meg-kit157 meg-neuromag102 meg-kit125 np2-two-shanks".split()
-# Each changes `holds`, in which channel i is given the true site of channel holds[i].
+# Each changes `holds`, in which column i carries the signal of channel holds[i].
 Plant = Callable[[Array, Generator], None]
 
 
@@ -58,157 +61,132 @@ def swap(holds: Array, random: Generator) -> None:
     holds[pair] = holds[pair[::-1]]
 
 
-def two_at_once(holds: Array, random: Generator) -> None:
-    for index in random.choice(4, 2):
-        (reverse, shift, exchange, swap)[index](holds, random)
+PLANTS: dict[str, Plant] = {
+    each.__name__: each for each in (swap, reverse, shift, exchange, odd_for_even, scramble)
+}
+KINDS = ("swap", "reverse", "shift", "invert", "late")
 
 
-PLANTS: list[Plant] = [reverse, shift, exchange, odd_for_even, scramble, two_at_once, swap, swap]
-LATE_PLANTS: list[Plant] = [reverse, shift, exchange, swap, swap, swap]
+def recordings(folder: Path, only: str) -> Iterator[Case]:
+    for case in scorecard_cases.arrays(folder):
+        if case.options is None and re.search(only, case.name):
+            yield case
 
 
-def recordings(folder: Path, names: list[str]) -> Iterator[tuple[str, Array, pd.DataFrame]]:
-    for name in names:
-        if name == "EEG":
-            retino("convert", folder / "sensors/eeg64.edf", "-o", "eeg.npy")
-            sites = pd.read_csv(folder / "sensors/eeg64-sites.csv")[["x", "y", "z"]]
-            yield name, np.load("eeg.npy"), sites
-        elif name in ("CIFAR", "Bayer"):
-            side = 16 if name == "CIFAR" else 32
-            row, col = np.mgrid[:side, :side].reshape(2, -1)
-            colour = np.load(folder / "images/cifar10-images.npy")[:1000]
-            grey = datasets.grey_cifar(folder)[:1000]
-            table = grey[:, row, col] if side == 16 else colour[:, row, col, row % 2 + col % 2]
-            yield name, table, pd.DataFrame({"x": col, "y": row})
-        else:
-            sites = pd.read_csv(folder / f"arrays/{name}-sites.csv").drop(columns="column")
-            yield name, np.load(folder / f"arrays/{name}.npy"), sites
+def check(table: Array, sites: pd.DataFrame, *options: object) -> tuple[dict[str, Any], float]:
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(f"{folder}/table.npy", table)
+        sites.assign(column=range(len(sites))).to_csv(f"{folder}/map.csv", index=False)
+        files = (f"{folder}/table.npy", "--map", f"{folder}/map.csv")
+        command = [
+            str(word) for word in (harness.BUILD / "retino", "check", *files, "--json", *options)
+        ]
+        started = time.perf_counter()
+        done = subprocess.run(command, capture_output=True, check=False, timeout=300)
+    return json.loads(done.stdout), time.perf_counter() - started
 
 
 @dataclass
 class Trial:
-    before: float  # the share of the channels that are right, mirrors aside
-    after: float
-    moved: int
-    verdict: str
-    is_swap: bool
-    names_swap: bool
+    kind: str
+    before: int  # channels that are wrong
+    after: int
+    is_exact: bool
+    found: dict[str, Any]
     seconds: float
 
 
-def share_right(sites: pd.DataFrame, holds: Array) -> float:
-    """Each shank may be mirrored by itself, and alike shanks may stand in for each other."""
-    places, right = coordinates(sites), 0.0
-    shanks = sites["shank"].to_numpy() if "shank" in sites else np.zeros(len(sites))
-    for shank in np.unique(shanks):
-        inside = shanks == shank
-        right += exact_columns(places[holds[inside]], places[inside], False).sum()
-    return right / len(sites)
+def is_dated(found: dict[str, Any], moved: Array, onset: int, rows: int) -> bool:
+    named = [
+        column
+        for fault in found["faults"]
+        if fault["kind"] in ("swapped", "misplaced")
+        and abs(fault.get("from_row", -rows) - onset) < 0.05 * rows
+        for column in fault["columns"]
+    ]
+    return sorted(named) == moved.tolist()
 
 
-def check(sites: pd.DataFrame, holds: Array) -> tuple[dict[str, Any], float]:
-    sites.iloc[holds].assign(column=range(len(holds))).to_csv("map.csv", index=False)
-    command = [str(harness.BUILD / "retino"), "check", "table.npy", "--map", "map.csv", "--json"]
-    started = time.perf_counter()
-    done = subprocess.run([*command, "--model", "model.retino"], capture_output=True, check=False)
-    return json.loads(done.stdout), time.perf_counter() - started
-
-
-def run_trial(sites: pd.DataFrame, holds: Array) -> Trial:
-    found, seconds = check(sites, holds)
-    corrected = holds[harness.read_model()["site"]]
-    wrong = np.flatnonzero(holds != np.arange(len(holds)))
-    swaps = [fault["columns"] for fault in found["faults"] if fault["kind"] == "swapped"]
-    return Trial(
-        share_right(sites, holds),
-        share_right(sites, corrected),
-        int((corrected != holds).sum()),
-        found["verdict"],
-        len(wrong) == 2,
-        wrong.tolist() in swaps,
-        seconds,
+def run_trial(case: Case, threads: int, task: tuple[str, int]) -> Trial:
+    kind, seed = task
+    rows, count = case.table.shape
+    random, holds, signs = np.random.default_rng([seed, count]), np.arange(count), np.ones(count)
+    if kind == "invert":
+        signs[random.integers(count)] = -1
+    elif kind != "none":
+        PLANTS[("swap", "reverse")[seed % 2] if kind == "late" else kind](holds, random)
+    onset = int(random.uniform(0.2, 0.8) * rows) if kind == "late" else 0
+    table = case.table.astype(np.float32)
+    middle = np.nanmean(table, axis=0)
+    table[onset:] = ((table[onset:] - middle)[:, holds] * signs) + middle[holds]
+    found, seconds = check(table, case.places, "--threads", threads)
+    places, order, moved = (
+        coordinates(case.places),
+        np.array(found["order"]),
+        np.flatnonzero(holds != np.arange(count)),
     )
+    # The corrected map is that of the longer part.
+    holds = holds if 2 * onset < rows else np.arange(count)
+    before = (places[holds] != places).any(1) | (signs < 0)
+    after = (places[holds[order]] != places).any(1) | (signs[order] != found["signs"])
+    is_exact = is_dated(found, moved, onset, rows) if onset else not after.any()
+    return Trial(kind, int(before.sum()), int(after.sum()), is_exact, found, seconds)
 
 
-def summarise(name: str, trials: list[Trial]) -> None:
-    large = [trial for trial in trials if trial.before <= 0.9]
-    swaps = [trial for trial in trials if trial.is_swap]
+def summarise(name: str, trues: list[Trial], trials: list[Trial], kinds: list[str]) -> None:
+    """A fault is gross if a tenth of the channels are wrong."""
+    verdicts = [trial.found["verdict"] for trial in trues]
+    decided = f"{len(trues) - verdicts.count('undecided')} of {len(trues)}"
+    exact = [[trial.is_exact for trial in trials if trial.kind == kind] for kind in kinds]
     harness.print_row(
         [
             name,
-            len(trials),
-            f"{sum(trial.verdict == 'right' for trial in large)} of {len(large)}",
-            sum(trial.after >= 0.97 for trial in large),
-            sum(trial.verdict == "undecided" for trial in large),
-            sum(trial.after < trial.before for trial in trials),
-            f"{sum(trial.names_swap for trial in swaps)} of {len(swaps)}",
+            verdicts[0] if len(trues) == 1 else decided,
+            sum(trial.after for trial in trues),
+            *(f"{sum(each)} of {len(each)}" for each in exact),
+            sum(trial.after > trial.before for trial in trials),
+            sum(
+                trial.found["verdict"] == "right" and 10 * trial.before >= len(trial.found["order"])
+                for trial in trials
+            ),
+            f"{np.median([trial.seconds for trial in trues + trials]):.1f} s",
         ]
     )
-
-
-def measure_right_maps(folder: Path, names: list[str]) -> None:
-    harness.print_header("True map", "Verdict", "Channels moved", "Agreement", "Not tested", "Time")
-    for name, table, sites in recordings(folder, names):
-        np.save("table.npy", table)
-        trial, model = run_trial(sites, np.arange(len(sites))), harness.read_model()
-        agreement, untested = model.get("map_agreement", np.nan), (model["tested"] == 0).sum()
-        figures = [trial.verdict, trial.moved, f"{agreement:.2f}", untested]
-        harness.print_row([name, *figures, f"{trial.seconds:.1f} s"])
-
-
-def measure_faults(folder: Path, names: list[str], count: int) -> None:
-    titles = ("Faults", "A tenth wrong, and passed", "Repaired to 97%", "Undecided", "Made worse")
-    harness.print_header("Recording", *titles, "Swaps named")
-    every: list[Trial] = []
-    for name, table, sites in recordings(folder, names):
-        np.save("table.npy", table)
-        for seed in range(count):
-            holds = np.arange(len(sites))
-            PLANTS[seed % len(PLANTS)](holds, np.random.default_rng([seed, len(sites)]))
-            every.append(run_trial(sites, holds))
-        summarise(name, every[-count:])
-    summarise("All", every)
-
-
-def measure_late_faults(folder: Path, names: list[str]) -> None:
-    """The wiring changes somewhere in the middle three fifths of the recording."""
-    titles = ("Late faults", "Named and dated", "Passed as right", "Worst error of the date")
-    harness.print_header("Recording", *titles)
-    for name, table, sites in recordings(folder, names):
-        errors, passed = [], 0
-        for seed, plant in enumerate(LATE_PLANTS):
-            random, holds = np.random.default_rng([seed, len(sites)]), np.arange(len(sites))
-            plant(holds, random)
-            onset = int(random.uniform(0.2, 0.8) * len(table))
-            np.save("table.npy", np.vstack([table[:onset], table[onset:, holds]]))
-            found, _ = check(sites, np.arange(len(sites)))
-            passed += found["verdict"] == "right"
-            rows = [
-                fault["from_row"]
-                for fault in found["faults"]
-                if "from_row" in fault and (holds[fault["columns"]] != fault["columns"]).any()
-            ]
-            errors += [abs(row - onset) / len(table) for row in rows[:1]]
-        worst = f"{max(errors):.1%}" if errors else "-"
-        harness.print_row([name, len(LATE_PLANTS), len(errors), passed, worst])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
-    parser.add_argument("names", nargs="*")
-    parser.add_argument("--faults", type=int, default=24, help="for each recording")
+    parser.add_argument("--only", default="", help="a regular expression for the arrays' names")
+    parser.add_argument("--kinds", nargs="+", default=KINDS, choices=[*PLANTS, "invert", "late"])
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--jobs", type=int, default=1, help="checks at once, on a thread each")
     given = parser.parse_args()
     folder = given.data.resolve()
-    with harness.start():
-        measure_right_maps(
-            folder,
-            given.names
-            or [*TUNED_ARRAYS, *HELD_OUT_ARRAYS, "pressure-mat", "EEG", "CIFAR", "Bayer"],
+    tasks = [("none", 0), *((kind, seed) for kind in given.kinds for seed in range(given.seeds))]
+    with harness.start(), ThreadPoolExecutor(given.jobs) as workers:
+        harness.print_header(
+            "Array",
+            "True map",
+            "Changed on it",
+            *map(str.capitalize, given.kinds),
+            "Made worse",
+            "Gross, and passed",
+            "Time",
         )
-        if given.faults:
-            measure_faults(folder, given.names or [*SOLVED, "EEG", "CIFAR"], given.faults)
-        measure_late_faults(folder, given.names or [*SOLVED, "EEG", "CIFAR"])
+        results = []
+        for case in recordings(folder, given.only):
+            true, *trials = workers.map(partial(run_trial, case, int(given.jobs > 1)), tasks)
+            summarise(case.name, [true], trials, given.kinds)
+            results.append((true, trials))
+        confirmed = [each for each in results if each[0].found["verdict"] != "undecided"]
+        for name, some in (("The confirmed", confirmed), ("All", results)):
+            summarise(
+                name,
+                [true for true, _ in some],
+                [trial for _, trials in some for trial in trials],
+                given.kinds,
+            )
 
 
 if __name__ == "__main__":

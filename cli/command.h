@@ -28,7 +28,7 @@ typedef struct invocation {
     /* The command's own flags, as typed. NULL when absent. */
     const char *output, *positions, *truth, *json, *model, *start, *weights, *targets, *min_shared,
         *codebook, *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor,
-        *classes, *stack, *saliency;
+        *classes, *stack, *saliency, *channels, *each;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
@@ -84,7 +84,7 @@ typedef struct option_group {
     { "Input options", retino_read_option_set, offsetof(invocation, read) }
 
 enum {
-    MOST_FLAGS = 8,
+    MOST_FLAGS = 9,
     MOST_GROUPS = 3
 };
 

@@ -44,8 +44,10 @@ static bool asks_for(int count, char **arguments, const char *word) {
 static retino_status reserve_outputs(const command *chosen, const invocation *call) {
     retino_status status = RETINO_OK;
     for (const flag *each = chosen->flags; each->name && status == RETINO_OK; each++)
+        /* With --each, the one output is the table of checks. */
         if (each->traits & IS_WRITTEN && flag_value(call, each))
-            status = retino_output_reserve(call->context, flag_value(call, each), each->output);
+            status = retino_output_reserve(call->context, flag_value(call, each),
+                                           call->each ? RETINO_OUTPUT_STUDY : each->output);
     return status;
 }
 

@@ -23,7 +23,7 @@ retino_status write_probes(const invocation *call, const retino_model *model) {
 
 FILE *summary_stream(const invocation *call) {
     const char *paths[] = {call->output, call->positions, call->codebook, call->model,
-                           call->edges,  call->probe,     call->kilosort};
+                           call->edges,  call->probe,     call->kilosort, call->channels};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
         if (paths[i] && strcmp(paths[i], "-") == 0)
             return stderr;

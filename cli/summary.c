@@ -111,6 +111,29 @@ static void print_untested(FILE *to, const retino_model *model) {
             runs > COLUMNS_SHOWN ? " and more" : "", runs ? "; " : "");
 }
 
+/* Those that contradict the map deserve a look, though no fault explains them. */
+static void print_channels(FILE *to, const retino_model *model) {
+    const char *verdict, *reason;
+    int64_t columns = 0, confirmed = 0, untestable = 0;
+    for (; (verdict = retino_check_channel(model, columns, &reason)); columns++) {
+        confirmed += strcmp(verdict, "confirmed") == 0;
+        untestable += reason != NULL;
+    }
+    if (columns > 0)
+        fprintf(to, LINE "%" PRId64 " confirmed, %" PRId64 " faulty, %" PRId64 " untestable\n",
+                "channels", confirmed, columns - confirmed - untestable, untestable);
+    for (int64_t column = 0, shown = 0; column < columns && shown < COLUMNS_SHOWN; column++) {
+        const char *name = retino_model_column_name(model, column);
+        if (!retino_check_is_odd(model, column))
+            continue;
+        retino_check_channel(model, column, &reason);
+        fprintf(to, LINE "column %" PRId64 "%s", shown++ ? "" : "odd",
+                retino_layout_input_column(model, column), name ? " (" : "");
+        terminal_print_text(to, name ? name : "");
+        fprintf(to, "%s: %s\n", name ? ")" : "", reason);
+    }
+}
+
 static void print_coverage(FILE *to, const retino_model *model) {
     double given = retino_model_number(model, "map_agreement"),
            corrected = retino_model_number(model, "corrected_agreement");
@@ -159,6 +182,7 @@ void print_faults(FILE *to, const retino_model *model) {
     } else if (count == 0) {
         fputs("The recording shows no fault in the map.\n", to);
     }
+    print_channels(to, model);
     print_coverage(to, model);
 }
 

@@ -33,6 +33,7 @@ typedef struct retino_apply_options {
     int64_t module_channels; /* a channel for each module */
     int64_t scores;          /* the rows are saliency maps of any size, to be read at each column */
     int64_t clip; /* PNGs may show many values beyond the fit's range as black or white */
+    int64_t mend; /* the model of a check gives the rows as retino_check_mending() orders them */
 } retino_apply_options;
 
 RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);

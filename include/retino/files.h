@@ -4,7 +4,7 @@
 #ifndef RETINO_FILES_H
 #define RETINO_FILES_H
 
-#include "layout.h"
+#include "check.h"
 
 typedef enum retino_separator {
     RETINO_SEPARATOR_AUTO = 0,
@@ -56,6 +56,8 @@ typedef struct retino_read_options {
      * like, and a row that repeats them is the header. Borrowed; may be NULL. */
     const char *const *names;
     int64_t name_count;
+    int64_t
+        channel_axis; /* of an array of three axes, whose other two become the rows; -1 for none */
 } retino_read_options;
 
 RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);
@@ -92,7 +94,9 @@ typedef enum retino_output {
     RETINO_OUTPUT_EDGES = 3,
     RETINO_OUTPUT_PROBE = 4,
     RETINO_OUTPUT_KILOSORT = 5,
-    RETINO_OUTPUT_FIGURE = 6 /* or a report */
+    RETINO_OUTPUT_FIGURE = 6, /* or a report */
+    RETINO_OUTPUT_CHANNELS = 7,
+    RETINO_OUTPUT_STUDY = 8
 } retino_output;
 
 /* Announces one of a run's outputs, before the work. It fails as retino_output_check() does, and
@@ -139,6 +143,42 @@ RETINO_API retino_status retino_edges_write(retino_context *context, const retin
 /* A check's faults as a JSON object. Release it with free(). */
 RETINO_API retino_status retino_faults_json(retino_context *context, const retino_model *model,
                                             char **json);
+
+/* A check's verdict on each channel, as the channels.tsv of BIDS. Where the `recording`, which may
+ * be NULL, has such a file beside it, its other fields are carried over. */
+RETINO_API retino_status retino_channels_write(retino_context *context, const retino_model *model,
+                                               const char *recording, const char *path);
+
+/* Many recordings, each to be checked by itself. */
+typedef struct retino_study retino_study;
+
+/* A BIDS folder stands for its recordings, in the order of their names. */
+RETINO_API retino_status retino_study_open(retino_context *context, const char *const *paths,
+                                           int64_t count, retino_study **study);
+RETINO_API void retino_study_free(retino_study *study);
+
+/* The path of a recording, or NULL past the last. */
+RETINO_API const char *retino_study_recording(const retino_study *study, int64_t index);
+
+/* Opens a file and checks it. Without a `map` or a shape, it takes the electrodes.tsv that BIDS
+ * gives the file, if there is one. Each of the three may be NULL. */
+RETINO_API retino_status retino_check_file(retino_context *context, const char *path,
+                                           const retino_places *map,
+                                           const retino_read_options *reading,
+                                           const retino_check_options *options,
+                                           retino_model **model);
+
+typedef struct retino_study_counts {
+    int64_t right, faulty, undecided, failed;
+} retino_study_counts;
+
+/* Does that for each recording, and writes a CSV line for each. One that fails gets its message
+ * there, and stops no other. */
+RETINO_API retino_status retino_study_check(retino_context *context, const retino_study *study,
+                                            const retino_places *map,
+                                            const retino_read_options *reading,
+                                            const retino_check_options *options, const char *path,
+                                            retino_study_counts *counts);
 
 /* retino_layout_score() against a CSV file in the form that retino_positions_write() gives. */
 RETINO_API retino_status retino_layout_score_file(retino_context *context,

@@ -3,7 +3,7 @@
 from ._library import lib as _lib
 from ._load import load
 from ._work import RetinoWarning
-from .checking import Check, Fault, check
+from .checking import Channel, Check, Fault, check, check_each
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
 from .neighbors import nearest_neighbors
@@ -16,6 +16,7 @@ __all__ = [
     "MDS",
     "MVU",
     "SOM",
+    "Channel",
     "Check",
     "ClassicalMDS",
     "Fault",
@@ -27,6 +28,7 @@ __all__ = [
     "SOMRegressor",
     "SpectralEmbedding",
     "check",
+    "check_each",
     "load",
     "nearest_neighbors",
 ]

@@ -1,6 +1,7 @@
-"""MNE's Raw and SpikeInterface's recordings, known by their methods. Neither is imported."""
+"""MNE's Raw and SpikeInterface's recordings, known by their methods. Neither is needed."""
 
 import copy
+import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -42,6 +43,11 @@ class Recording(ABC):
     @abstractmethod
     def _rewired(self, channel_at: Array, dead: list[int]) -> Any:
         """A copy in which each contact has that channel."""
+
+    @abstractmethod
+    def mended(self, order: Array, signs: Array, bad: dict[int, str]) -> Any:
+        """A copy in which each channel has `signs` times the signal of the channel `order`. `bad`
+        has the kind of fault of each channel of the copy that is to be marked."""
 
     def without_bad_spans(self) -> "Recording":
         return self
@@ -149,6 +155,14 @@ class _Raw(Recording):
         raw.info["bads"] = list(dict.fromkeys([*raw.info["bads"], *(self.names[i] for i in dead)]))
         return raw
 
+    def mended(self, order: Array, signs: Array, bad: dict[int, str]) -> Any:
+        raw = self._raw.copy().load_data(verbose="error")
+        changed = np.flatnonzero((order != np.arange(len(order))) | (signs < 0))
+        if len(changed):
+            raw[changed, :] = raw.get_data(order[changed]) * signs[changed, None]
+        raw.info["bads"] = list(dict.fromkeys([*raw.info["bads"], *(self.names[i] for i in bad)]))
+        return raw
+
 
 def _round_contacts(millimetres: Array, channels: Array) -> dict[str, Any]:
     return {
@@ -206,4 +220,24 @@ class _Extracellular(Recording):
             own.set_property("channel_labels", labels.astype(str))
         # Early releases return a new recording, and later ones change this.
         changed = own.set_probegroup(group)
+        return own if changed is None else changed
+
+    def mended(self, order: Array, signs: Array, bad: dict[int, str]) -> Any:
+        given, ids = self._recording, self._recording.channel_ids
+        own = given.select_channels(ids[order]).rename_channels(ids)
+        if (signs < 0).any():
+            if self.dtype.kind == "u":
+                raise ValueError("unsigned values cannot be inverted; use unsigned_to_signed first")
+            scale = importlib.import_module("spikeinterface.preprocessing").scale
+            own = scale(own, gain=signs, dtype=np.result_type(self.dtype, np.float32))
+        # Places and groups go with the names, and only the scale to volts with the signals.
+        given.copy_metadata(own)
+        for key, factors in (("gain_to_uV", 1), ("offset_to_uV", signs)):
+            if (values := given.get_property(key)) is not None:
+                own.set_property(key, values[order] * factors)
+        if bad:
+            labels = self._labels.copy()
+            labels[list(bad)] = ["dead" if kind == "dead" else "noise" for kind in bad.values()]
+            own.set_property("channel_labels", labels.astype(str))
+        changed = own.set_probegroup(given.get_probegroup()) if self.probes else None
         return own if changed is None else changed

@@ -8,15 +8,16 @@ import copy
 import ctypes as c
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import dask.array as da
 import numpy as np
-from dask.base import is_dask_collection
+from dask.base import compute, is_dask_collection
 from dask.delayed import delayed
 from sklearn.utils.validation import check_is_fitted
 
-from . import layout, som
+from . import checking, layout, som
 from ._labels import find_clocks
 from ._library import Array, lib
 from ._missing import Missing
@@ -25,7 +26,7 @@ from ._moments import Moments
 from ._table import Table, frame_keys, frame_names
 from ._work import Context, run
 
-__all__ = ["SOM", "GridLayout", "transform"]
+__all__ = ["SOM", "GridLayout", "check_each", "transform"]
 
 _BRANCHES = 4
 _COLUMNS_PER_SEARCH = 2048
@@ -244,3 +245,12 @@ class SOM(som.SOM):
 
     def transform(self, X: Any) -> Any:
         return transform(self, X) if is_dask_collection(X) else super().transform(X)
+
+
+def check_each(inputs: Any, map: Any = None, **options: Any) -> list[dict[str, Any]]:
+    """`retino.check_each`, with a task for each recording. The workers must see the same paths."""
+    tasks = (
+        delayed(partial(checking.summarise_check, *each, map, {"n_jobs": 1} | options))()
+        for each in checking.list_recordings(inputs)
+    )
+    return list(compute(*tasks))  # type: ignore[no-untyped-call]

@@ -1,3 +1,4 @@
+#include "check/findings/mend.h"
 #include "core/gaps.h"
 #include "core/matching/model_input.h"
 #include "core/options.h"
@@ -13,6 +14,9 @@
 
 static const retino_option apply_options[] = {
     {"inverse", RETINO_OPTION_FLAG, FIELD(inverse), .help = "turn images back into the table"},
+    {"mend", RETINO_OPTION_FLAG, FIELD(mend),
+     .help = "with the model of a check: give the recording with each signal back under its right "
+             "name and sign"},
     {"render", RETINO_OPTION_CHOICE, FIELD(render),
      .choices = (const char *const[]){"auto", "cells", "smooth", NULL},
      .help = "cells moves each value to its cell, and smooth blends nearby columns; auto takes "
@@ -59,10 +63,16 @@ static retino_status apply_kind(retino_context *context, const retino_model *mod
     bool is_map = rt_model_text_is(model, "kind", "som");
     if (options->colors && !is_map)
         return RT_FAIL(context, RETINO_BAD_OPTION, "--colors goes with a self-organising map");
+    bool is_of_images = options->inverse || options->render || options->shape.axes ||
+                        options->image_size.axes || options->rgb || options->module_channels ||
+                        options->scores;
+    if (options->mend)
+        return is_of_images ? RT_FAIL(context, RETINO_BAD_OPTION,
+                                      "--mend does not go with the options of images")
+                            : rt_mend(context, model, input, output);
     if (rt_model_text_is(model, "kind", "layout"))
         return rt_render(context, model, input, options, output);
-    if (options->inverse || options->render || options->shape.axes || options->image_size.axes ||
-        options->rgb || options->module_channels || options->scores)
+    if (is_of_images)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "--inverse, --render, --shape and the other options of images go with a "
                        "layout, and the model is of the kind '%s'",

@@ -1,6 +1,7 @@
-#include "check/check.h"
 
+#include "check/implied_map.h"
 #include "check/periods.h"
+#include "check/signals/signals.h"
 #include "layout/geometry/chosen_places.h"
 #include "layout/options.h"
 #include "layout/table.h"
@@ -11,6 +12,8 @@
 #define FIELD(name) offsetof(retino_check_options, name)
 
 static const retino_option check_options[] = {
+    {"shape", RETINO_OPTION_SHAPE, FIELD(shape), "HxW",
+     .help = "in place of a map: the columns fill this line, grid or volume in raster order"},
     {"hex", RETINO_OPTION_FLAG, FIELD(hex),
      .help = "the map's rows and columns are of hexagons, with odd rows to the right"},
     RT_RECORDING_OPTIONS(FIELD),
@@ -53,8 +56,14 @@ static retino_status check_table(retino_context *context, rt_arena *arena,
                                  const retino_layout_options *options, retino_model *model) {
     rt_check self;
     rt_layout layout;
-    RT_CHECK(rt_examine(context, arena, table, map, options, &self));
-    RT_CHECK(rt_compare_periods(context, table, map, options, &self));
+    RT_CHECK(rt_examine_signals(context, arena, table, map, options, &self));
+    bool has_signals = !*self.faults.doubt;
+    RT_CHECK(rt_examine_periods(context, table, options, &self));
+    rt_timeline timeline = rt_order_sample(table);
+    if (has_signals)
+        RT_CHECK(rt_find_inverted(context, &timeline, &self));
+    if (has_signals && *self.faults.doubt)
+        RT_CHECK(rt_find_all_alike(context, &self));
     if (*self.faults.doubt)
         rt_note(context, RETINO_WARNING, "the check is undecided, as %s", self.faults.doubt);
     RT_CHECK(lay_out_map(context, &self, &layout));
@@ -65,10 +74,11 @@ static retino_status check_table(retino_context *context, rt_arena *arena,
 
 /* A check reads a recording as a fit does. */
 static retino_status adopt_options(retino_context *context, const retino_check_options *given,
-                                   retino_layout_options *options) {
+                                   retino_layout_options *options, retino_shape *shape) {
     retino_check_options own;
     RT_CHECK(rt_options_adopt(context, &check_option_set, given, &own));
     retino_layout_options_init(options, sizeof *options);
+    *shape = own.shape;
     options->hex = own.hex;
     options->remove_common = own.remove_common;
     options->remove_drift = own.remove_drift;
@@ -90,20 +100,23 @@ retino_status retino_check(retino_context *context, retino_source *source, const
     retino_status status;
     retino_layout_options options;
     rt_table_summary table = {0};
+    retino_shape shape;
+    retino_places *implied = NULL;
     rt_arena arena = {0};
     retino_model *model = rt_model_new(context);
     RT_TRY(model ? RETINO_OK : RETINO_NO_MEMORY);
-    RT_TRY(adopt_options(context, given, &options));
-    map = map ? map : source->places;
-    if (!map)
-        RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION,
-                       "a check needs --map, as %s does not say where its channels lie",
-                       source->name));
-    RT_TRY(
-        rt_renumber_places(context, &arena, rt_all_channels(source), source->columns, true, &map));
+    RT_TRY(adopt_options(context, given, &options, &shape));
+    if (map && shape.axes > 0)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION, "give --map or --shape, and not both"));
+    map = map || shape.axes > 0 ? map : source->places;
+    RT_TRY(map ? rt_renumber_places(context, &arena, rt_all_channels(source), source->columns, true,
+                                    &map)
+               : rt_imply_map(context, source, &shape, &implied));
+    map = map ? map : implied;
     RT_TRY(rt_summarise_source(context, source, &options, &table));
     status = check_table(context, &arena, &table, map, &options, model);
 cleanup:
+    retino_places_free(implied);
     rt_arena_free(&arena);
     rt_table_summary_free(&table);
     return rt_model_deliver(status, model, out);

@@ -1,13 +1,24 @@
-/* The steps of a check, from a table's correlations to its faults. */
+/* The steps of a check, from a table's correlations to its faults. Each check borrows from its
+ * table. */
 #ifndef RT_CHECK_EXAMINE_H
 #define RT_CHECK_EXAMINE_H
 
-#include "check/check.h"
+#include "check/findings/state.h"
 #include "layout/table.h"
 
-/* The check borrows from the table. */
-retino_status rt_examine(retino_context *context, rt_arena *arena, const rt_table_summary *table,
-                         const retino_places *map, const retino_layout_options *options,
-                         rt_check *self);
+/* Reads the map, and sets the columns with faulty signals aside. */
+retino_status rt_examine_signals(retino_context *context, rt_arena *arena,
+                                 const rt_table_summary *table, const retino_places *map,
+                                 const retino_layout_options *options, rt_check *self);
+
+/* Begins a check of a part of the rows. It has the map that the whole was given, and the columns
+ * that are sound in the whole. */
+retino_status rt_begin_period(retino_context *context, const rt_table_summary *table,
+                              const rt_check *whole, const retino_layout_options *options,
+                              rt_check *self);
+
+/* Corrects the map. It does nothing where the check is already undecided. */
+retino_status rt_examine_places(retino_context *context, const rt_table_summary *table,
+                                const retino_layout_options *options, rt_check *self);
 
 #endif

@@ -15,6 +15,9 @@
 static const retino_option read_options[] = {
     {"transpose", RETINO_OPTION_FLAG, FIELD(transpose),
      .help = "swap rows and columns, for a file with one example per column"},
+    {"channel-axis", RETINO_OPTION_INTEGER, FIELD(channel_axis), "N",
+     "of an array of 3 axes, such as shots: the axis, from 0, that holds the channels",
+     .fallback = -1, .maximum = 2},
     {"separator", RETINO_OPTION_CHOICE, FIELD(separator), .help = "what parts a text table's cells",
      .choices = (const char *const[]){"auto", "tab", "semicolon", "pipe", "comma", "space", NULL}},
     {"decimal", RETINO_OPTION_CHOICE, FIELD(decimal), .help = "the decimal mark",
@@ -65,6 +68,8 @@ void retino_read_options_init(retino_read_options *options, size_t size) {
 /* Frees the source when it fails. */
 static retino_status reshape(retino_context *context, const retino_read_options *options,
                              retino_source **source) {
+    if (options->channel_axis >= 0)
+        RT_CHECK(rt_join_shots(context, *source, options->channel_axis, source));
     const retino_source *whole = *source;
     retino_read_options own = *options;
     if (options->keep && !whole->has_chosen_columns && !whole->is_auxiliary) {

@@ -63,6 +63,10 @@ static rt_file_kind kind_for(const char *path, retino_output output) {
         return RT_POSITIONS_FILE;
     case RETINO_OUTPUT_EDGES:
         return rt_has_extension(path, ".npy") ? RT_NPY_FILE : RT_EDGES_FILE;
+    case RETINO_OUTPUT_CHANNELS:
+        return RT_CHANNELS_FILE;
+    case RETINO_OUTPUT_STUDY:
+        return RT_STUDY_FILE;
     case RETINO_OUTPUT_PROBE:
         return RT_PROBE_FILE;
     case RETINO_OUTPUT_KILOSORT:

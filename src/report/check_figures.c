@@ -1,5 +1,5 @@
 /* A check's faults on the array, and the evidence for its verdict. */
-#include "check/faults.h"
+#include "check/findings/faults.h"
 #include "core/shape.h"
 #include "report/layout_view.h"
 
@@ -15,7 +15,7 @@
 #define LEAST_DISTANCE 0.5 /* spacings, at which channels that share a place are drawn */
 
 enum {
-    FAULT_KINDS = 4,
+    FAULT_KINDS = 7,
     IN_PLACE = FAULT_KINDS,
     NOT_TESTED
 };
@@ -23,10 +23,15 @@ enum {
 static const char *const panel_titles[] = {"On the map as given", "Once corrected"};
 
 /* Colours for the colour-blind, as in rt_key_color(). Faults are also larger. */
-static const rt_mark fault_marks[] = {
-    {.size = 1.5F, .color = 0x000000}, {.size = 1.5F, .color = 0xe69f00},
-    {.size = 1.5F, .color = 0x0072b2}, {.size = 1.5F, .color = 0xcc79a7},
-    {.size = 0.8F, .color = 0xb4b4b4}, {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
+static const rt_mark fault_marks[] = {{.size = 1.5F, .color = 0x000000},
+                                      {.size = 1.5F, .color = 0xe69f00},
+                                      {.size = 1.5F, .color = 0x0072b2},
+                                      {.size = 1.5F, .color = 0xcc79a7},
+                                      {.size = 1.5F, .color = 0x009e73},
+                                      {.size = 1.5F, .color = 0xd55e00},
+                                      {.size = 1.5F, .color = 0x56b4e9},
+                                      {.size = 0.8F, .color = 0xb4b4b4},
+                                      {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
 
 /* A probe is a hundred times as long as it is wide, so it is laid down and drawn wider. */
 static retino_status chart_array(const rt_layout_view *view, rt_chart *chart) {
@@ -63,7 +68,8 @@ static void draw_faults(const rt_layout_view *view, const rt_chart *array) {
     const retino_model *model = view->report->model;
     bool is_undecided = retino_model_text(model, "doubt");
     const char *keys[] = {
-        "dead",      "swapped", "misplaced", "bridged", is_undecided ? "undecided" : "no fault",
+        "dead",      "swapped", "misplaced", "bridged",
+        "inverted",  "noisy",   "clipped",   is_undecided ? "undecided" : "no fault",
         "not tested"};
     rt_chart chart = *array;
     memcpy(chart.keys, keys, sizeof keys);

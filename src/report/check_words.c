@@ -100,6 +100,7 @@ void rt_say_check(const rt_layout_view *view) {
                        "out without regard to the map's wiring.</p>\n");
     else if (has_faults)
         rt_say(report, "<p><b>Next:</b> <code>retino check -o FILE.csv</code> writes a map with "
-                       "the swapped and misplaced columns put right. Dead and bridged ones are "
-                       "faults of the hardware.</p>\n");
+                       "the swapped and misplaced columns put right, and <code>retino apply "
+                       "--mend</code> the recording with those and the inverted ones put right. "
+                       "The others are faults of the hardware.</p>\n");
 }

@@ -33,6 +33,10 @@ typedef struct rt_value_code {
 retino_status rt_decode_values(retino_context *context, retino_source *table,
                                const rt_value_code *code, retino_source **source);
 
+/* Of an array's three axes, one becomes the columns and the other two the rows. */
+retino_status rt_join_shots(retino_context *context, retino_source *array, int64_t channel_axis,
+                            retino_source **source);
+
 retino_status rt_transpose(retino_context *context, retino_source *table, retino_source **source);
 
 #endif

@@ -1,7 +1,12 @@
 #include "io/places/caps.h"
 
+#include "layout/geometry/standard_cap.h"
+
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
+
+#define CARTESIAN "one name, and x, y and z"
 
 static void expect_fields(rt_place_lines *self, const char *header) {
     const char *end = self->window.end, *begin = self->window.next;
@@ -20,14 +25,13 @@ static retino_status next_line(retino_context *context, rt_place_lines *self, rt
 }
 
 static retino_status read_electrode(retino_context *context, rt_place_lines *self, rt_record record,
-                                    int cells) {
+                                    int cells, const char *needs) {
     rt_record rest = record;
     for (rt_cell cell; rt_next_cell(&rest, ' ', &cell);)
         cells--;
     if (cells != 0)
-        return RT_FAIL(context, RETINO_BAD_INPUT,
-                       "%s, line %" PRId64 ": an electrode needs one name, and x, y and z",
-                       self->places->name, record.line);
+        return RT_FAIL(context, RETINO_BAD_INPUT, "%s, line %" PRId64 ": an electrode needs %s",
+                       self->places->name, record.line, needs);
     return rt_read_place_line(context, self, record);
 }
 
@@ -47,15 +51,62 @@ static void drop_landmarks(retino_places *places) {
     places->count = kept;
 }
 
-retino_status rt_read_sfp(retino_context *context, rt_place_lines *self) {
-    expect_fields(self, "name x y z");
+static retino_status read_electrodes(retino_context *context, rt_place_lines *self, int cells,
+                                     const char *needs) {
     for (rt_record record;;) {
         RT_CHECK(next_line(context, self, &record));
         if (!record.begin)
             break;
-        RT_CHECK(read_electrode(context, self, record, 4));
+        RT_CHECK(read_electrode(context, self, record, cells, needs));
     }
     drop_landmarks(self->places);
+    return RETINO_OK;
+}
+
+retino_status rt_read_sfp(retino_context *context, rt_place_lines *self) {
+    expect_fields(self, "name x y z");
+    return read_electrodes(context, self, 4, CARTESIAN);
+}
+
+/* The angles are in degrees, from the top of the head and from the right ear towards the nose. */
+static void put_on_head(rt_place_record *entry, double polar, double azimuth) {
+    double *at = entry->at[RT_POINTS], radians = M_PI / 180;
+    at[0] = RT_HEAD_RADIUS * sin(polar * radians) * cos(azimuth * radians);
+    at[1] = RT_HEAD_RADIUS * sin(polar * radians) * sin(azimuth * radians);
+    at[2] = RT_HEAD_RADIUS * cos(polar * radians);
+}
+
+retino_status rt_read_locs(retino_context *context, rt_place_lines *self) {
+    expect_fields(self, "number x y name");
+    RT_CHECK(read_electrodes(context, self, 4, "a number, an angle, a radius and one name"));
+    for (int32_t i = 0; i < self->places->count; i++) {
+        rt_place_record *entry = rt_record_at(self->places, i);
+        put_on_head(entry, 180 * entry->at[RT_POINTS][1], 90 - entry->at[RT_POINTS][0]);
+    }
+    self->places->axes[RT_POINTS] = 3;
+    self->places->units = "mm";
+    return RETINO_OK;
+}
+
+bool rt_is_angle_table(const rt_stream *stream) {
+    char head[64] = "", theta[8], phi[8], end;
+    memcpy(head, stream->peek, RT_MIN(stream->peek_size, sizeof head - 1));
+    head[strcspn(head, "\r\n")] = 0;
+    return sscanf(head, "%*s %7s %7s %c", theta, phi, &end) == 2 &&
+           strcasecmp(theta, "theta") == 0 && strcasecmp(phi, "phi") == 0;
+}
+
+retino_status rt_read_angles(retino_context *context, rt_place_lines *self) {
+    rt_record header;
+    expect_fields(self, "name x y");
+    RT_CHECK(rt_read_record(context, &self->window, self->dialect, &header));
+    RT_CHECK(read_electrodes(context, self, 3, "one name, theta and phi"));
+    for (int32_t i = 0; i < self->places->count; i++) {
+        rt_place_record *entry = rt_record_at(self->places, i);
+        put_on_head(entry, entry->at[RT_POINTS][0], entry->at[RT_POINTS][1]);
+    }
+    self->places->axes[RT_POINTS] = 3;
+    self->places->units = "mm";
     return RETINO_OK;
 }
 
@@ -94,7 +145,7 @@ static retino_status read_elc_line(retino_context *context, elc_reader *self, rt
     rt_next_cell(&rest, ' ', &word);
     if (self->section == POSITIONS && (colon || !isalpha((unsigned char)*word.begin))) {
         rt_record position = {colon ? colon + 1 : record.begin, record.end, record.line};
-        RT_CHECK(read_electrode(context, self->lines, position, 3));
+        RT_CHECK(read_electrode(context, self->lines, position, 3, CARTESIAN));
         return colon ? read_label(context, self, rt_trim_cell(record.begin, colon), record.line)
                      : RETINO_OK;
     }

@@ -11,6 +11,9 @@ retino_status rt_read_probe_json(retino_context *context, rt_stream *stream, ret
 /* The Python literals of Klusta and SpyKING CIRCUS. */
 retino_status rt_read_prb(retino_context *context, rt_stream *stream, retino_places **places);
 
+/* The XML of acoular. */
+retino_status rt_read_microphones(retino_context *context, rt_stream *stream, retino_places **out);
+
 /* Kilosort's chanMap.mat. */
 retino_status rt_read_channel_map(retino_context *context, const char *path,
                                   retino_places **places);

@@ -38,10 +38,11 @@ static retino_status take_from_recording(retino_context *context, const char *pa
     }
     if (*places || status == RETINO_NO_MEMORY || status == RETINO_CANCELLED)
         return status;
-    return RT_FAIL(context, RETINO_BAD_INPUT,
-                   "%s is a binary file in which retino finds no places; give a text table in "
-                   "UTF-8, a probe's .json, .prb, .meta or chanMap.mat, or a cap's .sfp or .elc",
-                   path);
+    return RT_FAIL(
+        context, RETINO_BAD_INPUT,
+        "%s is a binary file in which retino finds no places; give a text table in "
+        "UTF-8, a probe's .json, .prb, .meta or chanMap.mat, or a cap's .sfp, .elc or .locs",
+        path);
 }
 
 /* Owns the stream. */
@@ -50,9 +51,14 @@ static retino_status read_lines(retino_context *context, const char *path, rt_st
     retino_status status;
     rt_place_lines lines = {.places = *places = rt_places_new(context, stream->name, "line")};
     bool is_elc = rt_has_extension(path, ".elc") || rt_stream_begins(stream, "# ASA electrode");
+    bool has_angles = rt_is_angle_table(stream);
     RT_TRY(rt_text_open(context, stream, NULL, &lines.window));
     RT_TRY(*places ? RETINO_OK : RETINO_NO_MEMORY);
-    status = (is_elc                           ? rt_read_elc
+    status = (is_elc       ? rt_read_elc
+              : has_angles ? rt_read_angles
+              : rt_has_extension(path, ".locs") || rt_has_extension(path, ".loc") ||
+                      rt_has_extension(path, ".eloc")
+                  ? rt_read_locs
               : rt_has_extension(path, ".sfp") ? rt_read_sfp
                                                : rt_read_places_table)(context, &lines);
 cleanup:
@@ -78,6 +84,8 @@ retino_status retino_places_open(retino_context *context, const char *path, reti
         status = rt_read_spikeglx_map(context, stream, &places);
     } else if (rt_has_extension(path, ".prb")) {
         status = rt_read_prb(context, stream, &places);
+    } else if (rt_has_extension(path, ".xml")) {
+        status = rt_read_microphones(context, stream, &places);
     } else if (is_json(stream)) {
         status = rt_read_probe_json(context, stream, &places);
     } else {

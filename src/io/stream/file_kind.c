@@ -22,6 +22,8 @@ static const struct {
     [RT_KILOSORT_FILE] = {"a probe of Kilosort", "{", {"\"chanMap\"", "\"n_chan\""}},
     [RT_POSITIONS_FILE] = {"a layout's positions", "column,name,status,confidence,", {""}},
     [RT_EDGES_FILE] = {"a list of edges", "source,target,distance", {""}},
+    [RT_CHANNELS_FILE] = {"a check's channels.tsv", "name\t", {"\tretino: "}},
+    [RT_STUDY_FILE] = {"a table of checks", "recording,verdict,", {""}},
     [RT_CSV_FILE] = {"a text table"},
     [RT_OTHER_FILE] = {"another kind of data"},
 };

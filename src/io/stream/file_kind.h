@@ -17,6 +17,8 @@ typedef enum rt_file_kind {
     RT_KILOSORT_FILE,
     RT_POSITIONS_FILE,
     RT_EDGES_FILE,
+    RT_CHANNELS_FILE,
+    RT_STUDY_FILE,
     RT_CSV_FILE,
     RT_OTHER_FILE,
     RT_ANY_FILE /* absent or empty */

@@ -30,12 +30,12 @@ static const rt_site_assignment *leader(const tournament *self) {
     return &self->runs.runs->state;
 }
 
-/* The judge follows the leading run, for as long as that gains. */
+/* The judge follows the leading run, for as long as that sets a record. */
 static retino_status finish_heat(retino_context *context, tournament *self, int lineage) {
-    double before, after;
+    double before, after = -INFINITY;
     do {
         rt_fit_judge(self->judge, leader(self)->placed.site_of);
-        before = rt_measure_quality(self->problem, leader(self));
+        before = fmax(after, rt_measure_quality(self->problem, leader(self)));
         RT_CHECK(rt_run_round(context, &self->runs, (rt_round_plan)FULL_ROUND));
         after = self->runs.runs->standing.quality;
     } while (after > before + HELPFUL && after >= HOPELESS_MATCH &&

@@ -38,14 +38,15 @@ double rt_measure_reciprocity(const rt_partners *partners, int32_t columns) {
 
 /* A view takes out the common signal, which leaves far columns running against each other. Those
  * are no partners, unless many channels are wired the other way round. */
-retino_status rt_find_view_partners(retino_context *context, rt_seen *seen, int32_t partners,
-                                    rt_partner_graph *graph) {
+retino_status rt_find_view_partners(retino_context *context, const rt_recording *recording,
+                                    rt_seen *seen, int32_t partners, rt_partner_graph *graph) {
     RT_CHECK(rt_build_partner_graph(context, &seen->arena, &seen->columns, partners, graph));
     int32_t opposed = 0;
     for (int32_t a = 0; graph->partners.length > 0 && a < graph->columns.count; a++)
         opposed +=
             rt_correlation(&graph->columns, a, rt_partners_of(&graph->partners, a)->index) < 0;
-    if (!seen->columns.matrix || opposed > BOTH_POLARITIES * graph->columns.count)
+    if (!seen->columns.matrix || recording->may_be_inverted ||
+        opposed > BOTH_POLARITIES * graph->columns.count)
         return RETINO_OK;
     rt_correlations columns = seen->columns;
     columns.ignores_opposites = true;
@@ -62,7 +63,7 @@ retino_status rt_graph_view(retino_context *context, const rt_recording *recordi
                             rt_partner_graph *graph) {
     bool *is_kept = RT_NEW(context, &seen->arena, bool, plain->columns.moments->columns);
     RT_CHECK(rt_see_view(context, recording, view, seen));
-    RT_CHECK(rt_find_view_partners(context, seen, plain->partners.length, graph));
+    RT_CHECK(rt_find_view_partners(context, recording, seen, plain->partners.length, graph));
     int32_t kept = 0;
     for (int32_t a = 0; a < plain->columns.count; a++)
         kept += is_kept[plain->columns.column[a]] =
@@ -78,7 +79,8 @@ retino_status rt_graph_view(retino_context *context, const rt_recording *recordi
 static retino_status keep_partners(retino_context *context, rt_evidence *self, rt_view view,
                                    rt_seen *seen) {
     rt_partner_graph graph;
-    RT_CHECK(rt_find_view_partners(context, seen, self->plain->partners.length, &graph));
+    RT_CHECK(rt_find_view_partners(context, self->recording, seen, self->plain->partners.length,
+                                   &graph));
     int64_t columns = graph.columns.count, length = graph.partners.length;
     rt_view_partners own = {
         view,

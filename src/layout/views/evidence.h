@@ -36,7 +36,7 @@ retino_status rt_graph_view(retino_context *context, const rt_recording *recordi
                             rt_partner_graph *graph);
 
 /* The same for all the columns of a view that has been seen. */
-retino_status rt_find_view_partners(retino_context *context, rt_seen *seen, int32_t partners,
-                                    rt_partner_graph *graph);
+retino_status rt_find_view_partners(retino_context *context, const rt_recording *recording,
+                                    rt_seen *seen, int32_t partners, rt_partner_graph *graph);
 
 #endif

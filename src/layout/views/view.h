@@ -42,6 +42,7 @@ typedef struct rt_recording {
     const rt_correlations *plain;    /* of the columns that vary */
     const rt_time_sample *stretches; /* with none, the order of the rows is lost */
     double rate;                     /* in rows per second, or 0 */
+    bool may_be_inverted; /* in some channels, so that partners may run against each other */
 } rt_recording;
 
 /* The correlations in a view, and what they borrow. */
