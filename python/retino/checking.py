@@ -83,7 +83,7 @@ class Check:
         if not hasattr(X, "iloc"):
             return model.apply(Table.of(X), {"mend": True}, 1)
         mended, labels = X.copy(), {str(label): label for label in X.columns}
-        names = model.column_names or [*labels]
+        names = model.column_names() or [*labels]
         table = Table.of(X[[labels[name] for name in names]])
         mended[[labels[name] for name in names]] = model.apply(table, {"mend": True}, 1)
         return mended

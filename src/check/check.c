@@ -1,7 +1,6 @@
 
 #include "check/implied_map.h"
 #include "check/periods.h"
-#include "check/signals/signals.h"
 #include "layout/geometry/chosen_places.h"
 #include "layout/options.h"
 #include "layout/table.h"
@@ -56,14 +55,9 @@ static retino_status check_table(retino_context *context, rt_arena *arena,
                                  const retino_layout_options *options, retino_model *model) {
     rt_check self;
     rt_layout layout;
-    RT_CHECK(rt_examine_signals(context, arena, table, map, options, &self));
-    bool has_signals = !*self.faults.doubt;
-    RT_CHECK(rt_examine_periods(context, table, options, &self));
-    rt_timeline timeline = rt_order_sample(table);
-    if (has_signals)
-        RT_CHECK(rt_find_inverted(context, &timeline, &self));
-    if (has_signals && *self.faults.doubt)
-        RT_CHECK(rt_find_all_alike(context, &self));
+    RT_CHECK(rt_begin_check(context, arena, table, map, options, &self));
+    if (!*self.faults.doubt)
+        RT_CHECK(rt_examine_periods(context, table, options, &self));
     if (*self.faults.doubt)
         rt_note(context, RETINO_WARNING, "the check is undecided, as %s", self.faults.doubt);
     RT_CHECK(lay_out_map(context, &self, &layout));

@@ -61,22 +61,14 @@ static retino_status keep_sound(retino_context *context, rt_check *self) {
     return rt_narrow_partner_graph(context, self->arena, *usable, self->is_sound, usable);
 }
 
-retino_status rt_examine_signals(retino_context *context, rt_arena *arena,
-                                 const rt_table_summary *table, const retino_places *map,
-                                 const retino_layout_options *options, rt_check *self) {
+retino_status rt_begin_check(retino_context *context, rt_arena *arena,
+                             const rt_table_summary *table, const retino_places *map,
+                             const retino_layout_options *options, rt_check *self) {
     rt_timeline timeline = rt_order_sample(table);
     RT_CHECK(begin(context, arena, table, options, self));
     RT_CHECK(read_map(context, map, rt_choose_lattice(options->hex), self));
     RT_CHECK(rt_test_channel_count(context, &timeline, self));
-    if (*self->faults.doubt)
-        return RETINO_OK;
-    RT_CHECK(rt_find_episodes(context, &timeline, self));
-    RT_CHECK(rt_find_dead(context, self));
-    RT_CHECK(keep_sound(context, self));
-    if (*self->faults.doubt)
-        return RETINO_OK;
-    RT_CHECK(rt_find_bridged(context, self));
-    return keep_sound(context, self);
+    return *self->faults.doubt ? RETINO_OK : rt_find_stuck(context, &timeline, self);
 }
 
 retino_status rt_begin_period(retino_context *context, const rt_table_summary *table,
@@ -85,28 +77,29 @@ retino_status rt_begin_period(retino_context *context, const rt_table_summary *t
     int64_t columns = whole->moments->columns;
     RT_CHECK(begin(context, whole->arena, table, options, self));
     self->sites = whole->sites;
-    self->is_sound = whole->is_sound;
-    self->is_viewed = whole->is_viewed;
+    memcpy(self->is_sound, whole->is_sound, (size_t)columns);
+    memcpy(self->is_viewed, whole->is_viewed, (size_t)columns);
     memcpy(self->site_of, whole->site_of, sizeof *self->site_of * (size_t)columns);
     for (int64_t column = 0; column < columns; column++)
         self->faults.findings[column] = whole->faults.findings[column];
-    return keep_sound(context, self);
+    return RETINO_OK;
 }
 
 /* A quick search is enough where it leaves nothing to explain. */
 static retino_status search_and_repair(retino_context *context, rt_check *self,
-                                       const int32_t *given, rt_fresh_fit *fresh,
+                                       const int32_t *given, bool is_hasty, rt_fresh_fit *fresh,
                                        rt_map_repair *repair) {
     RT_CHECK(rt_fit_afresh(context, self, given, RETINO_EFFORT_QUICK, fresh));
     RT_CHECK(rt_repair_map(context, self, fresh, given, repair));
-    if (rt_is_settled(fresh, repair))
+    if (is_hasty || rt_is_settled(fresh, repair))
         return RETINO_OK;
     RT_CHECK(rt_fit_afresh(context, self, given, RETINO_EFFORT_AUTO, fresh));
     return rt_repair_map(context, self, fresh, given, repair);
 }
 
-retino_status rt_examine_places(retino_context *context, const rt_table_summary *table,
-                                const retino_layout_options *options, rt_check *self) {
+static retino_status examine_places(retino_context *context, const rt_table_summary *table,
+                                    const retino_layout_options *options, bool is_hasty,
+                                    rt_check *self) {
     const rt_correlations *usable = &self->usable.graph.columns;
     if (usable->count < 2)
         rt_leave_undecided(&self->faults, "the recording cannot test the map: too few of its "
@@ -130,7 +123,8 @@ retino_status rt_examine_places(retino_context *context, const rt_table_summary 
     RT_TRY(rt_check_forced_view(context, &recording, forced));
     bool is_forced = !rt_is_plain(forced) || options->views == RETINO_VIEWS_OFF;
     RT_TRY(rt_prepare_fresh_fit(context, self, &recording, is_forced ? &forced : NULL, &fresh));
-    RT_TRY(search_and_repair(context, self, given, &fresh, &repair));
+    RT_TRY(search_and_repair(context, self, given, is_hasty, &fresh, &repair));
+    self->clearest = fresh.view;
     self->view = rt_copy_text(context, self->arena, rt_describe_view(fresh.view, rate).text);
     RT_TRY(rt_reach_verdict(context, &fresh, &repair, self));
     RT_TRY(rt_sample_pairs(context, &fresh, &repair, self));
@@ -138,4 +132,18 @@ retino_status rt_examine_places(retino_context *context, const rt_table_summary 
 cleanup:
     rt_seen_free(&fresh.seen);
     return status;
+}
+
+retino_status rt_examine(retino_context *context, const rt_table_summary *table,
+                         const retino_layout_options *options, bool is_hasty, rt_check *self) {
+    RT_CHECK(rt_find_dead(context, self));
+    RT_CHECK(keep_sound(context, self));
+    if (*self->faults.doubt)
+        return RETINO_OK;
+    RT_CHECK(rt_find_bridged(context, self));
+    RT_CHECK(keep_sound(context, self));
+    RT_CHECK(examine_places(context, table, options, is_hasty, self));
+    rt_timeline timeline = rt_order_sample(table);
+    return *self->faults.doubt ? rt_find_all_alike(context, self)
+                               : rt_find_inverted(context, &timeline, self);
 }

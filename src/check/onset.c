@@ -1,176 +1,176 @@
 #include "check/onset.h"
 
+#include "check/signals/epochs.h"
 #include "core/pool.h"
-#include "layout/views/values.h"
 
 enum {
-    ONSET_PARTNERS = 6, /* A column is regressed on so many: the ring around a sensor. */
-    TERMS = ONSET_PARTNERS + 1,
-    TIME_BLOCKS = 64, /* A change is looked for between so many equal parts. */
-    SPANS = TIME_BLOCKS * TIME_BLOCKS,
-    LEAST_BLOCKS = 4, /* A period has at least so many of those, and so many rows. */
-    LEAST_PERIOD = 60,
-    MOST_STEPS = 4096, /* So many differences, and so many values in all, bound the time. */
-    MOST_STEP_VALUES = 1 << 22
+    FEATURES =
+        4 *
+        RT_AROUND, /* Each channel around gives one from the values, and one from their changes. */
+    LEAST_PERIOD = 60, /* A period has at least so many rows, and a sixteenth of them all. */
+    SHORTEST = 16
 };
-#define ONSET_RIDGE 1e-3 /* It keeps the regression on near copies stable. */
-/* A column has changed if it gains so many times what the median one does, and LEAST_ONSET_GAIN. A
- * swap of neighbours on a shank gains little more. */
+/* A channel has changed if it gains so many times what the lower quartile does, and what chance
+ * would, which is 2 / epochs. */
 #define UNUSUAL_GAIN 4
-#define LEAST_ONSET_GAIN 0.08
-/* A change is marked at so many times that bar. The real arrays reach 1.7 by themselves. */
-#define MARKED_CHANGE 3
+/* Where a large block moves, most channels change, so this gain is always enough. */
+#define LARGE_GAIN 0.4
+/* Two channels must reach so many times that bar, as a wire that moves changes its own channel and
+ * another. */
+#define SUSPECT_CHANGE 1.3
+/* A change is marked where they reach so many times the bar. The real arrays reach 2.5 by
+ * themselves. */
+#define MARKED_CHANGE 4
+/* It is marked too where this share of the channels change. */
+#define MARKED_SHARE 0.2
 /* A span in the middle must gain so many times what the best one up to the end does, as it has two
  * ends to choose. */
 #define SECOND_END 1.2
 
-typedef struct products {
-    double of[TERMS][TERMS]; /* the lower triangle */
-} products;
+/* Each feature is standardised over the epochs, and summed up to each. */
+typedef struct profile {
+    float sums[RT_MOST_EPOCHS + 1][FEATURES];
+    int features;
+} profile;
 
 typedef struct onset_job {
-    const rt_partner_graph *varying;
-    int64_t block_steps;
-    float *steps; /* columns x TIME_BLOCKS x block_steps */
-    int least;    /* blocks in a period */
-    float *gains; /* SPANS x columns */
+    rt_epochs epochs;
+    int least;                /* epochs in a period */
+    int32_t count, *channels; /* those that are sound */
+    profile *profiles;
+    rt_ranked *gains; /* per worker and sound channel */
+    rt_ranked *best;  /* per first epoch: minus the excess, and the end */
 } onset_job;
 
-/* Spans are numbered by their first block and their last. None begins at the start, as its outside
- * does. */
-static bool is_span(const onset_job *job, int span) {
-    int first = span / TIME_BLOCKS, length = span % TIME_BLOCKS + 1 - first;
-    return first > 0 && length >= job->least && TIME_BLOCKS - length >= job->least;
-}
-
-/* Differences between near rows are free of drift, which would pass for a change. */
-static retino_status sample_steps(retino_context *context, rt_arena *arena,
-                                  const rt_timeline *timeline, onset_job *job) {
-    int64_t columns = job->varying->columns.count, count = TIME_BLOCKS * job->block_steps;
-    rt_value_reader reader;
-    float *values = RT_NEW_2D(context, arena, float, 2, columns);
-    RT_CHECK(rt_new_value_reader(context, arena, &job->varying->columns, false, &reader));
-    for (int64_t step = 0; step < count; step++) {
-        int64_t row = step * timeline->rows / count;
-        rt_read_values(&reader, rt_timeline_row(timeline, row), values);
-        rt_read_values(&reader,
-                       rt_timeline_row(timeline, row - RT_MIN(RT_STEP_ROWS, row % RT_STRETCH_ROWS)),
-                       values + columns);
-        for (int64_t a = 0; a < columns; a++)
-            job->steps[a * count + step] = values[a] - values[columns + a];
-    }
-    return RETINO_OK;
-}
-
-/* The sum of squares that the regression leaves, which is the last pivot of an elimination. */
-static double left_over(products sums) {
-    for (int k = 0; k < TERMS - 1; k++) {
-        double pivot = sums.of[k][k] * (1 + ONSET_RIDGE) + 1e-9;
-        for (int i = k + 1; i < TERMS; i++) {
-            double share = sums.of[i][k] / pivot;
-            for (int j = k + 1; j <= i; j++)
-                sums.of[i][j] -= share * sums.of[j][k];
-        }
-    }
-    return fmax(sums.of[TERMS - 1][TERMS - 1], 1e-9);
-}
-
-static void add_block(const onset_job *job, int64_t column, int block, products *sums) {
-    const float *terms[TERMS];
-    for (int i = 0; i < TERMS; i++) {
-        int64_t own =
-            i < ONSET_PARTNERS ? rt_partners_of(&job->varying->partners, column)[i].index : column;
-        terms[i] = job->steps + (own * TIME_BLOCKS + block) * job->block_steps;
-    }
-    for (int64_t step = 0; step < job->block_steps; step++)
-        for (int i = 0; i < TERMS; i++)
-            for (int j = 0; j <= i; j++)
-                sums->of[i][j] += (double)terms[i][step] * terms[j][step];
-}
-
-/* A gain is the logarithm of what one regression leaves, over what two do. */
-static void test_column(void *argument, int64_t column, int worker) {
+/* A feature is Fisher's z with one channel, less the mean of those with all around. */
+static void add_features(void *argument, int64_t index, int worker) {
     (void)worker;
     const onset_job *job = argument;
-    products before[TIME_BLOCKS + 1] = {0};
-    for (int block = 0; block < TIME_BLOCKS; block++) {
-        before[block + 1] = before[block];
-        add_block(job, column, block, &before[block + 1]);
+    const rt_channel_epochs *channel = &job->epochs.of[job->channels[index]];
+    profile *own = &job->profiles[index];
+    int count = job->epochs.count;
+    double z[2 * RT_AROUND][RT_MOST_EPOCHS], level[RT_MOST_EPOCHS] = {0};
+    for (int i = 0; i < channel->count; i++) {
+        for (int epoch = 0; epoch < count; epoch++) {
+            z[i][epoch] =
+                atanh(0.9999 * rt_correlation_in(&job->epochs, (rt_span){epoch, epoch + 1},
+                                                 job->channels[index], channel->around[i]));
+            level[epoch] += z[i][epoch] / channel->count;
+        }
     }
-    double pooled = left_over(before[TIME_BLOCKS]);
-    for (int span = 0; span < SPANS; span++) {
-        if (!is_span(job, span))
-            continue;
-        products inside = before[span % TIME_BLOCKS + 1], outside = before[TIME_BLOCKS];
-        for (int i = 0; i < TERMS; i++)
-            for (int j = 0; j <= i; j++)
-                outside.of[i][j] -= inside.of[i][j] -= before[span / TIME_BLOCKS].of[i][j];
-        job->gains[(int64_t)span * job->varying->columns.count + column] =
-            (float)log(pooled / (left_over(inside) + left_over(outside)));
+    for (int i = 0; i < channel->count; i++, own->features++) {
+        double mean = 0, squares = 1e-9, sum = 0, raw[RT_MOST_EPOCHS];
+        for (int epoch = 0; epoch < count; epoch++)
+            raw[epoch] = z[i][epoch] - level[epoch];
+        /* The jump as a wire is moved rules its own epoch, which a running median of three takes
+         * out. */
+        for (int epoch = 0; epoch < count; epoch++) {
+            const double *near = raw + RT_MAX(RT_MIN(epoch - 1, count - 3), 0);
+            z[i][epoch] = fmax(fmin(near[0], near[1]), fmin(fmax(near[0], near[1]), near[2]));
+            mean += z[i][epoch] / count;
+        }
+        for (int epoch = 0; epoch < count; epoch++)
+            squares += pow(z[i][epoch] -= mean, 2);
+        for (int epoch = 0; epoch < count; epoch++)
+            own->sums[epoch + 1][own->features] = (float)((sum += z[i][epoch]) / sqrt(squares));
     }
 }
 
-/* A gain must stand out from those of the other columns, whose signals also vary with time. */
-static double find_bar(const onset_job *job, int span, rt_ranked *gains) {
-    int32_t columns = job->varying->columns.count;
-    for (int32_t a = 0; a < columns; a++)
-        gains[a] = (rt_ranked){job->gains[(int64_t)span * columns + a], a};
-    return fmax(UNUSUAL_GAIN * rt_median(gains, columns), LEAST_ONSET_GAIN);
+/* Ranks the channels' gains, and gives the bar. A gain is the mean of -ln(1 - the share of a
+ * feature's variance that the span explains). */
+static double rank_gains(const onset_job *job, rt_span span, rt_ranked *gains) {
+    int count = job->epochs.count, length = span.end - span.first;
+    double scale = 0.999 * count / (length * (count - length));
+    for (int32_t index = 0; index < job->count; index++) {
+        const profile *own = &job->profiles[index];
+        double left = 1;
+        for (int i = 0; i < own->features; i++) {
+            double inside = own->sums[span.end][i] - own->sums[span.first][i];
+            left *= 1 - scale * inside * inside;
+        }
+        gains[index] = (rt_ranked){-log(left) / RT_MAX(own->features, 1), job->channels[index]};
+    }
+    rt_rank(gains, job->count);
+    return fmax(fmin(UNUSUAL_GAIN * gains[job->count / 4].cost, LARGE_GAIN),
+                UNUSUAL_GAIN * 2.0 / count);
 }
 
-static void choose_onset(const onset_job *job, int64_t rows, rt_ranked *gains, rt_onset *onset) {
-    const rt_correlations *columns = &job->varying->columns;
-    rt_ranked best = {0, 0};
-    for (int span = 0; span < SPANS; span++) {
-        double excess = 0, most = 0;
-        for (int32_t a = 0; is_span(job, span) && a < columns->count; a++)
-            most += fmax(job->gains[(int64_t)span * columns->count + a] - LEAST_ONSET_GAIN, 0);
-        if (most <= -best.cost)
-            continue;
-        double bar = find_bar(job, span, gains);
-        for (int32_t a = 0; a < columns->count; a++)
-            excess += fmax(gains[a].cost - bar, 0);
-        rt_shortlist_offer(
-            &best, 1, (rt_ranked){-excess / ((span + 1) % TIME_BLOCKS ? SECOND_END : 1), span});
+/* No span begins at the start, as its outside does. */
+static void try_spans(void *argument, int64_t first, int worker) {
+    const onset_job *job = argument;
+    rt_ranked *gains = job->gains + (int64_t)worker * job->count;
+    int count = job->epochs.count;
+    for (int end = (int)first + job->least;
+         first > 0 && end <= RT_MIN(count, count + first - job->least); end++) {
+        double bar = rank_gains(job, (rt_span){(int)first, end}, gains), excess = 0;
+        for (int32_t index = 0; index < job->count; index++)
+            excess += fmax(gains[index].cost - bar, 0);
+        rt_shortlist_offer(&job->best[first], 1,
+                           (rt_ranked){-excess / (end < count ? SECOND_END : 1), end});
     }
-    if (best.index == 0)
+}
+
+static void choose_onset(const onset_job *job, int64_t rows, const int32_t *column,
+                         rt_onset *onset) {
+    int first = 0, count = job->epochs.count;
+    for (int i = 1; i < count; i++)
+        first = job->best[i].cost < job->best[first].cost ? i : first;
+    if (first == 0)
         return;
-    double bar = find_bar(job, best.index, gains);
-    const rt_ranked *top = &gains[columns->count - 1];
-    onset->is_marked = top->cost > MARKED_CHANGE * bar;
-    onset->column = columns->column[top->index];
-    /* A wire that moves changes its own channel and another. */
-    if (!onset->is_marked && top[-1].cost <= bar)
+    double bar = rank_gains(job, (rt_span){first, job->best[first].index}, job->gains);
+    const rt_ranked *top = &job->gains[job->count - 1];
+    if (top[-1].cost < SUSPECT_CHANGE * bar)
         return;
-    for (int32_t a = 0; a < columns->count; a++)
-        onset->is_changed[columns->column[gains[a].index]] = gains[a].cost > bar;
-    onset->first = best.index / TIME_BLOCKS * rows / TIME_BLOCKS;
-    onset->end = (best.index % TIME_BLOCKS + 1) * rows / TIME_BLOCKS;
-    onset->margin = rows / TIME_BLOCKS;
+    int32_t changed = 0;
+    for (const rt_ranked *gain = job->gains; gain <= top; gain++)
+        changed += onset->is_changed[column[gain->index]] = gain->cost > bar;
+    onset->is_marked = top[-1].cost > MARKED_CHANGE * bar || changed > MARKED_SHARE * job->count;
+    onset->column = column[top->index];
+    onset->first = first * rows / count;
+    onset->end = job->best[first].index * rows / count;
+    onset->margin = rows / count;
 }
 
-retino_status rt_find_onset(retino_context *context, rt_arena *arena, const rt_timeline *timeline,
-                            const rt_partner_graph *varying, rt_onset *onset) {
-    int64_t columns = varying->columns.count;
+static retino_status gather_features(retino_context *context, const rt_timeline *timeline,
+                                     const rt_check *check, bool is_of_changes, onset_job *job) {
+    rt_arena arena = {0};
+    retino_status status =
+        rt_cut_epochs(context, &arena, timeline, check, is_of_changes, &job->epochs);
+    if (status == RETINO_OK)
+        status = rt_parallel_stage(context, "looking for changes", job->count, add_features, job);
+    rt_arena_free(&arena);
+    return status;
+}
+
+retino_status rt_find_onset(retino_context *context, const rt_timeline *timeline,
+                            const rt_check *check, rt_onset *onset) {
+    const rt_correlations *varying = &check->usable.varying.columns;
     *onset = (rt_onset){0};
-    if (timeline->rows / 2 < LEAST_PERIOD || varying->partners.length < ONSET_PARTNERS)
+    if (timeline->rows < 4L * LEAST_PERIOD || varying->count <= RT_AROUND)
         return RETINO_OK;
     retino_status status;
-    rt_arena scratch = {0};
-    int64_t steps = RT_MIN(RT_MIN(timeline->rows, MOST_STEPS), MOST_STEP_VALUES / columns);
-    onset_job job = {
-        varying, steps / TIME_BLOCKS, RT_NEW_2D(context, &scratch, float, columns, steps),
-        (int)RT_MAX(rt_ceil_div((int64_t)LEAST_PERIOD * TIME_BLOCKS, timeline->rows) + 2,
-                    LEAST_BLOCKS),
-        RT_NEW_2D(context, &scratch, float, columns, SPANS)};
-    rt_ranked *gains = RT_NEW(context, &scratch, rt_ranked, columns);
-    onset->is_changed = RT_NEW(context, arena, bool, varying->columns.moments->columns);
-    RT_TRY(arena->status);
-    RT_TRY(scratch.status);
-    RT_TRY(sample_steps(context, &scratch, timeline, &job));
-    RT_TRY(rt_parallel_stage(context, "looking for changes", columns, test_column, &job));
-    choose_onset(&job, timeline->rows, gains, onset);
+    rt_arena arena = {0};
+    onset_job job = {.channels = RT_NEW(context, &arena, int32_t, varying->count),
+                     .profiles = RT_NEW(context, &arena, profile, varying->count),
+                     .gains =
+                         RT_NEW_2D(context, &arena, rt_ranked, context->threads, varying->count),
+                     .best = RT_NEW(context, &arena, rt_ranked, RT_MOST_EPOCHS)};
+    onset->is_changed = RT_NEW(context, check->arena, bool, check->moments->columns);
+    RT_TRY(check->arena->status);
+    RT_TRY(arena.status);
+    for (int32_t a = 0; a < varying->count; a++)
+        if (check->is_sound[varying->column[a]])
+            job.channels[job.count++] = a;
+    if (job.count <= RT_AROUND)
+        goto cleanup;
+    RT_TRY(gather_features(context, timeline, check, false, &job));
+    RT_TRY(gather_features(context, timeline, check, true, &job));
+    job.least =
+        (int)RT_MAX(rt_ceil_div((int64_t)LEAST_PERIOD * job.epochs.count, timeline->rows) + 2,
+                    job.epochs.count / SHORTEST);
+    RT_TRY(rt_parallel_stage(context, "looking for changes", job.epochs.count, try_spans, &job));
+    choose_onset(&job, timeline->rows, varying->column, onset);
 cleanup:
-    rt_arena_free(&scratch);
+    rt_arena_free(&arena);
     return status;
 }

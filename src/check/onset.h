@@ -1,9 +1,10 @@
-/* When a wire is moved partway through a recording, the regression of its channel on its
- * partners changes. Chow's test (1960) finds the span, at a few products for each sampled value.
- * An artefact can do the same, so what it finds is only a suspicion. */
+/* When wires are moved partway through a recording, the pattern of their correlations with the
+ * channels around them changes. An analysis of variance over the epochs finds the span. An artefact
+ * can do the same, so it is only a suspicion. */
 #ifndef RT_CHECK_ONSET_H
 #define RT_CHECK_ONSET_H
 
+#include "check/findings/state.h"
 #include "check/findings/timeline.h"
 
 typedef struct rt_onset {
@@ -15,7 +16,7 @@ typedef struct rt_onset {
     bool is_marked;     /* beyond what artefacts were seen to do */
 } rt_onset;
 
-retino_status rt_find_onset(retino_context *context, rt_arena *arena, const rt_timeline *timeline,
-                            const rt_partner_graph *usable, rt_onset *onset);
+retino_status rt_find_onset(retino_context *context, const rt_timeline *timeline,
+                            const rt_check *check, rt_onset *onset);
 
 #endif

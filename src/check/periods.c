@@ -1,9 +1,13 @@
 #include "check/periods.h"
 
 #include "check/onset.h"
+#include "check/signals/signals.h"
 #include "core/held_notes.h"
 
 #include <stdio.h>
+
+/* A column shows a move if that raises its match by this much. Those inside a block keep theirs. */
+#define SHOWS_MOVE 0.1
 
 enum {
     OUTSIDE,
@@ -25,6 +29,12 @@ static rt_period period_of(const comparison *self, int which) {
                        which == OUTSIDE};
 }
 
+static int longer_period(const comparison *self) {
+    return 2 * (self->onset.end - self->onset.first) > self->timeline.rows ? INSIDE : OUTSIDE;
+}
+
+/* The shorter period comes second, and leaves aside the signals that the longer one found faulty.
+ */
 static retino_status examine_period(retino_context *context, const rt_check *whole,
                                     comparison *self, int which) {
     retino_status status;
@@ -34,7 +44,13 @@ static retino_status examine_period(retino_context *context, const rt_check *who
     RT_TRY(rt_summarise_period(context, &self->timeline, period_of(self, which), self->options,
                                &table));
     RT_TRY(rt_begin_period(context, &table, whole, self->options, &self->periods[which]));
-    status = rt_examine_places(context, &table, self->options, &self->periods[which]);
+    for (int32_t column = 0; which != longer_period(self) && column < whole->moments->columns;
+         column++) {
+        self->periods[which].is_sound[column] = self->periods[!which].is_sound[column];
+        self->periods[which].is_viewed[column] = self->periods[!which].is_viewed[column];
+    }
+    status =
+        rt_examine(context, &table, self->options, !self->onset.is_marked, &self->periods[which]);
 cleanup:
     rt_stop_holding(&dropped);
     rt_table_summary_free(&table);
@@ -45,29 +61,46 @@ cleanup:
     return RETINO_OK;
 }
 
-/* A faint fault may be missed in one period, so a column of it must also have changed. */
+static bool has_fault(const rt_faults *faults, rt_fault_kind kind, int32_t column) {
+    for (int32_t i = 0; i < faults->count; i++)
+        for (int64_t at = faults->starts[i]; faults->kinds[i] == kind && at < faults->starts[i + 1];
+             at++)
+            if (faults->columns[at] == column)
+                return true;
+    return false;
+}
+
+/* A fault may be missed in one period, so many of the columns that show it must also have changed.
+ */
 static bool is_passing(const comparison *self, int which, int32_t index) {
     const rt_check *own = &self->periods[which], *other = &self->periods[!which];
     const rt_faults *faults = &own->faults;
-    int64_t differing = 0, changed = 0;
+    bool is_move = rt_is_move(faults->kinds[index]);
+    int64_t differing = 0, showing = 0, changed = 0;
     for (int64_t at = faults->starts[index]; at < faults->starts[index + 1]; at++) {
-        differing += own->site_of[faults->columns[at]] != other->site_of[faults->columns[at]];
-        changed += self->onset.is_changed[faults->columns[at]];
+        int32_t column = faults->columns[at];
+        bool shows =
+            !is_move || faults->agreement[column] > faults->given_agreement[column] + SHOWS_MOVE;
+        differing += is_move ? own->site_of[column] != other->site_of[column]
+                             : !has_fault(&other->faults, faults->kinds[index], column);
+        showing += shows;
+        changed += shows && self->onset.is_changed[column];
     }
-    return changed > 0 && 2 * differing > faults->starts[index + 1] - faults->starts[index];
+    return 4 * changed > showing &&
+           2 * differing > faults->starts[index + 1] - faults->starts[index];
 }
 
 static bool do_periods_differ(const comparison *self) {
     for (int which = 0; which < 2; which++)
         for (int32_t i = 0; i < self->periods[which].faults.count; i++)
-            if (is_passing(self, which, i))
+            if (rt_is_move(self->periods[which].faults.kinds[i]) && is_passing(self, which, i))
                 return true;
     return false;
 }
 
 static void merge_periods(retino_context *context, const comparison *self, rt_check *whole) {
     const rt_onset *onset = &self->onset;
-    int longer = 2 * (onset->end - onset->first) > self->timeline.rows ? INSIDE : OUTSIDE;
+    int longer = longer_period(self);
     int64_t first = rt_timeline_input_row(&self->timeline, onset->first),
             end = onset->end < self->timeline.rows
                       ? rt_timeline_input_row(&self->timeline, onset->end)
@@ -76,8 +109,12 @@ static void merge_periods(retino_context *context, const comparison *self, rt_ch
     for (int which = 0; which < 2; which++) {
         const rt_faults *own = &self->periods[which].faults;
         for (int32_t i = 0; i < own->count; i++) {
-            bool is_dated = is_passing(self, which, i);
-            if (is_dated || which == longer)
+            bool is_dated =
+                (which != longer || rt_is_move(own->kinds[i])) && is_passing(self, which, i);
+            bool is_lasting =
+                own->kinds[i] != RT_INVERTED ||
+                has_fault(&self->periods[!which].faults, RT_INVERTED, own->columns[own->starts[i]]);
+            if (is_dated || (which == longer && is_lasting))
                 rt_copy_fault(own, i, faults);
             if (is_dated)
                 rt_date_fault(faults, which == INSIDE ? first : 0, which == INSIDE ? end : first);
@@ -123,10 +160,9 @@ retino_status rt_examine_periods(retino_context *context, const rt_table_summary
                                  const retino_layout_options *options, rt_check *whole) {
     comparison self = {options, rt_order_sample(table)};
     bool is_decided = true;
-    if (!*whole->faults.doubt)
-        RT_CHECK(rt_find_onset(context, whole->arena, &self.timeline, &whole->usable.graph,
-                               &self.onset));
-    for (int which = 0; self.onset.first > 0 && is_decided && which < 2; which++) {
+    RT_CHECK(rt_find_onset(context, &self.timeline, whole, &self.onset));
+    for (int i = 0; self.onset.first > 0 && is_decided && i < 2; i++) {
+        int which = i ^ longer_period(&self);
         RT_CHECK(examine_period(context, whole, &self, which));
         is_decided = !*self.periods[which].faults.doubt;
     }
@@ -134,7 +170,8 @@ retino_status rt_examine_periods(retino_context *context, const rt_table_summary
         merge_periods(context, &self, whole);
         return RETINO_OK;
     }
-    RT_CHECK(rt_examine_places(context, table, options, whole));
+    RT_CHECK(rt_find_episodes(context, &self.timeline, whole));
+    RT_CHECK(rt_examine(context, table, options, false, whole));
     if (!is_decided && self.onset.is_marked)
         doubt_the_whole(context, &self, whole);
     return RETINO_OK;

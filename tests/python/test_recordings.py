@@ -50,10 +50,11 @@ def test_a_raw_is_checked_by_its_own_montage_and_comes_back_corrected():
     assert retino.check(fixed).verdict == "right"
 
 
-def test_a_montage_is_a_map_and_a_raw_without_positions_needs_one():
+def test_a_montage_is_a_map_and_a_raw_without_positions_or_standard_names_needs_one():
     raw = raw_with_faults().set_montage(None)
     with pytest.raises(ValueError, match="needs map"):
-        retino.check(raw)
+        retino.check(raw.copy().rename_channels(lambda name: "_" + name))
+    assert ["Fp1", "Oz"] in [fault.names for fault in retino.check(raw).faults]
     found = retino.check(raw, CAP)
     assert ["Fp1", "Oz"] in [fault.names for fault in found.faults]
     with pytest.raises(ValueError, match="set its montage"):

@@ -6,6 +6,7 @@
 #include "core/source.h"
 #include "layout/columns/usable.h"
 #include "layout/geometry/sites.h"
+#include "layout/views/view.h"
 
 typedef struct rt_check {
     rt_arena *arena;
@@ -18,7 +19,8 @@ typedef struct rt_check {
     int32_t *site_of;           /* per column of the table, or RT_NO_SITE; corrected in the end */
     bool *is_sound, *is_viewed; /* per column of the table; they choose the two graphs' columns */
     rt_faults faults;
-    const char *view; /* that showed the array best; NULL if the places were not compared */
+    rt_view clearest; /* the view that showed the array best */
+    const char *view; /* its name; NULL if the places were not compared */
 } rt_check;
 
 /* Takes a column with a faulty signal out of the test of places. */

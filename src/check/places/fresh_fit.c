@@ -1,6 +1,7 @@
 #include "check/places/fresh_fit.h"
 
 #include "check/places/tuning.h"
+#include "layout/lattice_search/search.h"
 #include "layout/site_search/site_search.h"
 
 static retino_status see(retino_context *context, const rt_check *check, rt_view view,
@@ -37,10 +38,26 @@ retino_status rt_prepare_fresh_fit(retino_context *context, const rt_check *chec
                         &check->sites, &fresh->judge);
 }
 
+/* Leaves NULL where growth finds no grid. */
+static retino_status grow(retino_context *context, const rt_check *check, const rt_fresh_fit *fresh,
+                          const int32_t **site_of) {
+    const rt_sites *sites = &check->sites;
+    rt_search_problem problem = {&fresh->graph, sites->region, check->moments->columns, check->seed,
+                                 RETINO_EFFORT_QUICK};
+    rt_search_result grown;
+    RT_CHECK(rt_search(context, check->arena, &problem, &grown));
+    for (int32_t a = 0; a < fresh->graph.columns.count; a++)
+        grown.site_of[a] = sites->site_in[grown.site_of[a]];
+    *site_of = grown.is_grid ? grown.site_of : NULL;
+    return RETINO_OK;
+}
+
 retino_status rt_fit_afresh(retino_context *context, const rt_check *check, const int32_t *given,
                             retino_effort effort, rt_fresh_fit *fresh) {
     rt_site_problem problem = {&fresh->judge, &fresh->evidence, check->seed,
                                effort,        .start = given,   .is_start_a_map = true};
+    if (effort != RETINO_EFFORT_QUICK && check->sites.is_lattice)
+        RT_CHECK(grow(context, check, fresh, &problem.grown));
     RT_CHECK(rt_add_views(context, &fresh->evidence, &fresh->judge));
     RT_CHECK(rt_search_sites(context, check->arena, &problem, &fresh->found));
     return fresh->evidence.recording

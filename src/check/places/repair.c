@@ -73,7 +73,7 @@ static void find_best_move(const repairer *self, int32_t column) {
 
 /* A move of one or two columns has little behind it, so their plain likeness to their neighbours
  * must rise too. */
-static bool brings_closer(const repairer *self) {
+static bool brings_closer(const repairer *self, rt_change_weight weight) {
     const rt_change *change = &self->change;
     double before = 0, after = 0;
     for (int32_t i = 0; i < change->count; i++) {
@@ -82,7 +82,7 @@ static bool brings_closer(const repairer *self) {
         after +=
             1 - rt_likeness_to_neighbours(self->fresh, &change->after.placed, change->moved[i]);
     }
-    return change->count > 2 || after < CLOSER * before;
+    return change->count > 2 || weight.support >= PLAIN_SUPPORT || after < CLOSER * before;
 }
 
 /* The greatest gains come first, since a lesser one may only be their echo. */
@@ -100,7 +100,7 @@ static retino_status make_single_moves(retino_context *context, repairer *self,
             rt_propose_move(&self->change, move->index, self->target[move->index]);
             rt_change_weight weight = rt_weigh_change(&self->change);
             bool is_kept = is_supported(self, weight) && weight.support >= least_support &&
-                           brings_closer(self);
+                           brings_closer(self, weight);
             rt_end_change(&self->change, is_kept);
             has_moved |= is_kept;
         }
@@ -154,9 +154,9 @@ static retino_status follow(retino_context *context, repairer *self, const int32
         if (i + 1 < count && list[i + 1].key == list[i].key)
             continue;
         rt_change_weight weight = rt_weigh_change(&self->change);
-        bool is_kept = how == BACK_TO_MAP
-                           ? weight.support > -KEPT_SUPPORT
-                           : is_supported(self, weight) && is_fit_sure(self) && brings_closer(self);
+        bool is_kept = how == BACK_TO_MAP ? weight.support > -KEPT_SUPPORT
+                                          : is_supported(self, weight) && is_fit_sure(self) &&
+                                                brings_closer(self, weight);
         if (rivals && !is_kept && weight.support >= RIVAL_SUPPORT + slack(self, weight) &&
             rt_stands_out(&self->change, weight) && weight.fit >= RIVAL_FIT &&
             self->change.count >= DOUBTFUL_COLUMNS) {

@@ -52,7 +52,9 @@
  * nearest. */
 #define PARTNERS_TRIED 3
 #define SITES_TRIED 8
-/* A move must take 1 less the correlation with the neighbours down to this share of what it was. */
+/* A move with less support than this must take 1 less the correlation with the neighbours down to
+ * CLOSER of what it was. */
+#define PLAIN_SUPPORT 0.85
 #define CLOSER 0.98
 /* Rounds end when nothing moves, and at the latest after so many. */
 #define MOST_ROUNDS 32
@@ -85,6 +87,6 @@
 #define LONG_SEAM 6
 /* Up to this share of the columns may contradict the map one by one or have a rival, and are only
  * named. */
-#define ODD_SHARE 0.06
+#define ODD_SHARE 0.08
 
 #endif

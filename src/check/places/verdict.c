@@ -44,6 +44,13 @@ static tally take_tally(const rt_fresh_fit *fresh, const rt_map_repair *repair) 
     return own;
 }
 
+static bool is_line(const rt_sites *sites) {
+    int axes = 0;
+    for (int axis = 0; axis < sites->places->axes[sites->kind]; axis++)
+        axes += rt_varies_along(sites->places, sites->kind, axis);
+    return axes == 1;
+}
+
 static void find_doubt(const rt_fresh_fit *fresh, const rt_map_repair *repair, tally own,
                        rt_faults *faults) {
     int32_t columns = fresh->graph.columns.count;
@@ -56,8 +63,9 @@ static void find_doubt(const rt_fresh_fit *fresh, const rt_map_repair *repair, t
         rt_leave_undecided(faults,
                            "the recording suits neither this map nor any other order of its "
                            "places that was found; it may be of another array");
-    if (own.on_seam >= SEAM_COLUMNS * RT_MIN(fresh->judge.sites->axes, 2) ||
-        own.contradicted > fmax(ODD_SHARE * columns, SEAM_COLUMNS))
+    if (own.on_seam >= 2 * SEAM_COLUMNS ||
+        own.contradicted > fmax(ODD_SHARE * columns, SEAM_COLUMNS) ||
+        (is_line(fresh->judge.sites) && own.contradicted >= SEAM_COLUMNS))
         rt_leave_undecided(faults,
                            "%d channels correlate most with others that the map puts far from "
                            "them, and the recording supports no repair",

@@ -97,18 +97,18 @@ static void find_source(const finder *self, int32_t a) {
     const rt_ranked *partners = rt_partners_of(&self->usable->partners, a);
     int32_t source = partners->index, pair[] = {columns->column[a], columns->column[source]};
     double own = rt_correlation(columns, a, source), most = 0;
-    if (self->usable->partners.length <= 2 * AROUND || !self->check->is_sound[pair[1]] ||
+    if (self->usable->partners.length <= 2 * RT_AROUND || !self->check->is_sound[pair[1]] ||
         fabs(own) < NEAR_COPY || fabs(own) > 1 - EXACT ||
-        nearness(self, a, source, 2 * AROUND) <= 1)
+        nearness(self, a, source, 2 * RT_AROUND) <= 1)
         return;
-    for (int rank = 1; rank <= AROUND; rank++) {
+    for (int rank = 1; rank <= RT_AROUND; rank++) {
         double third = rt_correlation(columns, source, partners[rank].index);
         double partial = (rt_correlation(columns, a, partners[rank].index) - own * third) /
                          sqrt(fmax((1 - own * own) * (1 - third * third), EXACT));
         most = fmax(most, fabs(partial));
     }
     if (most >= fmax(MERE_COPY, rt_chance_level(columns)) ||
-        rt_chance_level(columns) > 2 * MERE_COPY || -partners[AROUND].cost < DROWNED * fabs(own))
+        rt_chance_level(columns) > 2 * MERE_COPY || -partners[RT_AROUND].cost < DROWNED * fabs(own))
         return;
     rt_add_fault(&self->check->faults, RT_BRIDGED, pair, 2,
                  "they lie far apart and correlate at %.4f, and the copy has no signal of its own",

@@ -44,22 +44,28 @@ static int64_t find_period(double *values, int64_t count, int64_t given, double 
         centre(feature, count);
         own += fmax(explain(feature, count, given, sums), 0);
     }
-    rt_ranked best = {-BETTER_COUNT * own, (int32_t)given};
+    rt_ranked tried[2 * COUNT_REACH + 1], nearest = {INFINITY, (int32_t)given};
+    int periods = 0;
     for (int64_t period = RT_MAX(given - COUNT_REACH, given / 2 + 1);
-         period <= RT_MIN(given + COUNT_REACH, 2 * given - 1); period++) {
-        double share = 0;
+         period <= RT_MIN(given + COUNT_REACH, 2 * given - 1); period++, periods++) {
+        tried[periods] = (rt_ranked){0, (int32_t)period};
         for (const double *feature = values; feature < values + 3 * count; feature += count)
-            share += explain(feature, count, period, sums);
-        rt_shortlist_offer(&best, 1, (rt_ranked){-share, (int32_t)period});
+            tried[periods].cost -= explain(feature, count, period, sums);
     }
-    return best.index;
+    rt_rank(tried, periods);
+    for (int i = 0;
+         i < periods && -tried[i].cost > fmax(BETTER_COUNT * own, AS_GOOD_COUNT * -tried->cost);
+         i++)
+        rt_shortlist_offer(&nearest, 1,
+                           (rt_ranked){fabs((double)(tried[i].index - given)), tried[i].index});
+    return nearest.index;
 }
 
 retino_status rt_test_channel_count(retino_context *context, const rt_timeline *timeline,
                                     rt_check *self) {
     const retino_moments *moments = self->moments;
     int64_t rows = RT_MIN(timeline->rows, COUNT_ROWS), count = rows * moments->columns;
-    if (rows < LEAST_EPOCH_ROWS || moments->has_gaps || moments->column_names ||
+    if (rows < RT_LEAST_EPOCH_ROWS || moments->has_gaps || moments->column_names ||
         self->choice.numbers)
         return RETINO_OK;
     rt_arena arena = {0};

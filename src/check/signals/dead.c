@@ -28,9 +28,9 @@ static void compare_with_neighbours(const listener *self, int32_t column, double
                                     double *likeness) {
     const rt_sites *sites = &self->check->sites;
     const double *deviation = self->varying->columns.deviation;
-    rt_ranked deviations[AROUND], correlations[AROUND];
+    rt_ranked deviations[RT_AROUND], correlations[RT_AROUND];
     int count = 0;
-    for (int i = 0; i < sites->near_count && count < AROUND; i++) {
+    for (int i = 0; i < sites->near_count && count < RT_AROUND; i++) {
         int32_t other = self->holder[rt_near_sites(sites, self->check->site_of[column])[i].index];
         if (other < 0 || self->index[other] < 0)
             continue;
@@ -64,7 +64,8 @@ static bool is_working(retino_context *context, const listener *self, int32_t co
     bool is_faint =
         check->usable.status[column] == RETINO_COLUMN_NOISE || own < FAINT * self->typical;
     compare_with_neighbours(self, column, &loudness, &likeness);
-    if (loudness >= LOUD && likeness < DROWNED)
+    bool has_signal = check->usable.status[column] != RETINO_COLUMN_NOISE;
+    if (loudness >= (has_signal ? LOUD : DEAFENING) && likeness < DROWNED)
         rt_add_fault(&check->faults, RT_NOISY, &column, 1,
                      "it is %.3g times as loud as its neighbours, and its strongest correlation is "
                      "%.2f, where theirs is %.2f",

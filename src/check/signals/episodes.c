@@ -3,6 +3,7 @@
 #include "check/signals/bridges.h"
 #include "check/signals/epochs.h"
 #include "check/signals/signals.h"
+#include "check/signals/tuning.h"
 
 typedef struct finder {
     rt_check *check;
@@ -12,7 +13,7 @@ typedef struct finder {
     double *normal;        /* per channel: its likeness where it is healthy */
     /* Per epoch, the medians over the channels: of likeness over the normal one, and of distance.
      */
-    double level[MOST_EPOCHS], distance[MOST_EPOCHS];
+    double level[RT_MOST_EPOCHS], distance[RT_MOST_EPOCHS];
     rt_ranked *ranked; /* scratch, per channel */
     int32_t *members;
 } finder;
@@ -24,7 +25,7 @@ static double quantile(rt_ranked *values, int count, double share) {
 
 static void measure_normals(finder *self) {
     const rt_epochs *epochs = &self->epochs;
-    rt_ranked values[MOST_EPOCHS];
+    rt_ranked values[RT_MOST_EPOCHS];
     for (int32_t a = 0; a < epochs->channels; a++) {
         for (int epoch = 0; epoch < epochs->count; epoch++)
             values[epoch] = (rt_ranked){fabsf(epochs->of[a].in[epoch].likeness)};
@@ -90,7 +91,7 @@ static void find_clipping(const finder *self, int32_t a) {
     }
     if (piled < RT_MIN(fmax(LEAST_EPISODE, EPISODE_SHARE * self->epochs.count), self->epochs.count))
         return;
-    rt_ranked others[AROUND];
+    rt_ranked others[RT_AROUND];
     for (int i = 0; i < channel->neighbours; i++)
         others[i] = (rt_ranked){share_piled(&self->epochs.of[channel->around[i]], span)};
     for (int32_t b = 0; b < self->epochs.channels; b++)
@@ -111,7 +112,7 @@ static void find_clipping(const finder *self, int32_t a) {
  * steps. */
 static void find_flatness(const finder *self, int32_t a) {
     const rt_channel_epochs *channel = &self->epochs.of[a];
-    double votes[MOST_EPOCHS];
+    double votes[RT_MOST_EPOCHS];
     for (int epoch = 0; epoch < self->epochs.count; epoch++)
         votes[epoch] = channel->in[epoch].is_missing || self->distance[epoch] == 1 ? 0
                        : channel->in[epoch].loudness == 0                          ? 1
@@ -164,8 +165,8 @@ static bool name_bridge(const finder *self, int32_t a, rt_span span) {
 
 static void find_bridge(const finder *self, int32_t a) {
     const rt_epoch *in = self->epochs.of[a].in;
-    double votes[MOST_EPOCHS];
-    rt_ranked values[MOST_EPOCHS];
+    double votes[RT_MOST_EPOCHS];
+    rt_ranked values[RT_MOST_EPOCHS];
     for (int epoch = 0; epoch < self->epochs.count; epoch++)
         values[epoch] = (rt_ranked){in[epoch].distance};
     double normal = quantile(values, self->epochs.count, HEALTHY_QUANTILE);
@@ -204,7 +205,7 @@ static bool is_around(const rt_channel_epochs *channel, int32_t other) {
 static void find_loss(const finder *self, int32_t a) {
     const rt_channel_epochs *channel = &self->epochs.of[a];
     rt_faults *faults = &self->check->faults;
-    double votes[MOST_EPOCHS], normal = self->normal[a];
+    double votes[RT_MOST_EPOCHS], normal = self->normal[a];
     for (int epoch = 0; epoch < self->epochs.count; epoch++)
         votes[epoch] = channel->in[epoch].is_missing || self->level[epoch] < TELLING      ? 0
                        : channel->in[epoch].likeness < LOST * normal * self->level[epoch] ? 1
@@ -233,12 +234,13 @@ static void find_loss(const finder *self, int32_t a) {
     close_fault(self, span, &self->column[a], 1);
 }
 
-retino_status rt_find_episodes(retino_context *context, const rt_timeline *timeline,
-                               rt_check *self) {
-    static void (*const tests[])(const finder *, int32_t) = {find_flatness, find_clipping,
-                                                             find_bridge, find_loss};
+typedef void (*channel_test)(const finder *self, int32_t a);
+
+static retino_status run_tests(retino_context *context, const rt_timeline *timeline,
+                               channel_test first, channel_test second, rt_check *self) {
+    const channel_test tests[] = {first, second};
     const rt_correlations *varying = &self->usable.varying.columns;
-    if (timeline->rows < LEAST_EPOCH_ROWS || varying->count < LEAST_USABLE)
+    if (timeline->rows < RT_LEAST_EPOCH_ROWS || varying->count < LEAST_USABLE)
         return RETINO_OK;
     retino_status status;
     rt_arena arena = {0};
@@ -248,7 +250,8 @@ retino_status rt_find_episodes(retino_context *context, const rt_timeline *timel
                   .normal = RT_NEW(context, &arena, double, varying->count),
                   .ranked = RT_NEW(context, &arena, rt_ranked, varying->count),
                   .members = RT_NEW(context, &arena, int32_t, varying->count)};
-    RT_TRY(rt_cut_epochs(context, &arena, timeline, self, &own.epochs));
+    RT_TRY(rt_cut_epochs(context, &arena, timeline, self, false, &own.epochs));
+    RT_TRY(rt_compare_epochs(context, &own.epochs));
     measure_normals(&own);
     for (int test = 0; test < RT_COUNT_OF(tests); test++) {
         for (int32_t a = 0; a < varying->count; a++) {
@@ -260,4 +263,13 @@ retino_status rt_find_episodes(retino_context *context, const rt_timeline *timel
 cleanup:
     rt_arena_free(&arena);
     return status;
+}
+
+retino_status rt_find_stuck(retino_context *context, const rt_timeline *timeline, rt_check *self) {
+    return run_tests(context, timeline, find_flatness, find_clipping, self);
+}
+
+retino_status rt_find_episodes(retino_context *context, const rt_timeline *timeline,
+                               rt_check *self) {
+    return run_tests(context, timeline, find_bridge, find_loss, self);
 }

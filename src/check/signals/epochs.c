@@ -75,8 +75,8 @@ static void compare_channel(void *argument, int64_t a, int worker) {
     (void)worker;
     const rt_epochs *self = argument;
     rt_channel_epochs *channel = &self->of[a];
-    double correlations[2 * AROUND][MOST_EPOCHS];
-    rt_ranked order[2 * AROUND], values[REFERENCES];
+    double correlations[2 * RT_AROUND][RT_MOST_EPOCHS];
+    rt_ranked order[2 * RT_AROUND], values[REFERENCES];
     for (int i = 0; i < channel->count; i++) {
         order[i] = (rt_ranked){0, i};
         for (int epoch = 0; epoch < self->count; epoch++) {
@@ -109,39 +109,71 @@ static void list_around(const rt_check *check, const int32_t *index, const int32
                         int32_t a, rt_channel_epochs *channel) {
     const rt_partner_graph *varying = &check->usable.varying;
     int32_t site = check->site_of[varying->columns.column[a]];
-    for (int i = 0; site != RT_NO_SITE && i < check->sites.near_count && channel->count < AROUND;
+    for (int i = 0; site != RT_NO_SITE && i < check->sites.near_count && channel->count < RT_AROUND;
          i++) {
         int32_t other = holder[rt_near_sites(&check->sites, site)[i].index];
-        if (other >= 0 && index[other] >= 0)
+        if (other >= 0 && index[other] >= 0 && check->is_sound[other])
             add_around(channel, index[other]);
     }
     channel->neighbours = channel->count;
-    for (int i = 0; i < RT_MIN(AROUND, varying->partners.length); i++)
-        add_around(channel, rt_partners_of(&varying->partners, a)[i].index);
+    for (int i = 0; i < RT_MIN(RT_AROUND, varying->partners.length); i++) {
+        int32_t partner = rt_partners_of(&varying->partners, a)[i].index;
+        if (check->is_sound[varying->columns.column[partner]])
+            add_around(channel, partner);
+    }
+}
+
+static void remove_common(const rt_epochs *self) {
+    int64_t length = self->count * self->rows;
+    for (int64_t first = 0; first < length; first += LANES) {
+        float mean[LANES] = {0};
+        for (int pass = 0; pass < 2; pass++) {
+            for (int32_t a = 0; a < self->channels; a++) {
+                float *values = self->values + a * length + first;
+                for (int lane = 0; lane < LANES; lane++) {
+                    mean[lane] += pass ? 0 : values[lane] / (float)self->channels;
+                    values[lane] -= pass ? mean[lane] : 0;
+                }
+            }
+        }
+    }
+}
+
+retino_status rt_compare_epochs(retino_context *context, rt_epochs *epochs) {
+    return rt_parallel(context, epochs->channels, compare_channel, epochs);
 }
 
 retino_status rt_cut_epochs(retino_context *context, rt_arena *arena, const rt_timeline *timeline,
-                            const rt_check *check, rt_epochs *epochs) {
+                            const rt_check *check, bool is_of_changes, rt_epochs *epochs) {
     const rt_correlations *varying = &check->usable.varying.columns;
-    int count = (int)RT_MIN(timeline->rows / LEAST_EPOCH_ROWS, MOST_EPOCHS);
+    int count = (int)RT_MIN(timeline->rows / RT_LEAST_EPOCH_ROWS, RT_MOST_EPOCHS);
     int64_t rows = timeline->rows / count / LANES * LANES;
     rt_value_reader reader;
     *epochs = (rt_epochs){count, rows, varying->count,
                           RT_NEW_2D(context, arena, float, varying->count, count *rows),
                           RT_NEW(context, arena, rt_channel_epochs, varying->count)};
-    float *line = RT_NEW(context, arena, float, varying->count);
+    float *lines = RT_NEW_2D(context, arena, float, 2, varying->count);
     const int32_t *index = rt_index_columns(context, arena, varying),
                   *holder = rt_list_holders(context, check);
     RT_CHECK(check->arena->status);
     RT_CHECK(rt_new_value_reader(context, arena, varying, false, &reader));
     for (int64_t i = 0; i < count * rows; i++) {
-        rt_read_gapped_values(
-            &reader, rt_timeline_row(timeline, i / rows * timeline->rows / count + i % rows), line);
+        int64_t row = i / rows * timeline->rows / count + i % rows;
+        float *before = lines + varying->count;
+        rt_read_gapped_values(&reader, rt_timeline_row(timeline, row), lines);
+        if (is_of_changes)
+            rt_read_gapped_values(
+                &reader,
+                rt_timeline_row(timeline, row - RT_MIN(RT_STEP_ROWS, row % RT_STRETCH_ROWS)),
+                before);
         for (int32_t a = 0; a < varying->count; a++)
-            epochs->values[rows * count * a + i] = line[a];
+            epochs->values[rows * count * a + i] = lines[a] - before[a];
     }
     for (int32_t a = 0; a < varying->count; a++)
         list_around(check, index, holder, a, &epochs->of[a]);
     RT_CHECK(rt_parallel(context, varying->count, describe_channel, epochs));
-    return rt_parallel(context, varying->count, compare_channel, epochs);
+    if (!is_of_changes)
+        return RETINO_OK;
+    remove_common(epochs);
+    return rt_parallel(context, varying->count, describe_channel, epochs);
 }

@@ -2,11 +2,12 @@
 #include "check/signals/signals.h"
 #include "check/signals/tuning.h"
 #include "core/types.h"
+#include "layout/views/evidence.h"
 #include "numeric/disjoint_sets.h"
 
 bool rt_may_have_inversions(const rt_check *self) {
     const rt_partner_graph *usable = &self->usable.graph;
-    int length = RT_MIN(AROUND, usable->partners.length);
+    int length = RT_MIN(RT_AROUND, usable->partners.length);
     for (int32_t a = 0; a < usable->columns.count; a++) {
         int opposed = 0;
         for (int i = 0; i < length; i++)
@@ -75,10 +76,31 @@ static bool has_one_polarity(const polarity *self) {
 
 typedef struct border {
     double across, pairs;
+    int64_t agreeing; /* rows whose changes go together across it, less those that go apart */
 } border;
 
+/* Two sound channels may drift apart, but their quick changes still go together. */
+static int64_t count_agreeing(const rt_timeline *timeline, const rt_correlations *columns,
+                              const rt_edge *pair) {
+    retino_type type = columns->moments->type;
+    int64_t sum = 0;
+    for (int64_t row = RT_STEP_ROWS; row < timeline->rows; row++) {
+        double values[4];
+        for (int i = 0; i < 4; i++) {
+            const char *own = rt_timeline_row(timeline, i % 2 ? row : row - RT_STEP_ROWS);
+            rt_to_doubles(type,
+                          own + retino_type_size(type) *
+                                    (size_t)columns->column[i / 2 ? pair->to : pair->from],
+                          1, &values[i]);
+        }
+        double product = (values[1] - values[0]) * (values[3] - values[2]);
+        sum += (product > 0) - (product < 0);
+    }
+    return sum;
+}
+
 /* Joins the inverted columns that touch, and measures each such region's border at its root. */
-static void measure_borders(polarity *self, border *borders) {
+static void measure_borders(polarity *self, const rt_timeline *timeline, border *borders) {
     const rt_edge *end = self->pairs + self->count;
     rt_separate_sets(&self->sets);
     for (const rt_edge *pair = self->pairs; pair < end; pair++)
@@ -91,40 +113,19 @@ static void measure_borders(polarity *self, border *borders) {
             &borders[rt_set_of(&self->sets, self->is_inverted[pair->from] ? pair->from : pair->to)];
         own->across += pair->weight;
         own->pairs++;
+        own->agreeing += count_agreeing(timeline, self->columns, pair);
     }
-}
-
-/* Two sound channels may drift apart, but their quick changes still go together. */
-static bool do_changes_agree(const rt_timeline *timeline, const retino_moments *moments,
-                             const int32_t *pair, double sign) {
-    size_t size = retino_type_size(moments->type);
-    double sum = 0;
-    for (int64_t row = RT_STEP_ROWS; row < timeline->rows; row++) {
-        double values[4];
-        for (int i = 0; i < 4; i++)
-            rt_to_doubles(moments->type,
-                          (const char *)rt_timeline_row(timeline, i % 2 ? row : row - RT_STEP_ROWS) +
-                              size * (size_t)pair[i / 2],
-                          1, &values[i]);
-        double product = (values[1] - values[0]) * (values[3] - values[2]);
-        sum += (product > 0) - (product < 0);
-    }
-    return sum * sign >= 0;
 }
 
 /* A channel in the wrong place may run against its neighbours too, but not against its partners. */
-static bool is_borne_out(const polarity *self, const rt_timeline *timeline,
-                         const rt_partners *partners, int32_t a) {
-    int32_t partner = rt_partners_of(partners, a)->index,
-            pair[] = {self->columns->column[a], self->columns->column[partner]};
-    double correlation = rt_correlation(self->columns, a, partner);
-    return (correlation < 0) != self->is_inverted[partner] &&
-           do_changes_agree(timeline, self->columns->moments, pair, correlation);
+static bool is_borne_out(const polarity *self, const rt_partners *partners, int32_t a) {
+    int32_t partner = rt_partners_of(partners, a)->index;
+    return (rt_correlation(self->columns, a, partner) < 0) != self->is_inverted[partner];
 }
 
-retino_status rt_find_inverted(retino_context *context, const rt_timeline *timeline,
-                               rt_check *self) {
-    const rt_correlations *columns = &self->usable.graph.columns;
+static retino_status test_polarity(retino_context *context, const rt_timeline *timeline,
+                                   const rt_partner_graph *graph, rt_check *self) {
+    const rt_correlations *columns = &graph->columns;
     rt_arena *arena = self->arena;
     polarity own = {columns, 0,
                     RT_NEW_2D(context, arena, rt_edge, columns->count + 1, LEAST_USABLE),
@@ -137,9 +138,9 @@ retino_status rt_find_inverted(retino_context *context, const rt_timeline *timel
     RT_CHECK(rt_new_disjoint_sets(context, arena, columns->count, &own.sets));
     list_pairs(self, index, holder, &own);
     spread_signs(&own, scratch);
-    if (!has_one_polarity(&own) || self->faults.corrected_match < TELLING)
+    if (!has_one_polarity(&own))
         return RETINO_OK;
-    measure_borders(&own, borders);
+    measure_borders(&own, timeline, borders);
     double typical = -own.order[own.count / 2].cost;
     for (int32_t column = 0; column < self->moments->columns; column++) {
         if (index[column] < 0 || !own.is_inverted[index[column]])
@@ -147,11 +148,34 @@ retino_status rt_find_inverted(retino_context *context, const rt_timeline *timel
         int32_t root = rt_set_of(&own.sets, index[column]);
         double across = borders[root].across / borders[root].pairs;
         if (borders[root].pairs >= LEAST_USABLE && across < -CLEARLY_OPPOSED * typical &&
-            is_borne_out(&own, timeline, &self->usable.graph.partners, index[column]))
+            borders[root].agreeing <= 0 && is_borne_out(&own, &graph->partners, index[column]))
             rt_add_fault(&self->faults, RT_INVERTED, &column, 1,
                          "%s at %.2f with the neighbours, where %.2f is typical",
                          own.sets.size[root] > 1 ? "its region correlates" : "it correlates",
                          across, typical);
     }
     return RETINO_OK;
+}
+
+retino_status rt_find_inverted(retino_context *context, const rt_timeline *timeline,
+                               rt_check *self) {
+    int32_t before = self->faults.count;
+    if (self->usable.graph.columns.count < LEAST_USABLE)
+        return RETINO_OK;
+    RT_CHECK(test_polarity(context, timeline, &self->usable.graph, self));
+    if (self->faults.count > before || rt_is_plain(self->clearest) ||
+        self->clearest.signal >= RT_ENVELOPES)
+        return RETINO_OK;
+    retino_status status;
+    rt_seen seen = {0};
+    rt_partner_graph graph;
+    rt_recording recording = {&self->usable.graph.columns, &timeline->table->stretches,
+                              .may_be_inverted = true};
+    RT_TRY(rt_see_view(context, &recording, self->clearest, &seen));
+    RT_TRY(rt_find_view_partners(context, &recording, &seen, self->usable.graph.partners.length,
+                                 &graph));
+    status = test_polarity(context, timeline, &graph, self);
+cleanup:
+    rt_seen_free(&seen);
+    return status;
 }

@@ -3,9 +3,6 @@
 #ifndef RT_CHECK_SIGNALS_TUNING_H
 #define RT_CHECK_SIGNALS_TUNING_H
 
-/* A channel is compared with so many neighbours on the map, and so many partners: the ring around a
- * sensor. */
-#define AROUND 6
 /* Fewer working channels than this have no typical correlation. */
 #define LEAST_USABLE 4
 
@@ -15,6 +12,8 @@
  * correlation that it should have. Noise of twice the signal's size gives 2.2 and 0.45. */
 #define LOUD 2.0
 #define DROWNED 0.6
+/* One with no trace of the signal is dead, unless it is so loud that noise may hide it. */
+#define DEAFENING 8.0
 
 /* Bridged channels lie within UNUSUAL of the typical distance to a strongest partner, and within
  * FAR_CLOSER of their own distance to any other channel. */
@@ -39,9 +38,7 @@
  * rest. */
 #define CLEARLY_OPPOSED 0.5
 
-/* Episodes. The recording is cut into at most so many epochs, of at least so many rows. */
-#define MOST_EPOCHS 64
-#define LEAST_EPOCH_ROWS 32
+/* Episodes. */
 /* An episode lasts at least so many epochs, and this share of the recording. Blinks and bursts of
  * muscle are shorter. */
 #define LEAST_EPISODE 3
@@ -66,5 +63,8 @@
 /* Another count must explain so many times the variance that the given one does, and that chance
  * would. */
 #define BETTER_COUNT 5
+/* Of those that explain this share of what the best does, the nearest to the given count is named.
+ */
+#define AS_GOOD_COUNT 0.8
 
 #endif

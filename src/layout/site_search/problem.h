@@ -19,6 +19,8 @@ typedef struct rt_site_problem {
     double start_agreement; /* of the independent runs that gave it */
     bool is_start_a_map;    /* which settles all that the recording leaves open */
     bool ignores_opposites; /* as the judge's columns were found */
+    const int32_t
+        *grown; /* one more candidate beside a map, with a site for each column; or NULL */
 } rt_site_problem;
 
 /* What the user is warned of, if a search's layout is kept. */

@@ -45,9 +45,9 @@ static double cost_of_anchors(const rt_site_problem *problem, const int32_t *sit
 double rt_measure_quality(const rt_site_problem *problem, const rt_site_assignment *state) {
     const rt_assignment *placed = &state->placed;
     double quality = rt_layout_match(state) - cost_of_anchors(problem, placed->site_of, NULL);
+    double leaving = fmin(HELPFUL, MAP_PRIOR / placed->columns) / placed->columns;
     for (int32_t column = 0; problem->is_start_a_map && column < placed->columns; column++)
-        quality -=
-            placed->site_of[column] == problem->start[column] ? 0 : HELPFUL / placed->columns;
+        quality -= placed->site_of[column] == problem->start[column] ? 0 : leaving;
     return quality;
 }
 

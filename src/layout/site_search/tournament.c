@@ -102,10 +102,11 @@ static retino_status start_from_best(retino_context *context, tournament *self) 
 }
 
 /* The start itself is a candidate too. Columns without a site get those that are left. */
-static retino_status start_from_given(retino_context *context, tournament *self) {
+static retino_status start_from(retino_context *context, tournament *self, const int32_t *start,
+                                int lineage) {
     rt_assignment given;
     RT_CHECK(rt_new_assignment(context, &self->arena, self->columns, self->judge->sites->count,
-                               self->problem->start, &given));
+                               start, &given));
     for (int32_t column = 0, site = 0; column < self->columns; column++) {
         while (given.site_of[column] == RT_NO_SITE && given.column_at[site] != RT_NO_COLUMN)
             site++;
@@ -114,8 +115,8 @@ static retino_status start_from_given(retino_context *context, tournament *self)
     }
     for (int i = 0; i < FINALISTS; i++)
         RT_CHECK(rt_add_site_run(context, &self->runs, given.site_of));
-    RT_CHECK(rt_keep_candidate(context, &self->candidates, self->runs.runs, RT_START_LINEAGE));
-    return finish_heat(context, self, RT_START_LINEAGE);
+    RT_CHECK(rt_keep_candidate(context, &self->candidates, self->runs.runs, lineage));
+    return finish_heat(context, self, lineage);
 }
 
 /* Judges the candidates again, after a change in the views or in what is pinned. The first few
@@ -150,7 +151,9 @@ static retino_status run_heats(retino_context *context, tournament *self) {
     if (evidence->is_gathered)
         RT_CHECK(rt_add_views(context, evidence, self->judge));
     if (self->problem->start)
-        RT_CHECK(start_from_given(context, self));
+        RT_CHECK(start_from(context, self, self->problem->start, RT_START_LINEAGE));
+    if (self->problem->grown)
+        RT_CHECK(start_from(context, self, self->problem->grown, self->runs.started));
     for (int idle = 0; !is_settled(self, idle);) {
         if (self->heats == 1) {
             RT_CHECK(rt_add_views(context, evidence, self->judge));

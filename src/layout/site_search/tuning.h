@@ -92,6 +92,9 @@
     { 30, 4, FINALISTS, true }
 /* A gain in the match of this much earns another round, or another heat. */
 #define HELPFUL 0.002
+/* Moving every column off a map costs that too, but at most this, which is well under what one seam
+ * does. */
+#define MAP_PRIOR 0.2
 /* A layout that matches this well and was found twice needs no further view. */
 #define CLEAN_MATCH 0.95
 /* No layout that matched less than this was worth more work. Features with no geometry reach 0.58.
