@@ -104,7 +104,7 @@ def is_dated(found: dict[str, Any], moved: Array, onset: int, rows: int) -> bool
         and abs(fault.get("from_row", -rows) - onset) < 0.05 * rows
         for column in fault["columns"]
     ]
-    return sorted(named) == moved.tolist()
+    return np.array_equal(sorted(named), moved)
 
 
 def run_trial(case: Case, threads: int, task: tuple[str, int]) -> Trial:

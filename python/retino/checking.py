@@ -180,7 +180,7 @@ def list_recordings(inputs: Any) -> list[tuple[str, Any]]:
         return found
 
     def job(context: Context) -> list[tuple[str, Any]]:
-        listed = []
+        listed: list[tuple[str, Any]] = []
         for number, each in enumerate(
             [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         ):

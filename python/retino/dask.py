@@ -253,4 +253,4 @@ def check_each(inputs: Any, map: Any = None, **options: Any) -> list[dict[str, A
         delayed(partial(checking.summarise_check, *each, map, {"n_jobs": 1} | options))()
         for each in checking.list_recordings(inputs)
     )
-    return list(compute(*tasks))  # type: ignore[no-untyped-call]
+    return list(compute(*tasks))

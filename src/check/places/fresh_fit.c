@@ -58,7 +58,11 @@ retino_status rt_fit_afresh(retino_context *context, const rt_check *check, cons
                                effort,        .start = given,   .is_start_a_map = true};
     if (effort != RETINO_EFFORT_QUICK && check->sites.is_lattice)
         RT_CHECK(grow(context, check, fresh, &problem.grown));
-    RT_CHECK(rt_add_views(context, &fresh->evidence, &fresh->judge));
+    rt_site_assignment map;
+    RT_CHECK(rt_new_site_assignment(context, check->arena, &fresh->judge, given, &map));
+    rt_fit_judge(&fresh->judge, given);
+    if (effort != RETINO_EFFORT_QUICK || rt_layout_match(&map) < PLAINLY_RIGHT)
+        RT_CHECK(rt_add_views(context, &fresh->evidence, &fresh->judge));
     RT_CHECK(rt_search_sites(context, check->arena, &problem, &fresh->found));
     return fresh->evidence.recording
                ? see(context, check, rt_clearest_view(&fresh->judge, &fresh->evidence), fresh)

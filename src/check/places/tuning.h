@@ -4,6 +4,9 @@
 #ifndef RT_CHECK_PLACES_TUNING_H
 #define RT_CHECK_PLACES_TUNING_H
 
+/* A quick search needs no other view where the plain values match the map so well. */
+#define PLAINLY_RIGHT 0.95
+
 /* The noise behind a change. */
 
 /* The noise is what the match leaves. Under the first match the layout itself is more to blame, and
