@@ -59,7 +59,7 @@ static void add_features(void *argument, int64_t index, int worker) {
         }
     }
     for (int i = 0; i < channel->count; i++, own->features++) {
-        double mean = 0, squares = 1e-9, sum = 0, raw[RT_MOST_EPOCHS];
+        double mean = 0, squares = 1e-9, sum = 0, raw[RT_MOST_EPOCHS] = {0};
         for (int epoch = 0; epoch < count; epoch++)
             raw[epoch] = z[i][epoch] - level[epoch];
         /* The jump as a wire is moved rules its own epoch, which a running median of three takes

@@ -226,6 +226,7 @@ static retino_status export_places(const job *self) {
 static retino_status export_probe(const job *self) {
     RT_CHECK(load(self));
     RT_CHECK(retino_kilosort_write(context, made.model, "kilosort.json"));
+    remove("kilosort.json");
     RT_CHECK(retino_probe_write(context, made.model, self->output));
     return retino_places_open(context, self->output, &made.places);
 }

@@ -271,7 +271,7 @@ retino_status rt_name_moves(retino_context *context, const rt_fresh_fit *fresh,
                   RT_NEW(context, check->arena, int32_t, channels),
                   RT_NEW(context, check->arena, bool, channels),
                   .members = RT_NEW(context, check->arena, int32_t, channels)};
-    RT_CHECK(check->arena->status);
+    RT_CHECK(self.holder ? check->arena->status : RETINO_NO_MEMORY);
     memcpy(self.old_site, check->site_of, sizeof *self.old_site * (size_t)channels);
     correct_sites(&self);
     /* A region comes first, as each of its rows would pass for a block. */

@@ -75,7 +75,7 @@ static void compare_channel(void *argument, int64_t a, int worker) {
     (void)worker;
     const rt_epochs *self = argument;
     rt_channel_epochs *channel = &self->of[a];
-    double correlations[2 * RT_AROUND][RT_MOST_EPOCHS];
+    double correlations[2 * RT_AROUND][RT_MOST_EPOCHS] = {{0}};
     rt_ranked order[2 * RT_AROUND], values[REFERENCES];
     for (int i = 0; i < channel->count; i++) {
         order[i] = (rt_ranked){0, i};
