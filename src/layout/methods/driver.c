@@ -211,9 +211,22 @@ static retino_status match(retino_context *context, driver *self, const rt_sites
     return RETINO_OK;
 }
 
-/* Growth closes up over a missing sensor, in every run alike. */
+/* Growth closes up over a missing sensor, in every run alike. Whole empty lines are another matter:
+ * it finds those itself. The shape has under LARGE_LATTICE cells. */
 static bool has_vacancies(const driver *self) {
-    return self->plain.usable.graph.columns.count < rt_shape_size(&self->options->shape);
+    const rt_search_result *grown = &self->best->found;
+    bool is_used[RT_LATTICE_AXES][LARGE_LATTICE] = {0};
+    int32_t cell[RT_LATTICE_AXES], lines[RT_LATTICE_AXES] = {0}, crossings = 1;
+    for (int32_t a = 0; grown->site_of && a < self->best->usable.graph.columns.count; a++) {
+        rt_shape_cell(&grown->region.shape, grown->site_of[a], cell);
+        for (int axis = 0; axis < grown->region.shape.axes; axis++) {
+            lines[axis] += !is_used[axis][cell[axis]];
+            is_used[axis][cell[axis]] = true;
+        }
+    }
+    for (int axis = 0; axis < grown->region.shape.axes; axis++)
+        crossings *= lines[axis];
+    return self->plain.usable.graph.columns.count < crossings;
 }
 
 /* A shape is a set of sites too. It is matched where growth leaves doubt, if the columns nearly

@@ -140,6 +140,13 @@ static retino_status search_piece(retino_context *context, const rt_search_probl
     problem.region.shape = (retino_shape){0};
     problem.cells = own.columns.count;
     RT_TRY(rt_search_sheet(context, &arena, &problem, &found));
+    /* A field's lines lie twice as far apart as its cells, which makes a search slip more often. */
+    if (found.is_grid && found.agreement < TRUSTED) {
+        rt_search_result other;
+        problem.seed++;
+        RT_TRY(rt_search_sheet(context, &arena, &problem, &other));
+        found = other.is_grid && other.fit >= found.fit ? other : found;
+    }
     if (found.is_grid && rt_is_box(&found.region) && self->grids == piece)
         self->grids++;
     adopt(self, piece, &found);
