@@ -18,17 +18,37 @@ enum {
     FINE = 1024 /* steps in a pixel of the wall */
 };
 
-static void shuffle(const demo_table *table, unsigned short state[3]) {
+retino_status new_demo_table(int64_t rows, int64_t height, int64_t width, unsigned short state[3],
+                             demo_table *table) {
+    size_t columns = (size_t)(height * width);
+    *table = (demo_table){rows,
+                          height,
+                          width,
+                          height * width,
+                          calloc(columns, sizeof *table->pixel_of),
+                          calloc(columns, sizeof *table->truth),
+                          calloc(columns, (size_t)rows),
+                          calloc(columns, 1)};
+    if (!table->pixel_of || !table->truth || !table->values || !table->frame) {
+        terminal_error("out of memory");
+        return RETINO_NO_MEMORY;
+    }
     for (int32_t column = 0; column < table->columns; column++) {
         int64_t other = nrand48(state) % (column + 1);
         table->pixel_of[column] = table->pixel_of[other];
         table->pixel_of[other] = column;
     }
     for (int64_t column = 0; column < table->columns; column++) {
-        div_t cell = div(table->pixel_of[column], (int)table->side);
+        div_t cell = div(table->pixel_of[column], (int)table->width);
         table->truth[column][0] = cell.quot;
         table->truth[column][1] = cell.rem;
     }
+    return RETINO_OK;
+}
+
+void set_demo_row(const demo_table *table, int64_t row, const uint8_t *picture) {
+    for (int64_t column = 0; column < table->columns; column++)
+        table->values[row * table->columns + column] = picture[table->pixel_of[column]];
 }
 
 /* Adds half of the wall, from a random place and at a random zoom. At one zoom, pixels a whole tile
@@ -53,18 +73,6 @@ static void cut_frame(const void *images, int64_t side, unsigned short state[3],
     expose(images, side, FINE / 10, state, frame);
 }
 
-static void fill_rows(const demo_table *table, const void *images, uint8_t *frame) {
-    unsigned short state[3] = {1, 2, 3};
-    shuffle(table, state);
-    for (int64_t row = 0; row < table->rows; row++) {
-        const uint8_t *picture = frame ? frame : (const uint8_t *)images + row * PIXELS;
-        if (frame)
-            cut_frame(images, table->side, state, frame);
-        for (int64_t column = 0; column < table->columns; column++)
-            table->values[row * table->columns + column] = picture[table->pixel_of[column]];
-    }
-}
-
 retino_status load_demo_table(retino_context *context, int64_t sensor, demo_table *table) {
     if (access(IMAGES_PATH, R_OK) != 0) {
         terminal_error("the demo needs %s; install Debian's package dataset-fashion-mnist",
@@ -75,18 +83,8 @@ retino_status load_demo_table(retino_context *context, int64_t sensor, demo_tabl
     retino_source *file = NULL;
     const void *images;
     int64_t count, side = sensor ? sensor : SIDE, rows = sensor ? FRAMES : IMAGES;
-    size_t columns = (size_t)(side * side);
-    *table = (demo_table){rows,
-                          side,
-                          side * side,
-                          calloc(columns, sizeof *table->pixel_of),
-                          calloc(columns, sizeof *table->truth),
-                          calloc(columns, (size_t)rows)};
-    uint8_t *frame = calloc(columns, 1);
-    if (!table->pixel_of || !table->truth || !table->values || !frame) {
-        terminal_error("out of memory");
-        TRY(RETINO_NO_MEMORY);
-    }
+    unsigned short state[3] = DEMO_SEED;
+    TRY(new_demo_table(rows, side, side, state, table));
     TRY(retino_source_open(context, (const char *[]){IMAGES_PATH}, 1, NULL, &file));
     TRY(retino_source_read(context, file, IMAGES, &images, &count));
     if (count != IMAGES || retino_source_columns(file) != PIXELS ||
@@ -95,9 +93,12 @@ retino_status load_demo_table(retino_context *context, int64_t sensor, demo_tabl
                        SIDE);
         TRY(RETINO_BAD_INPUT);
     }
-    fill_rows(table, images, sensor ? frame : NULL);
+    for (int64_t row = 0; row < rows; row++) {
+        if (sensor)
+            cut_frame(images, side, state, table->frame);
+        set_demo_row(table, row, sensor ? table->frame : (const uint8_t *)images + row * PIXELS);
+    }
 cleanup:
-    free(frame);
     retino_source_free(file);
     return status;
 }
@@ -106,23 +107,25 @@ void free_demo_table(demo_table *table) {
     free(table->pixel_of);
     free(table->truth);
     free(table->values);
+    free(table->frame);
 }
 
 int64_t turn_pixel(const demo_table *table, int64_t row, int64_t col, int turn) {
-    int64_t first = turn & 4 ? col : row, second = turn & 4 ? row : col, last = table->side - 1;
-    return (turn & 1 ? last - first : first) * table->side + (turn & 2 ? last - second : second);
+    int64_t first = turn & 4 ? col : row, second = turn & 4 ? row : col;
+    return (turn & 1 ? table->height - 1 - first : first) * table->width +
+           (turn & 2 ? table->width - 1 - second : second);
 }
 
 int upright_turn(const demo_table *table, const retino_model *model) {
     const int32_t(*cells)[2] = retino_model_array(model, "cells", NULL, NULL);
     int best = 0;
     int64_t least = INT64_MAX;
-    for (int turn = 0; turn < 8; turn++) {
+    for (int turn = 0; turn < (table->height == table->width ? 8 : 4); turn++) {
         int64_t distance = 0;
         for (int64_t column = 0; column < table->columns; column++) {
             div_t cell = div((int)turn_pixel(table, cells[column][0], cells[column][1], turn),
-                             (int)table->side);
-            div_t truth = div(table->pixel_of[column], (int)table->side);
+                             (int)table->width);
+            div_t truth = div(table->pixel_of[column], (int)table->width);
             if (cells[column][0] >= 0)
                 distance += abs(cell.quot - truth.quot) + abs(cell.rem - truth.rem);
         }

@@ -20,11 +20,11 @@ ORDER = """
     manifold manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/views layout/model
-    layout/search layout/lattice_search layout/topology layout/site_search
+    layout/search layout/lattice_search layout/prediction layout/topology layout/site_search
     layout/methods layout/render layout
-    check apply
+    check/findings check/signals check/places check apply
     io/stream io/distances io/text io/tables io/adapters io/arrays io/hdf5 io/xlsx
-    io/pictures io/sound io/recordings io io/places
+    io/pictures io/video io/sound io/recordings io io/places io/studies
     model report/drawing report
 """.split()
 MOST_SOURCES = 16

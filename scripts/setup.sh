@@ -6,9 +6,9 @@ BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread
     libcairo2-dev liblbfgs-dev libexpat1-dev libjpeg-dev libtiff-dev libhdf5-dev libmatio-dev
     libsndfile1-dev libkissfft-dev liblzf-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
-TEST_PACKAGES=(chromium libcmocka-dev python3-venv time dsdp)
+TEST_PACKAGES=(chromium ffmpeg libcmocka-dev python3-venv time dsdp)
 PACKAGE_PACKAGES=(python3-venv dpkg-dev file)
-BENCH_PACKAGES=(python3-venv time dsdp)
+BENCH_PACKAGES=(ffmpegpython3-venv time dsdp)
 
 need_packages() {
     # Elsewhere than on Debian and its kin, CMake names what is missing.

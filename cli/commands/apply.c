@@ -50,22 +50,24 @@ cleanup:
 
 const command apply_command = {
     .name = "apply",
-    .synopsis = "apply MODEL INPUT... -o FILE.npy|FILE.csv|FOLDER/ [OPTIONS]",
+    .synopsis = "apply MODEL INPUT... -o FILE|FOLDER/ [OPTIONS]",
     .summary = "Draw rows as images, or place them in an embedding or on a map",
     .examples = "  retino apply model.retino shuffled.npy -o images.npy\n"
                 "  retino apply model.retino shuffled.npy -o pictures/\n"
+                "  retino apply model.retino scrambled.mkv -o rebuilt.mp4\n"
                 "  retino apply model.retino images.npy -o table.npy --inverse\n"
                 "  retino apply model.retino cells.h5ad -o train/ --classes cell_type --image-size "
                 "224x224\n"
                 "  retino apply model.retino saliency.npy -o scores.csv --scores\n",
     .least_operands = 2,
     .most_operands = INT_MAX,
-    .flags = {{FLAG(output), "PATH", "a .npy or .csv file, or a new or empty folder for PNGs",
-               IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE},
-              {FLAG(classes), "LABEL",
-               "put the PNGs in a subfolder for each value of this label, with an index", 0},
-              {FLAG(stack), NULL, "make each input a channel, where they would follow one another",
-               0}},
+    .flags =
+        {{FLAG(output), "PATH",
+          "a .npy or .csv file, a video such as .mkv or .mp4, or a new or empty folder for PNGs",
+          IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE},
+         {FLAG(classes), "LABEL",
+          "put the PNGs in a subfolder for each value of this label, with an index", 0},
+         {FLAG(stack), NULL, "make each input a channel, where they would follow one another", 0}},
     .groups = {{NULL, retino_apply_option_set, offsetof(invocation, apply)}, INPUT_OPTIONS},
     .run = run,
 };

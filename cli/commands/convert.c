@@ -14,13 +14,14 @@ static retino_status run(const invocation *call) {
 
 const command convert_command = {
     .name = "convert",
-    .synopsis = "convert INPUT... -o FILE.npy|FILE.csv [OPTIONS]",
+    .synopsis = "convert INPUT... -o FILE [OPTIONS]",
     .summary = "Write a table exactly as the other commands read it",
     .examples = "  retino convert survey.csv -o - | head\n"
                 "  retino convert genes.csv --transpose -o samples.npy\n",
     .least_operands = 1,
     .most_operands = INT_MAX,
-    .flags = {{FLAG(output), "PATH", "a .npy or .csv file, or - for CSV on standard output",
+    .flags = {{FLAG(output), "PATH",
+               "a .npy or .csv file, a video such as .mkv, or - for CSV on standard output",
                IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_TABLE}},
     .groups = {INPUT_OPTIONS},
     .run = run,

@@ -1,4 +1,4 @@
-/* Shuffles the pixels of Fashion-MNIST, puts them back, and draws the outcome. */
+/* Shuffles the pixels of Fashion-MNIST or of a clip, puts them back, and draws the outcome. */
 #include "../command.h"
 #include "../demo_table.h"
 #include "../terminal.h"
@@ -11,7 +11,8 @@
 enum {
     IMAGES_SHOWN = 10,
     FRAMES_SHOWN = 3,
-    ZOOM = 4, /* of each frame over the one before */
+    CLIP_SIDE = 160, /* the longer one, at most */
+    ZOOM = 4,        /* of each frame over the one before */
     LEAST_SENSOR = 64,
     MOST_SENSOR = 2048 /* leaves the frames room to move on the wall */
 };
@@ -26,7 +27,9 @@ enum {
 
 typedef struct demo {
     demo_table table;
+    const char *clip;
     int64_t sensor, shown;
+    bool is_brief;   /* with no report, and without the published algorithm */
     float *pictures; /* strips x shown x columns */
     retino_strip strips[STRIPS];
     char captions[STRIPS][96];
@@ -39,11 +42,12 @@ static float *picture_of(const demo *self, int strip, int64_t row) {
 
 static void draw_given(const demo *self) {
     const demo_table *table = &self->table;
+    int64_t stride = self->clip ? table->rows / self->shown : 1;
     for (int64_t row = 0; row < self->shown; row++)
         for (int64_t column = 0; column < table->columns; column++)
             picture_of(self, ORIGINAL, row)[table->pixel_of[column]] =
                 picture_of(self, SHUFFLED, row)[column] =
-                    table->values[row * table->columns + column];
+                    table->values[(row * stride + stride / 2) * table->columns + column];
 }
 
 static retino_status draw_rebuilt(retino_context *context, const demo *self,
@@ -51,7 +55,7 @@ static retino_status draw_rebuilt(retino_context *context, const demo *self,
     retino_status status;
     retino_source *table = NULL, *images = NULL;
     const void *data;
-    int64_t rows, side = self->table.side;
+    int64_t rows, side = self->table.width;
     int turn = upright_turn(&self->table, model);
     TRY(retino_source_from_memory(context, picture_of(self, SHUFFLED, 0), RETINO_FLOAT32,
                                   self->shown, self->table.columns, &table));
@@ -87,7 +91,7 @@ static retino_status rebuild(retino_context *context, demo *self, int strip) {
     retino_layout_options options;
     retino_layout_options_init(&options, sizeof options);
     options.method = strip == OURS ? RETINO_LAYOUT_GRID : RETINO_LAYOUT_ISOMAP;
-    options.shape = (retino_shape){2, {self->table.side, self->table.side}};
+    options.shape = (retino_shape){2, {self->table.height, self->table.width}};
     TRY(retino_source_from_memory(context, self->table.values, RETINO_UINT8, self->table.rows,
                                   self->table.columns, &table));
     double started = terminal_seconds();
@@ -101,7 +105,9 @@ static retino_status rebuild(retino_context *context, demo *self, int strip) {
     terminal_clear();
     printf("%-20s %5.1f%% of pixels placed exactly, in %.2f s\n", self->strips[strip].title,
            100 * score.exact, seconds);
-    if (strip == OURS && !self->sensor)
+    if (self->clip && retino_model_text(model, "advice"))
+        printf("Advice: %s\n", retino_model_text(model, "advice"));
+    if (strip == OURS && !self->is_brief)
         TRY(write_report(context, self, model, table));
     status = draw_rebuilt(context, self, model, strip);
 cleanup:
@@ -112,7 +118,7 @@ cleanup:
 
 /* Towards the first corner. From the end, no pixel is overwritten before it is read. */
 static void zoom_in(const demo *self, int strip) {
-    int64_t side = self->table.side;
+    int64_t side = self->table.width;
     for (int64_t row = 1, zoom = ZOOM; row < self->shown; row++, zoom *= ZOOM) {
         float *picture = picture_of(self, strip, row);
         for (int64_t pixel = self->table.columns - 1; pixel >= 0; pixel--)
@@ -125,16 +131,16 @@ static retino_status draw_strips(retino_context *context, demo *self, const char
     retino_strip drawn[STRIPS];
     int count = 0;
     for (int strip = 0; strip < STRIPS; strip++) {
-        if (self->sensor && strip == PUBLISHED)
+        if (self->is_brief && strip == PUBLISHED)
             continue;
-        if (self->sensor)
+        if (self->sensor && !self->clip)
             zoom_in(self, strip);
         retino_strip *own = &drawn[count++];
         *own = (retino_strip){self->strips[strip].title, self->captions[strip], NULL};
         TRY(retino_source_from_memory(context, picture_of(self, strip, 0), RETINO_FLOAT32,
                                       self->shown, self->table.columns, &own->images));
-        TRY(retino_source_set_row_shape(context, own->images,
-                                        &(retino_shape){2, {self->table.side, self->table.side}}));
+        TRY(retino_source_set_row_shape(
+            context, own->images, &(retino_shape){2, {self->table.height, self->table.width}}));
     }
     status = retino_draw_strips(context, drawn, count, self->shown, path);
 cleanup:
@@ -147,11 +153,18 @@ static void introduce(demo *self) {
     const demo_table *table = &self->table;
     snprintf(self->captions[SHUFFLED], sizeof self->captions[0],
              "%" PRId64 " rows like these\nare all that a fit sees", table->rows);
+    if (self->clip) {
+        snprintf(self->captions[ORIGINAL], sizeof self->captions[0], "in grey, at %dx%d",
+                 (int)table->height, (int)table->width);
+        printf("%" PRId64 " frames of %s, with their %" PRId64 " pixels shuffled\n", table->rows,
+               self->clip, table->columns);
+        return;
+    }
     snprintf(self->captions[ORIGINAL], sizeof self->captions[0],
              self->sensor ? "Fashion-MNIST\n(Zalando Research) on a\n%dx%d sensor, at\n"
                             "1, 4 and 16 times the size"
                           : "Fashion-MNIST\n(Zalando Research)",
-             (int)table->side, (int)table->side);
+             (int)table->height, (int)table->width);
     printf("%" PRId64 " %s images, with their %" PRId64 " pixels shuffled\n", table->rows,
            self->sensor ? "frames of a wall of Fashion-MNIST" : "Fashion-MNIST", table->columns);
 }
@@ -160,7 +173,10 @@ static retino_status run(const invocation *call) {
     retino_status status;
     retino_context *context = call->context;
     const char *path = call->output ? call->output : "retino-demo.png";
-    demo self = {.shown = call->sensor ? FRAMES_SHOWN : IMAGES_SHOWN,
+    bool is_brief = call->sensor || call->operand_count > 0;
+    demo self = {.clip = call->operand_count > 0 ? call->operands[0] : NULL,
+                 .shown = is_brief ? FRAMES_SHOWN : IMAGES_SHOWN,
+                 .is_brief = is_brief,
                  .strips = {{"Original"}, {"Shuffled"}, {"Published algorithm"}, {"retino"}}};
     if (!parse_count("sensor", call->sensor, &self.sensor))
         return RETINO_BAD_OPTION;
@@ -170,9 +186,11 @@ static retino_status run(const invocation *call) {
         return RETINO_BAD_OPTION;
     }
     snprintf(self.report, sizeof self.report, "%.*s.html", (int)(strrchr(path, '.') - path), path);
-    if (!self.sensor)
+    if (!is_brief)
         TRY(retino_output_reserve(context, self.report, RETINO_OUTPUT_FIGURE));
-    TRY(load_demo_table(context, self.sensor, &self.table));
+    TRY(self.clip
+            ? load_demo_clip(context, self.clip, self.sensor ? self.sensor : CLIP_SIDE, &self.table)
+            : load_demo_table(context, self.sensor, &self.table));
     self.pictures = calloc((size_t)(STRIPS * self.shown * self.table.columns), sizeof(float));
     if (!self.pictures) {
         terminal_error("out of memory");
@@ -180,11 +198,11 @@ static retino_status run(const invocation *call) {
     }
     introduce(&self);
     draw_given(&self);
-    for (int strip = self.sensor ? OURS : PUBLISHED; strip <= OURS; strip++)
+    for (int strip = is_brief ? OURS : PUBLISHED; strip <= OURS; strip++)
         TRY(rebuild(context, &self, strip));
     TRY(draw_strips(context, &self, path));
     printf("Picture: %s\n", path);
-    if (!self.sensor)
+    if (!is_brief)
         printf("Report: %s\n", self.report);
 cleanup:
     free(self.pictures);
@@ -194,14 +212,16 @@ cleanup:
 
 const command demo_command = {
     .name = "demo",
-    .synopsis = "demo [--sensor SIDE] [-o FILE.png]",
-    .summary = "Shuffle Fashion-MNIST, rebuild it, and draw the outcome",
-    .examples = "  retino demo\n  retino demo --sensor 1024\n",
+    .synopsis = "demo [CLIP] [--sensor SIDE] [-o FILE.png]",
+    .summary = "Shuffle Fashion-MNIST or a video, rebuild it, and draw the outcome",
+    .examples = "  retino demo\n  retino demo holiday.mp4\n  retino demo --sensor 1024\n",
+    .most_operands = 1,
     .flags = {{FLAG(output), "FILE.png",
                "the picture to write, with a report beside it (default: retino-demo.png)",
                IS_WRITTEN | IS_PICTURE, RETINO_OUTPUT_FIGURE},
               {FLAG(sensor), "SIDE",
                "rebuild a sensor of SIDE x SIDE pixels that looks at a wall of the images, with no "
-               "report; 1024 takes about a minute and 2 GiB"}},
+               "report; 1024 takes about a minute and 2 GiB. With a clip: its longer side, at most "
+               "(default: 160)"}},
     .run = run,
 };

@@ -70,8 +70,9 @@ RETINO_API retino_status retino_source_open(retino_context *context, const char 
                                             int64_t count, const retino_read_options *options,
                                             retino_source **source);
 
-/* Streams the rest of a source to FILE.npy, to FILE.csv, or as one PNG per row into FOLDER/, which
- * must be new or empty. "-" is CSV on standard output. */
+/* Streams the rest of a source to FILE.npy, to FILE.csv, as the frames of a video (.mkv or .avi
+ * without loss, or .mp4, .mov or .webm), or as one PNG per row into FOLDER/, which must be new or
+ * empty. "-" is CSV on standard output. */
 RETINO_API retino_status retino_source_write(retino_context *context, retino_source *source,
                                              const char *path);
 

@@ -41,7 +41,9 @@ typedef enum retino_scale {
     RETINO_SCALE_MINMAX = 2,   /* from 0 to 1 */
     /* These are for layouts only, and also run from 0 to 1. */
     RETINO_SCALE_LOG = 3,
-    RETINO_SCALE_QUANTILE = 4
+    RETINO_SCALE_QUANTILE = 4,
+    /* For layouts only: takes out each pixel's own gain and offset, and keeps the units. */
+    RETINO_SCALE_FLAT = 5
 } retino_scale;
 
 typedef enum retino_column_status {
@@ -50,7 +52,8 @@ typedef enum retino_column_status {
     RETINO_COLUMN_NOISE = 2,     /* no correlation beyond chance */
     RETINO_COLUMN_DUPLICATE = 3, /* perfectly correlated with another */
     RETINO_COLUMN_QUIET = 4,     /* set aside by `delta` */
-    RETINO_COLUMN_MISSING = 5    /* has no value in any row */
+    RETINO_COLUMN_MISSING = 5,   /* has no value in any row */
+    RETINO_COLUMN_UNPLACED = 6   /* lies outside the part of a picture that could be put together */
 } retino_column_status;
 
 /* As "constant". NULL for an unknown status. */

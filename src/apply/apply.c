@@ -40,8 +40,8 @@ static const retino_option apply_options[] = {
      .choices = (const char *const[]){"none", "mean", "zero", NULL},
      .help = "what a missing value or an absent column becomes; mean is the column's at the fit"},
     {"clip", RETINO_OPTION_FLAG, FIELD(clip),
-     .help =
-         "in PNGs, draw values beyond the fit's range as black or white, however many they are"},
+     .help = "in PNGs and videos, draw values beyond the fit's range as black or white, however "
+             "many they are"},
     {"colors", RETINO_OPTION_FLAG, FIELD(colors),
      .help = "with a map: add the colour of each row's unit"},
 };

@@ -47,6 +47,7 @@ retino_status rt_source_follow(retino_context *context, retino_source *source,
     source->rows_from = input->position == 0 ? input : NULL;
     source->stretch_rows = input->stretch_rows;
     source->rate = input->rate;
+    source->video = input->video;
     source->places = input->places;
     /* Fill values that hold only in some columns do not carry over to other columns. */
     source->missing = input->missing && !input->missing->columns ? input->missing : NULL;

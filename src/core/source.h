@@ -35,6 +35,10 @@ typedef struct rt_column_choice {
     bool is_listed;                 /* by --columns, and not only by leaving some out */
 } rt_column_choice;
 
+typedef struct rt_video {
+    const char *lossy_coding; /* as "h264, yuv420p"; NULL if every value was kept */
+} rt_video;
+
 struct retino_source {
     const rt_source_kind *kind;
     rt_arena arena;
@@ -67,6 +71,7 @@ struct retino_source {
         *missing; /* the fill values that were made gaps; NULL until that is settled */
 
     /* What an instrument's files say of its channels. Each may be NULL. */
+    const rt_video *video;    /* of frames, whose third axis, if they still have one, is colour */
     const bool *is_auxiliary; /* as a sync line, which is data only on request */
     const double *unit;       /* what a value of 1 is, on a scale that files of its kind share */
     const retino_places *places;

@@ -16,6 +16,7 @@
 #include "io/tables/matrix_market.h"
 #include "io/tables/text_table.h"
 #include "io/text/text_window.h"
+#include "io/video/video.h"
 #include "io/xlsx/xlsx.h"
 
 #include <string.h>
@@ -62,7 +63,20 @@ static bool is_sound(const rt_stream *stream) {
     return false;
 }
 
+/* Bare streams and broadcast formats have no mark worth the name. */
+static bool is_video(const rt_stream *stream, const char *path) {
+    static const char *const extensions[] = {
+        ".mpg",  ".mpeg", ".vob", ".ts",  ".mts", ".m2ts", ".m2v", ".m4v",  ".h264", ".264",
+        ".h265", ".hevc", ".obu", ".mxf", ".dv",  ".rm",   ".ser", ".cine", ".ogv"};
+    for (int i = 0; i < RT_COUNT_OF(extensions); i++)
+        if (rt_has_extension(path, extensions[i]) && rt_is_binary(stream->peek, stream->peek_size))
+            return true;
+    return rt_begins_as_video(stream->peek, stream->peek_size);
+}
+
 static container_reader *find_container(const rt_stream *stream, const char *path) {
+    if (is_video(stream, path))
+        return rt_open_video;
     if (rt_stream_begins(stream, "PK\3\4"))
         return open_zip;
     if (rt_is_edf(stream))
@@ -130,7 +144,7 @@ retino_status rt_open_file(retino_context *context, const char *path,
         return rt_open_matrix_market(context, stream, false, source);
     if (!open && rt_is_idx(stream) && !rt_has_foreign_name(path))
         return rt_open_idx(context, stream, source);
-    /* Films and some pictures begin as sound does. Other formats are built on a container, from
+    /* Some pictures begin as sound does. Other formats are built on a container, from
      * which --key can still take an array. */
     retino_status status =
         !open || open == rt_open_sound || (!options->key && rt_has_foreign_name(path))

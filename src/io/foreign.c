@@ -64,10 +64,7 @@ static const struct {
     {MARK(0, "CDF\x02"), "a netCDF 3 file; `nccopy -k netCDF-4` makes one that retino reads"},
     {MARK(0, "CDF\x05"), "a netCDF 3 file; `nccopy -k netCDF-4` makes one that retino reads"},
     {MARK(0, "%PDF-"), "a PDF document"},
-    {MARK(0, "GIF8"), "a GIF picture" AS_PICTURE},
     {MARK(8, "WEBPVP8"), "a WebP picture" AS_PICTURE},
-    {MARK(8, "AVI LIST"), "an AVI film; save its frames as PNG or TIFF"},
-    {MARK(4, "ftyp"), "an MP4 file; save its frames as PNG, or its sound as WAV"},
     {MARK(0, "ID3\x03"), "an MP3 file; save it as WAV or FLAC"},
     {MARK(0, "ID3\x04"), "an MP3 file; save it as WAV or FLAC"},
     {MARK(0, "\xfd"

@@ -9,6 +9,7 @@
 #include "io/stream/guard.h"
 #include "io/stream/output_folder.h"
 #include "io/text/csv_writer.h"
+#include "io/video/video.h"
 
 static bool names_a_folder(const char *path) {
     struct stat facts;
@@ -17,11 +18,12 @@ static bool names_a_folder(const char *path) {
 }
 
 static retino_status check_table_name(retino_context *context, const char *path) {
-    if (rt_has_extension(path, ".npy") || rt_has_extension(path, ".csv") || strcmp(path, "-") == 0)
+    if (rt_has_extension(path, ".npy") || rt_has_extension(path, ".csv") || rt_names_video(path) ||
+        strcmp(path, "-") == 0)
         return RETINO_OK;
     return RT_FAIL(context, RETINO_BAD_OPTION,
-                   "cannot tell what to write to '%s': end it in .npy, in .csv, or in / for a "
-                   "folder of PNGs",
+                   "cannot tell what to write to '%s': end it in .npy, in .csv, in .mkv or .mp4 "
+                   "for a video, or in / for a folder of PNGs",
                    path);
 }
 
@@ -30,6 +32,8 @@ retino_status retino_source_write(retino_context *context, retino_source *source
     if (names_a_folder(path))
         return retino_source_write_classes(context, source, NULL, path);
     RT_CHECK(check_table_name(context, path));
+    if (rt_names_video(path))
+        return rt_write_video(context, source, path);
     return (rt_has_extension(path, ".npy") ? rt_write_npy : rt_write_csv)(context, source, path);
 }
 
@@ -58,6 +62,8 @@ static rt_file_kind kind_for(const char *path, retino_output output) {
     case RETINO_OUTPUT_MODEL:
         return RT_MODEL_FILE;
     case RETINO_OUTPUT_TABLE:
+        if (rt_names_video(path))
+            return RT_VIDEO_FILE;
         return rt_has_extension(path, ".npy") ? RT_NPY_FILE : RT_CSV_FILE;
     case RETINO_OUTPUT_POSITIONS:
         return RT_POSITIONS_FILE;

@@ -153,9 +153,80 @@ static void move_row(float *row, int64_t width, const float *target, const float
         row[i] += share * present[i] * (target[i] - row[i]);
 }
 
+enum {
+    LOG_LANES = RT_FRAME_BLOCK / 4,
+    LOG_SHIFT = 10 /* bits dropped, so that a thousand logarithms add up in 32 bits */
+};
+
+/* A float's bits, as a whole number, are its binary logarithm to within 0.09, in units of 2^-23.
+ * Taking that of a product of four terms leaves a quarter of the error and of the work. */
+static inline int32_t rough_log(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (int32_t)(bits >> LOG_SHIFT) - (0x3f800000 >> LOG_SHIFT);
+}
+
+static inline float from_rough_logs(int32_t sum) {
+    return (float)sum * (float)(M_LN2 / (1 << (23 - LOG_SHIFT)));
+}
+
+static float predict(const float *const *context, const rt_predictor *predictor, int count,
+                     float *restrict mean, float *restrict precision) {
+    int length = (count + RT_FRAME_BLOCK - 1) / RT_FRAME_BLOCK * RT_FRAME_BLOCK;
+    int32_t logs = 0;
+    for (int frame = 0; frame < (count + LOG_LANES - 1) / LOG_LANES * LOG_LANES; frame++) {
+        float first = context[0][frame], steps[RT_CONTEXT - 1];
+        float sum = first, scale = predictor->least_scale;
+#pragma GCC unroll 16
+        for (int i = 0; i < RT_CONTEXT - 1; i++) {
+            steps[i] = context[i + 1][frame] - first;
+            sum += predictor->mean[i] * steps[i];
+        }
+#pragma GCC unroll 16
+        for (int i = 0; i < RT_ROUGH_CELLS; i++) {
+            float innovation = predictor->innovation[i][0] * steps[0];
+#pragma GCC unroll 16
+            for (int j = 1; j <= i; j++)
+                innovation += predictor->innovation[i][j] * steps[j];
+            scale += innovation * innovation;
+        }
+        mean[frame] = sum;
+        precision[frame] = 1 / scale;
+    }
+    for (int frame = count; frame < length; frame++) {
+        mean[frame] = 0;
+        precision[frame] = 1;
+    }
+    for (const float *own = precision; own < precision + length; own += RT_FRAME_BLOCK)
+#pragma GCC unroll 1
+        for (int lane = 0; lane < LOG_LANES; lane++)
+            logs -= rough_log(own[lane] * own[lane + LOG_LANES] *
+                              (own[lane + 2 * LOG_LANES] * own[lane + 3 * LOG_LANES]));
+    return from_rough_logs(logs);
+}
+
+static float surprise(const float *values, const float *mean, const float *precision, int length) {
+    int32_t lanes[LOG_LANES] = {0}, logs = 0;
+    for (int64_t block = 0; block < length; block += RT_FRAME_BLOCK)
+#pragma GCC unroll 1
+        for (int64_t lane = 0; lane < LOG_LANES; lane++) {
+            float product = 1;
+#pragma GCC unroll 4
+            for (int64_t part = 0; part < RT_FRAME_BLOCK; part += LOG_LANES) {
+                float error = values[block + part + lane] - mean[block + part + lane];
+                product *= 1 + error * error * precision[block + part + lane];
+            }
+            lanes[lane] += rough_log(product);
+        }
+    for (int lane = 0; lane < LOG_LANES; lane++)
+        logs += lanes[lane];
+    return from_rough_logs(logs);
+}
+
 #define RT_GENERIC_KERNELS                                                                         \
     .short_product = short_product, .float_product = float_product,                                \
     .keep_greatest = keep_greatest, .relax = relax, .relax_precisely = relax_precisely,            \
-    .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row
+    .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row, .predict = predict,    \
+    .surprise = surprise
 
 #endif

@@ -23,6 +23,18 @@ typedef struct rt_panel {
 #define RT_PRECISE_LANES 16
 #define RT_ROW_LANES 16
 
+#define RT_FRAME_BLOCK 32
+#define RT_CONTEXT 12    /* pixels from which another is predicted */
+#define RT_ROUGH_CELLS 7 /* of those after the first, which tell how rough a frame is there */
+
+/* Weights on the differences d of a context's other pixels from its first. The prediction is the
+ * first plus mean . d, and its squared scale is least_scale + |innovation d|^2. */
+typedef struct rt_predictor {
+    float mean[RT_CONTEXT - 1];
+    float innovation[RT_ROUGH_CELLS][RT_ROUGH_CELLS]; /* the lower triangle */
+    float least_scale;
+} rt_predictor;
+
 typedef struct rt_link {
     int32_t to;
     float weight;
@@ -69,6 +81,14 @@ typedef struct rt_kernels {
     /* Moves those values of a row a share of the way to the target. */
     void (*move_row)(float *row, int64_t width, const float *target, const float *present,
                      float share);
+
+    /* These two take vectors that fill whole blocks of RT_FRAME_BLOCK, and sum logarithms to within
+     * 0.02 a term. The first gives each frame's prediction and 1 over its squared scale, and
+     * returns the sum of ln(squared scale) over the first `count`. */
+    float (*predict)(const float *const *context, const rt_predictor *predictor, int count,
+                     float *mean, float *precision);
+    /* The sum of ln(1 + precision x (value - mean)^2). */
+    float (*surprise)(const float *values, const float *mean, const float *precision, int length);
 } rt_kernels;
 
 extern const rt_kernels rt_portable_kernels, rt_avx2_kernels, rt_avx512_kernels;

@@ -9,6 +9,7 @@
 #include "layout/views/evidence.h"
 #include "layout/views/forced.h"
 
+#define MOST_COLOURS 4              /* of a pixel, as red, green, blue and infrared */
 #define MOST_GROUPED_UNASKED 100000 /* columns; a wider table is a sensor, and has no modules */
 
 /* Also gives how many partners for each column the method needs. */
@@ -67,7 +68,10 @@ static retino_status lay_out(retino_context *context, rt_arena *arena, rt_table_
     int32_t partners;
     rt_layout_method *method = choose_method(options, varying->moments->columns, &partners);
     bool *is_flipped = RT_NEW(context, arena, bool, varying->count);
-    rt_layout_problem problem = {.options = options, .is_flipped = is_flipped};
+    rt_layout_problem problem = {.options = options,
+                                 .is_flipped = is_flipped,
+                                 .frames = varying->moments,
+                                 .has_channel_axis = table->last_axis == options->channels};
     RT_CHECK(rt_build_partner_graph(context, arena, varying, partners, &problem.varying));
     if (options->flip)
         RT_CHECK(rt_choose_flips(context, &problem.varying, is_flipped));
@@ -130,6 +134,23 @@ static bool leaves_geometry_open(const retino_layout_options *options) {
            options->channels == 1 && !options->hex && !options->share;
 }
 
+static int64_t last_axis_of(const retino_source *source) {
+    const retino_shape *row = &source->row_shape;
+    return row->axes > 1 ? row->extent[row->axes - 1] : 0;
+}
+
+/* A short last axis holds a pixel's colours if a video says so, or if the shape has a cell for each
+ * pixel and no more. */
+static bool has_colours(const retino_source *source, const retino_layout_options *options) {
+    int64_t channels = last_axis_of(source);
+    if (options->channels > 1 || options->share || options->modules || channels < 2 ||
+        channels > MOST_COLOURS || options->shape.axes == RETINO_MAX_AXES)
+        return false;
+    return source->video ? source->row_shape.axes == 3
+                         : options->method == RETINO_LAYOUT_GRID && options->shape.axes > 0 &&
+                               rt_shape_size(&options->shape) * channels == source->columns;
+}
+
 retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                 const retino_layout_options *given, retino_model **model) {
     retino_status status;
@@ -149,6 +170,14 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
         rt_note(context, RETINO_NOTE, "the sites are those of %s", source->places->name);
         options.sites = source->places;
     }
+    if (source->video && source->video->lossy_coding)
+        rt_note(context, RETINO_WARNING,
+                "%s was compressed with loss (%s); if its pixels were scrambled before that, the "
+                "codec has mixed unrelated ones, which spoils the layout; record with a lossless "
+                "codec, such as FFV1",
+                source->name, source->video->lossy_coding);
+    if (has_colours(source, &options))
+        options.channels = last_axis_of(source);
     RT_TRY(rt_keep_recorded_sites(context, &arena, source->column_names, source->columns,
                                   &options.sites));
     RT_TRY(rt_check_layout_size(context, &options, source->name, source->columns));
@@ -158,6 +187,7 @@ retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                &(rt_view){0}));
     RT_TRY(rt_summarise_source(context, source, &options, &table));
     table.categories = categories;
+    table.last_axis = last_axis_of(source);
     status = fit_table(context, &table, &options, model);
 cleanup:
     rt_table_summary_free(&table);

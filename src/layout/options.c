@@ -25,7 +25,8 @@ static const retino_option layout_options[] = {
     {"effort", RETINO_OPTION_CHOICE, FIELD(effort), .choices = rt_effort_names,
      .help = "auto goes on while independent searches disagree and more work helps"},
     {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_layout_scale_names,
-     .help = "learn a scale for each column, which apply then uses"},
+     .help = "learn a scale for each column, which apply then uses; flat takes out each pixel's "
+             "own gain and offset"},
     {"flip", RETINO_OPTION_FLAG, FIELD(flip),
      .help = "have apply mirror the values of columns that run against their partners"},
     {"share", RETINO_OPTION_FLAG, FIELD(share),
@@ -86,6 +87,11 @@ static const char *find_conflict(const retino_layout_options *options) {
     if (options->scale == RETINO_SCALE_QUANTILE &&
         (options->remove_common || options->remove_drift))
         return "--scale quantile does not go with --remove-common or --remove-drift";
+    if (options->scale == RETINO_SCALE_FLAT &&
+        (!is_grid || options->sites || options->share || options->flip || options->remove_common ||
+         options->remove_drift))
+        return "--scale flat compares neighbours on a lattice, so it needs --method grid, and does "
+               "not go with --sites, --share, --flip, --remove-common or --remove-drift";
     if (options->modules && options->channels > 1)
         return "--modules does not go with --channels";
     if (options->channels > 1 && options->shape.axes == RETINO_MAX_AXES)

@@ -16,6 +16,7 @@ typedef struct rt_table_summary {
     rt_column_values *values; /* of each column, as it came */
     rt_column_choice choice;  /* borrowed from the source */
     rt_time_sample stretches; /* none from moments, or where no view needs them */
+    int64_t last_axis;        /* the length of the last of a row's several axes, or 0 */
     double rate;              /* rows per second, or 0 */
     bool has_gaps;            /* which keeps the moments off the sparse route */
     rt_categories categories; /* among the columns */

@@ -136,7 +136,8 @@ void rt_say_set_aside(const rt_layout_view *view) {
         [RETINO_COLUMN_NOISE] = "correlate with no other beyond chance",
         [RETINO_COLUMN_DUPLICATE] = "copy another column, so the two could be swapped",
         [RETINO_COLUMN_QUIET] = "vary less than <code>--delta</code> allows",
-        [RETINO_COLUMN_MISSING] = "have no value in any row"};
+        [RETINO_COLUMN_MISSING] = "have no value in any row",
+        [RETINO_COLUMN_UNPLACED] = "see too little change to be joined to the rest of the picture"};
     rt_report *report = view->report;
     const rt_layout *layout = &view->layout;
     int64_t total = 0;

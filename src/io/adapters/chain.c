@@ -164,6 +164,7 @@ static retino_status describe(retino_context *context, chain *self) {
     source->label_names = first->label_names;
     source->can_seek = true;
     source->rate = first->rate;
+    source->video = first->video;
     source->choice = first->choice;
     source->places = first->places;
     for (int64_t i = 0; i < self->count; i++) {

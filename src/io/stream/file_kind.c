@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #define HEAD_BYTES 4096
+#define Y4M_MARK "YUV4MPEG2 W"
 
 /* A file is of the first kind that it begins as, and of whose marks its head holds one. */
 static const struct {
@@ -25,6 +26,7 @@ static const struct {
     [RT_CHANNELS_FILE] = {"a check's channels.tsv", "name\t", {"\tretino: "}},
     [RT_STUDY_FILE] = {"a table of checks", "recording,verdict,", {""}},
     [RT_CSV_FILE] = {"a text table"},
+    [RT_VIDEO_FILE] = {"a video"},
     [RT_OTHER_FILE] = {"another kind of data"},
 };
 
@@ -41,6 +43,25 @@ bool rt_is_binary(const void *bytes, size_t size) {
         if (first[at] < '\t' || (first[at] > '\r' && first[at] < '\x1a'))
             return true;
     return false;
+}
+
+bool rt_begins_as_video(const void *bytes, size_t size) {
+    static const struct {
+        size_t offset;
+        const char *bytes;
+    } marks[] = {{4, "ftyp"},           {4, "moov"},
+                 {4, "mdat"},           {4, "wide"},
+                 {8, "AVI LIST"},       {0, "\x1a\x45\xdf\xa3"},
+                 {0, "FLV\1"},          {0, "\x30\x26\xb2\x75"},
+                 {0, "GIF8"},           {0, "DKIF"},
+                 {0, "nut/multimedia"}, {28, "\x80theora"}};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        size_t length = strlen(marks[i].bytes);
+        if (marks[i].offset + length <= size &&
+            memcmp((const char *)bytes + marks[i].offset, marks[i].bytes, length) == 0)
+            return rt_is_binary(bytes, size);
+    }
+    return size > sizeof Y4M_MARK && memcmp(bytes, Y4M_MARK, strlen(Y4M_MARK)) == 0;
 }
 
 rt_file_kind rt_kind_of_file(const char *path) {
@@ -60,6 +81,8 @@ rt_file_kind rt_kind_of_file(const char *path) {
             if (memmem(head, size, marks[i], strlen(marks[i])))
                 return kind;
     }
+    if (rt_begins_as_video(head, size))
+        return RT_VIDEO_FILE;
     return rt_is_binary(head, size) || strchr("{<", *head) ? RT_OTHER_FILE : RT_CSV_FILE;
 }
 

@@ -20,6 +20,7 @@ typedef enum rt_file_kind {
     RT_CHANNELS_FILE,
     RT_STUDY_FILE,
     RT_CSV_FILE,
+    RT_VIDEO_FILE,
     RT_OTHER_FILE,
     RT_ANY_FILE /* absent or empty */
 } rt_file_kind;
@@ -33,6 +34,9 @@ rt_file_kind rt_kind_of_figure(const char *path);
 const char *rt_describe_file_kind(rt_file_kind kind);
 
 bool rt_has_extension(const char *path, const char *extension);
+
+/* Whether a file that begins so is one of the usual containers of video. */
+bool rt_begins_as_video(const void *bytes, size_t size);
 
 /* Whether the bytes have control characters that no text has, and no UTF-16 byte order mark. */
 bool rt_is_binary(const void *bytes, size_t size);

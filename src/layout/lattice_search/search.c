@@ -213,6 +213,15 @@ static retino_status run_stage(retino_context *context, search *self, int stage)
     return stage == QUICK_STAGES ? look_for_motion(context, self) : RETINO_OK;
 }
 
+/* A table that is too large for cheap runs has already failed in patches. */
+static bool gives_up(const search *self) {
+    bool *has_given_up = self->problem->has_given_up;
+    if (has_given_up && self->result->agreement < RT_GRID_AGREEMENT &&
+        self->stages == (self->columns < LEAST_PATCHED ? QUICK_STAGES : 1))
+        *has_given_up = true;
+    return has_given_up && *has_given_up;
+}
+
 static bool should_go_on(const search *self) {
     const rt_search_result *result = self->result;
     if (self->stages >= QUICK_STAGES && result->fit < self->problem->fit_to_beat)
@@ -270,7 +279,7 @@ retino_status rt_search(retino_context *context, rt_arena *arena, const rt_searc
     do {
         RT_TRY(run_stage(context, &self, self.stages));
         self.quality_after[self.stages++] = self.runs[0].standing.quality;
-    } while (should_go_on(&self));
+    } while (!gives_up(&self) && should_go_on(&self));
     status = finish(context, &self);
 cleanup:
     for (int i = 0; i < MOST_RUNS; i++)

@@ -15,6 +15,9 @@ typedef struct rt_search_problem {
     retino_effort effort;
     double fit_to_beat; /* of a rival: under this it gives up after the quick stages */
     bool is_in_view;    /* and not in the plain values */
+    /* Unless NULL, a search that the quick stages leave far from a grid stops there and sets this,
+     * so that another proposer gets its turn. */
+    bool *has_given_up;
 } rt_search_problem;
 
 retino_status rt_search(retino_context *context, rt_arena *arena, const rt_search_problem *problem,

@@ -80,7 +80,8 @@ static retino_status spread_layout(retino_context *context, rt_arena *arena,
 
 retino_status rt_lay_out_by_group(retino_context *context, rt_arena *arena,
                                   const rt_layout_problem *problem, const int32_t *group_of,
-                                  int32_t groups, const bool *counts, rt_layout *layout) {
+                                  int32_t groups, const bool *counts, const retino_moments *frames,
+                                  rt_layout *layout) {
     retino_status status;
     const rt_correlations *varying = &problem->varying.columns;
     retino_moments *moments = NULL;
@@ -94,6 +95,7 @@ retino_status rt_lay_out_by_group(retino_context *context, rt_arena *arena,
         options.anchors = &anchors;
     }
     RT_TRY(sum_groups(context, arena, problem, group_of, groups, counts, &moments));
+    of_groups.frames = frames || !problem->frames ? frames : moments;
     RT_TRY(rt_correlate_varying(context, arena, moments, &correlations));
     /* Sums are no surer than the gapped columns in them. */
     correlations.shared_rows = fmin(correlations.shared_rows, varying->shared_rows);

@@ -1,5 +1,7 @@
 /* A column correlates as much with its own colour next door as with the other colours at its site.
  * A signed regression tells them apart: it takes the same site's with the largest weights. */
+#include "core/random.h"
+#include "layout/columns/far_colours.h"
 #include "layout/columns/usable.h"
 #include "layout/methods/by_group.h"
 #include "layout/methods/channel_order.h"
@@ -16,6 +18,10 @@ enum {
 
 _Static_assert(RT_CHANNEL_PARTNERS <= RT_MOST_SIGNED_PARTNERS, "the regression has room for them");
 
+/* Channels are kept together if, in so many pairs, their unlikeness is under this share of that
+ * between pixels. */
+#define PAIRS_TESTED 2000
+#define TOGETHER 0.6
 #define RIDGE 0.001 /* small, as the colours at a site are nearly copies of each other */
 
 static retino_status join_strongest(retino_context *context, rt_arena *arena,
@@ -51,6 +57,7 @@ static retino_status group_columns(retino_context *context, const rt_partner_gra
     rt_disjoint_sets sets;
     rt_keyed *order = RT_NEW(context, &arena, rt_keyed, count);
     RT_TRY(rt_new_disjoint_sets(context, &arena, count, &sets));
+    RT_TRY(rt_join_far_colours(context, usable, groups->channels, &sets));
     RT_TRY(join_strongest(context, &arena, usable, groups->channels, &sets));
     for (int32_t column = 0; column < count; column++) {
         int32_t root = rt_set_of(&sets, column);
@@ -118,8 +125,52 @@ static void set_aside(const rt_usable *usable, const bool *is_usable, rt_layout 
     }
 }
 
-retino_status rt_lay_out_channels(retino_context *context, rt_arena *arena,
-                                  const rt_layout_problem *problem, rt_layout *layout) {
+/* Whether a pixel's channels come one after another in the table. They must be far more alike than
+ * those of different pixels: of any two where the input has an axis for them, and otherwise of two
+ * in a row, as planes of one colour would pass the first test. */
+static retino_status test_order(retino_context *context, rt_arena *arena,
+                                const rt_layout_problem *problem, bool *are_together) {
+    const rt_correlations *varying = &problem->varying.columns;
+    int64_t channels = problem->options->channels, pixels = varying->moments->columns / channels;
+    const int32_t *index = rt_index_columns(context, arena, varying);
+    RT_CHECK(arena->status);
+    double within = 0, between = 0;
+    for (int32_t draw = 0; draw < RT_MIN(varying->count, PAIRS_TESTED); draw++) {
+        int32_t a = rt_drawn_column(varying, draw);
+        int64_t pixel = varying->column[a] / channels, next = (varying->column[a] + 1) % channels;
+        int64_t other = problem->has_channel_axis
+                            ? (int64_t)(rt_hash(0, (uint64_t)draw) % (uint64_t)pixels)
+                            : (pixel + 1) % pixels;
+        int32_t own = index[pixel * channels + next], foreign = index[other * channels + next];
+        if (own >= 0 && foreign >= 0) {
+            within += 1 - fabs(rt_correlation(varying, a, own));
+            between += 1 - fabs(rt_correlation(varying, a, foreign));
+        }
+    }
+    *are_together = within < TOGETHER * between;
+    return RETINO_OK;
+}
+
+static retino_status lay_out_pixels(retino_context *context, rt_arena *arena,
+                                    const rt_layout_problem *problem, rt_layout *layout) {
+    const retino_moments *moments = problem->varying.columns.moments;
+    int32_t columns = (int32_t)moments->columns, channels = (int32_t)problem->options->channels;
+    int32_t *pixel_of = RT_NEW(context, arena, int32_t, columns);
+    int32_t *channel_of = RT_NEW(context, arena, int32_t, columns);
+    RT_CHECK(arena->status);
+    for (int32_t column = 0; column < columns; column++) {
+        pixel_of[column] = column / channels;
+        channel_of[column] = column % channels;
+    }
+    RT_CHECK(rt_lay_out_by_group(context, arena, problem, pixel_of, columns / channels, NULL,
+                                 problem->frames, layout));
+    layout->channels = channels;
+    layout->channel = channel_of;
+    return RETINO_OK;
+}
+
+static retino_status group_and_lay_out(retino_context *context, rt_arena *arena,
+                                       const rt_layout_problem *problem, rt_layout *layout) {
     const retino_moments *moments = problem->varying.columns.moments;
     int64_t columns = moments->columns, channels = problem->options->channels;
     rt_usable usable;
@@ -143,8 +194,8 @@ retino_status rt_lay_out_channels(retino_context *context, rt_arena *arena,
         is_usable[column] = index[column] >= 0;
     RT_CHECK(group_columns(context, &usable.graph, &groups));
     read_slots(placed, &groups, index, group_of, channel_of);
-    RT_CHECK(
-        rt_lay_out_by_group(context, arena, problem, group_of, groups.count, is_usable, layout));
+    RT_CHECK(rt_lay_out_by_group(context, arena, problem, group_of, groups.count, is_usable, NULL,
+                                 layout));
     RT_CHECK(find_near_groups(context, arena, layout, group_of, groups.count, &near));
     RT_CHECK(rt_order_channels(context, placed, &near, &groups));
     read_slots(placed, &groups, index, group_of, channel_of);
@@ -152,4 +203,11 @@ retino_status rt_lay_out_channels(retino_context *context, rt_arena *arena,
     layout->channels = (int)channels;
     layout->channel = channel_of;
     return RETINO_OK;
+}
+
+retino_status rt_lay_out_channels(retino_context *context, rt_arena *arena,
+                                  const rt_layout_problem *problem, rt_layout *layout) {
+    bool are_together;
+    RT_CHECK(test_order(context, arena, problem, &are_together));
+    return (are_together ? lay_out_pixels : group_and_lay_out)(context, arena, problem, layout);
 }

@@ -1,6 +1,7 @@
 #include "layout/methods/driver.h"
 
 #include "core/shape.h"
+#include "layout/methods/by_prediction.h"
 #include "layout/site_search/candidates.h"
 #include "layout/site_search/site_search.h"
 #include "layout/topology/topology_search.h"
@@ -11,7 +12,11 @@ enum {
     VIEWS_GROWN = 3, /* Growth is tried in so many views besides the plain one. */
     /* From so many columns on, matching takes seconds, and runs of growth do not agree by chance.
      */
-    LARGE_LATTICE = 500
+    LARGE_LATTICE = 500,
+    /* From so many on, the later stages of growth along bonds take minutes. */
+    LARGE_SENSOR = 10000,
+    /* From so many unrelated rows on, prediction finds no grid where bonds have found none. */
+    MANY_ROWS = 100
 };
 /* Most tables that do not settle have no geometry at all. So without sites a view is searched only
  * if its reciprocity reaches that of a noisy lattice, and growth only if it beats the plain one's.
@@ -24,7 +29,11 @@ typedef struct driver {
     const retino_layout_options *options;
     const rt_sites *sites;
     rt_evidence evidence;
-    rt_attempt plain, *best;
+    const rt_layout_problem *problem;
+    rt_attempt plain, predicted, *best;
+    bool is_clip;
+    bool may_predict;   /* until that has been tried */
+    bool *has_given_up; /* as in a search's problem */
 } driver;
 
 static retino_status choose_columns(retino_context *context, const driver *self,
@@ -43,7 +52,8 @@ static retino_status grow(retino_context *context, const driver *self, rt_attemp
                                  .cells = own->usable.graph.columns.moments->columns,
                                  .seed = (uint64_t)options->seed,
                                  .effort = (retino_effort)options->effort,
-                                 .is_in_view = !rt_is_plain(own->view)};
+                                 .is_in_view = !rt_is_plain(own->view),
+                                 .has_given_up = self->has_given_up};
     own->found.region = problem.region = self->sites ? self->sites->region : problem.region;
     if (problem.region.shape.axes == 0)
         own->found.region.shape = rt_near_square(problem.cells);
@@ -94,11 +104,43 @@ static double plain_promise(const driver *self) {
                                   self->evidence.plain->columns.count);
 }
 
+static retino_status predict(retino_context *context, driver *self, bool *is_whole) {
+    self->may_predict = false;
+    self->predicted = self->plain;
+    return rt_attempt_prediction(context, self->arena, self->problem, self->is_clip,
+                                 &self->predicted, is_whole);
+}
+
+static bool is_large(const driver *self) {
+    return self->plain.usable.varying.columns.count >= LARGE_SENSOR;
+}
+
+static bool suits_prediction(const driver *self) {
+    return self->may_predict && (self->is_clip || self->problem->frames->rows <= MANY_ROWS);
+}
+
+/* Bonds are quick to settle most tables. Where they are not, prediction gets its turn before their
+ * long stages. */
+static retino_status grow_plainly(retino_context *context, driver *self) {
+    bool has_given_up = false, is_whole;
+    self->has_given_up = suits_prediction(self) ? &has_given_up : NULL;
+    retino_status status = grow(context, self, self->best);
+    self->has_given_up = NULL;
+    if (status != RETINO_OK || !has_given_up)
+        return status;
+    RT_CHECK(predict(context, self, &is_whole));
+    is_whole |=
+        self->predicted.is_predicted && is_large(self);
+    *self->best = is_whole ? self->predicted : self->plain;
+    return is_whole ? RETINO_OK : grow(context, self, self->best);
+}
+
 static retino_status grow_in_views(retino_context *context, driver *self) {
     const rt_evidence *evidence = &self->evidence;
-    RT_CHECK(grow(context, self, self->best));
+    RT_CHECK(grow_plainly(context, self));
     /* No view makes a cylinder flat, or joins two sensors, but it may hide what they are. */
-    if (is_sure_grid(self->best) || self->best->topology.kind != RT_FLAT)
+    if (is_sure_grid(self->best) || self->best->is_predicted ||
+        self->best->topology.kind != RT_FLAT)
         return RETINO_OK;
     RT_CHECK(rt_gather_evidence(context, &self->evidence));
     double bar = fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
@@ -235,9 +277,9 @@ static retino_status wants_matching(retino_context *context, driver *self, bool 
     const retino_shape *shape = &self->options->shape;
     const rt_attempt *grown = self->best;
     int64_t cells = rt_shape_size(shape);
-    *wants = shape->axes > 0 && shape->axes <= RT_PLACE_AXES && cells < LARGE_LATTICE &&
-             cells < 2 * (int64_t)self->evidence.plain->columns.count && self->evidence.recording &&
-             (!is_sure_grid(grown) || has_vacancies(self)) &&
+    *wants = !grown->is_predicted && shape->axes > 0 && shape->axes <= RT_PLACE_AXES &&
+             cells < LARGE_LATTICE && cells < 2 * (int64_t)self->evidence.plain->columns.count &&
+             self->evidence.recording && (!is_sure_grid(grown) || has_vacancies(self)) &&
              grown->topology.kind != RT_OTHER_SHAPE &&
              (grown->topology.kind == RT_FLAT || grown->topology.kind == RT_FOLDED ||
               !grown->found.is_grid);
@@ -248,6 +290,42 @@ static retino_status wants_matching(retino_context *context, driver *self, bool 
     return RETINO_OK;
 }
 
+static retino_status match_sites(retino_context *context, driver *self) {
+    const rt_sites *sites = self->sites;
+    rt_attempt own = self->plain, *best = self->best;
+    rt_sites *cells = RT_NEW(context, self->arena, rt_sites, 1);
+    RT_CHECK(self->arena->status);
+    if (!sites)
+        RT_CHECK(rt_sites_of_region(context, self->arena, &best->found.region, cells));
+    retino_status status = match(context, self, sites ? sites : cells, &own);
+    /* The judge knows the clearest view better than any promise did. */
+    if (status == RETINO_OK && !sites && !rt_is_plain(own.view))
+        status = grow_in_view(context, self, own.view);
+    if (status == RETINO_OK && own.found.site_of &&
+        (sites || has_vacancies(self) || count_likely_right(&own) > count_likely_right(best))) {
+        rt_seen displaced = best->seen;
+        *best = own;
+        own.seen = displaced;
+    }
+    rt_seen_free(&own.seen);
+    return status;
+}
+
+/* A topology that bonds have borne out stands, as prediction knows only flat sheets. */
+static retino_status weigh_prediction(retino_context *context, driver *self) {
+    rt_attempt *best = self->best;
+    if (is_sure_grid(best) || (best->found.is_grid && best->topology.kind != RT_FLAT))
+        return RETINO_OK;
+    if (suits_prediction(self) || (self->may_predict && best->found.is_grid && !is_large(self)))
+        RT_CHECK(predict(context, self, &(bool){false}));
+    if (self->predicted.is_predicted &&
+        count_likely_right(&self->predicted) > count_likely_right(best)) {
+        rt_seen_free(&best->seen);
+        *best = self->predicted;
+    }
+    return RETINO_OK;
+}
+
 retino_status rt_find_layout(retino_context *context, rt_arena *arena,
                              const rt_layout_problem *problem, const rt_sites *sites,
                              rt_attempt *best) {
@@ -255,32 +333,21 @@ retino_status rt_find_layout(retino_context *context, rt_arena *arena,
                    problem->options,
                    sites,
                    {arena, &problem->varying, problem->recording},
-                   .best = best};
-    rt_sites cells;
+                   problem,
+                   .best = best,
+                   .may_predict = rt_may_predict(problem)};
     bool is_matched = sites != NULL;
     RT_CHECK(choose_columns(context, &self, &problem->varying, &self.plain));
     *best = self.plain;
+    if (self.may_predict)
+        RT_CHECK(rt_is_clip(context, &problem->varying.columns, &self.is_clip));
     if (sites)
         best->found.region = sites->region;
     if (!sites || sites->is_lattice)
         RT_CHECK(grow_in_views(context, &self));
     if (!sites)
         RT_CHECK(wants_matching(context, &self, &is_matched));
-    if (!is_matched)
-        return RETINO_OK;
-    if (!sites)
-        RT_CHECK(rt_sites_of_region(context, arena, &best->found.region, &cells));
-    rt_attempt own = self.plain;
-    retino_status status = match(context, &self, sites ? sites : &cells, &own);
-    /* The judge knows the clearest view better than any promise did. */
-    if (status == RETINO_OK && !sites && !rt_is_plain(own.view))
-        status = grow_in_view(context, &self, own.view);
-    if (status == RETINO_OK && own.found.site_of &&
-        (sites || has_vacancies(&self) || count_likely_right(&own) > count_likely_right(best))) {
-        rt_seen displaced = best->seen;
-        *best = own;
-        own.seen = displaced;
-    }
-    rt_seen_free(&own.seen);
-    return status;
+    if (is_matched)
+        RT_CHECK(match_sites(context, &self));
+    return weigh_prediction(context, &self);
 }

@@ -10,6 +10,9 @@
 /* Under these, the summary gives advice. */
 #define SURE_AGREEMENT 0.95
 #define FEW_ROWS 500
+/* A column is still if its deviation is under this share of that among the columns' means. */
+#define STILL 0.5
+#define MOVE_THE_CAMERA "move the camera so that every pixel sees change"
 
 /* Runs on a table with no geometry agree on one cluster at most. */
 #define PART_AGREEMENT 0.25
@@ -139,6 +142,18 @@ static retino_status set_cells(retino_context *context, const grid_fit *self,
     return RETINO_OK;
 }
 
+/* Whether most columns change far less than their means differ, as before a fixed camera. */
+static bool is_mostly_still(const rt_correlations *all) {
+    double mean = 0, spread = 0, still = 0;
+    for (int32_t a = 0; a < all->count; a++)
+        mean += all->mean[a] / all->count;
+    for (int32_t a = 0; a < all->count; a++)
+        spread += pow(all->mean[a] - mean, 2) / all->count;
+    for (int32_t a = 0; a < all->count; a++)
+        still += all->deviation[a] < STILL * sqrt(spread);
+    return 2 * still > all->count;
+}
+
 /* NULL where there is none to give. */
 static const char *give_advice(retino_context *context, const grid_fit *self) {
     const rt_correlations *all = &self->best.usable.varying.columns;
@@ -146,7 +161,17 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
     char advice[256] = "";
     if (self->best.topology.kind != RT_FLAT)
         return rt_describe_topology(context, self->arena, &self->best.topology);
-    if (2 * self->best.usable.graph.columns.count < all->count && all->count > 1)
+    int32_t placed = self->best.usable.graph.columns.count;
+    if (self->best.is_predicted && placed < SURE_AGREEMENT * all->count)
+        snprintf(advice, sizeof advice,
+                 "only a part of %d pixels could be put together, and it may lie anywhere in the "
+                 "frame; " MOVE_THE_CAMERA ", or record more frames",
+                 placed);
+    else if (!self->best.found.is_grid && options->shape.axes == 2 && is_mostly_still(all))
+        snprintf(
+            advice, sizeof advice,
+            "most columns hardly change from row to row; if these are frames, " MOVE_THE_CAMERA);
+    else if (2 * placed < all->count && all->count > 1)
         snprintf(advice, sizeof advice,
                  "most columns show no correlation beyond chance, which reaches %.2f in %" PRId64
                  " rows; more rows would show any weaker ones",

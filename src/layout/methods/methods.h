@@ -11,6 +11,10 @@ typedef struct rt_layout_problem {
     const bool *is_flipped;   /* for each of those columns */
     const rt_recording
         *recording; /* of those columns, for other views; NULL where none may be tried */
+    /* The plain rows, where they can serve as frames, or else NULL. If they have more columns than
+     * the graph's table, each of those stands for several in a row: a pixel's channels. */
+    const retino_moments *frames;
+    bool has_channel_axis; /* the input's last axis has the length of `channels` */
 } rt_layout_problem;
 
 /* Gives every column of the table its place and status, and the layout its verdict. */

@@ -19,7 +19,7 @@ retino_status rt_lay_out_shared_cells(retino_context *context, rt_arena *arena,
         rt_group_columns(context, &problem->varying, problem->is_flipped, wanted, varying_group));
     for (int64_t column = 0; column < columns; column++)
         group_of[column] = index[column] < 0 ? groups - 1 : varying_group[index[column]];
-    RT_CHECK(rt_lay_out_by_group(context, arena, problem, group_of, groups, NULL, layout));
+    RT_CHECK(rt_lay_out_by_group(context, arena, problem, group_of, groups, NULL, NULL, layout));
     for (int64_t column = 0; column < columns; column++)
         if (index[column] < 0)
             layout->status[column] = RETINO_COLUMN_CONSTANT;

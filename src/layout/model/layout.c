@@ -5,8 +5,8 @@
 #include <math.h>
 
 const char *retino_column_status_name(retino_column_status status) {
-    static const char *const names[RT_STATUS_COUNT] = {"ok",        "constant", "noise",
-                                                       "duplicate", "quiet",    "missing"};
+    static const char *const names[RT_STATUS_COUNT] = {"ok",    "constant", "noise",   "duplicate",
+                                                       "quiet", "missing",  "unplaced"};
     return (unsigned)status < RT_STATUS_COUNT ? names[status] : NULL;
 }
 

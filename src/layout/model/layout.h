@@ -12,7 +12,7 @@
 
 #include <retino/layout.h>
 
-#define RT_STATUS_COUNT (RETINO_COLUMN_MISSING + 1)
+#define RT_STATUS_COUNT (RETINO_COLUMN_UNPLACED + 1)
 #define RT_QUANTILES 101
 
 /* An idle contact is its channel, its site and its shank, and then its position. */

@@ -11,7 +11,8 @@
 const char *const rt_layout_method_names[] = {"grid",   "isomap", "lle",      "mvu", "mds",
                                               "stress", "free",   "spectral", NULL};
 const char *const rt_effort_names[] = {"auto", "quick", "thorough", NULL};
-const char *const rt_layout_scale_names[] = {"none", "standard", "minmax", "log", "quantile", NULL};
+const char *const rt_layout_scale_names[] = {"none",     "standard", "minmax", "log",
+                                             "quantile", "flat",     NULL};
 
 static const char *const structure_names[] = {"none", "manifold", "grid", NULL};
 

@@ -2,6 +2,7 @@
 
 #include "core/pool.h"
 #include "core/types.h"
+#include "layout/render/flat_field.h"
 
 #define DEVIATIONS_SHOWN 3 /* holds all but 0.3% of normal values */
 
@@ -156,7 +157,9 @@ retino_status rt_set_value_scale(retino_context *context, rt_arena *arena,
         layout->factor = RT_NEW(context, arena, double, layout->columns);
     }
     RT_CHECK(arena->status);
-    if (options->scale == RETINO_SCALE_QUANTILE)
+    /* A flat field keeps the values' units, and starts from no change. */
+    int64_t scale = options->scale == RETINO_SCALE_FLAT ? RETINO_SCALE_NONE : options->scale;
+    if (scale == RETINO_SCALE_QUANTILE)
         RT_CHECK(learn_quantiles(context, arena, moments, columns, layout));
     for (int64_t column = 0; column < layout->columns; column++) {
         rt_column_values bent = columns[column];
@@ -166,8 +169,9 @@ retino_status rt_set_value_scale(retino_context *context, rt_arena *arena,
             bent.maximum = bend(layout, column, bent.maximum);
         }
         if (layout->factor)
-            learn_scale(&bent, options->scale, &layout->offset[column], &layout->factor[column]);
+            learn_scale(&bent, scale, &layout->offset[column], &layout->factor[column]);
     }
-    set_picture_range(columns, options->scale, layout);
-    return RETINO_OK;
+    set_picture_range(columns, scale, layout);
+    return options->scale == RETINO_SCALE_FLAT ? rt_learn_flat_field(context, moments, layout)
+                                               : RETINO_OK;
 }

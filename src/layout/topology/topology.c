@@ -7,7 +7,7 @@
 
 bool rt_is_recovered(const rt_topology *topology) {
     return topology->kind == RT_FLAT || topology->kind == RT_INTERLACED ||
-           topology->kind == RT_GHOST;
+           topology->kind == RT_CHESSBOARD || topology->kind == RT_GHOST;
 }
 
 const char *rt_topology_name(const rt_topology *topology) {
@@ -18,6 +18,7 @@ const char *rt_topology_name(const rt_topology *topology) {
                                         [RT_LAYERS] = "layers",
                                         [RT_INTERLACED] = "interlaced",
                                         [RT_INTERLACED_ASKEW] = "interlaced",
+                                        [RT_CHESSBOARD] = "chessboard",
                                         [RT_GHOST] = "mirror ghost",
                                         [RT_TWINS] = "twins",
                                         [RT_FOLDED] = "folded",
@@ -73,6 +74,10 @@ const char *rt_describe_topology(retino_context *context, rt_arena *arena,
     case RT_INTERLACED_ASKEW:
         return FIELDS "; they were woven together, but one may be shifted against the other, so no "
                       "cell is sure";
+    case RT_CHESSBOARD:
+        return "the columns are of two kinds that alternate as on a chessboard, as in a Bayer "
+               "mosaic or an array whose halves are refreshed in turn; each was placed by its "
+               "neighbours of the other kind";
     case RT_GHOST:
         snprintf(text, sizeof text,
                  "each image holds a ghost, its own mirror image at about %.0f%% of its strength; "

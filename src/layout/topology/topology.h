@@ -14,6 +14,7 @@ typedef enum rt_topology_kind {
     RT_LAYERS,
     RT_INTERLACED,
     RT_INTERLACED_ASKEW,
+    RT_CHESSBOARD,
     RT_GHOST,
     RT_TWINS,
     RT_FOLDED,

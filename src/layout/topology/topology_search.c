@@ -3,6 +3,7 @@
 #include "layout/topology/crease.h"
 #include "layout/topology/fields.h"
 #include "layout/topology/ghost.h"
+#include "layout/topology/mosaic.h"
 #include "layout/topology/rivals.h"
 #include "layout/topology/side_by_side.h"
 #include "layout/topology/tuning.h"
@@ -10,7 +11,7 @@
 
 typedef struct inquiry {
     rt_arena *arena;
-    const rt_search_problem *problem;
+    rt_search_problem *problem;
     const rt_structure *structure;
     rt_search_result *result; /* without cells, until some step has a layout */
     rt_topology *topology;
@@ -23,10 +24,17 @@ static bool is_on_square_plane(const rt_search_problem *problem) {
             (region->shape.axes == 2 && rt_without_flat_axes(region).axes == 2));
 }
 
+static bool has_given_up(const inquiry *self) {
+    return self->problem->has_given_up && *self->problem->has_given_up;
+}
+
+/* Once the plain search has held out, the rivals may not give up in its name. */
 static retino_status search_plainly(retino_context *context, const inquiry *self) {
-    return self->result->site_of
-               ? RETINO_OK
-               : rt_search_sheet(context, self->arena, self->problem, self->result);
+    if (!self->result->site_of)
+        RT_CHECK(rt_search_sheet(context, self->arena, self->problem, self->result));
+    if (!has_given_up(self))
+        self->problem->has_given_up = NULL;
+    return RETINO_OK;
 }
 
 static retino_status weave(retino_context *context, const inquiry *self,
@@ -183,7 +191,7 @@ static retino_status try_one_piece(retino_context *context, const inquiry *self)
     RT_CHECK(rt_pair_closest(context, self->arena, self->problem->usable, &twin));
     RT_CHECK(try_ghost(context, self, twin));
     RT_CHECK(search_plainly(context, self));
-    if (*kind != RT_FLAT)
+    if (*kind != RT_FLAT || has_given_up(self))
         return RETINO_OK;
     RT_CHECK(rt_infer_hexagons(context, self->arena, self->problem, self->structure, self->result));
     RT_CHECK(rt_new_sheet(context, self->arena, self->problem->usable, self->result, &sheet));
@@ -203,6 +211,24 @@ static retino_status try_one_piece(retino_context *context, const inquiry *self)
     return RETINO_OK;
 }
 
+static retino_status try_mosaic(retino_context *context, const inquiry *self) {
+    rt_topology_kind kind = self->topology->kind;
+    rt_search_result found;
+    /* Bonds that ignore a mosaic never come to a grid that is flat. */
+    bool is_explained = kind == RT_FLAT ? self->result->is_grid : rt_is_recovered(self->topology);
+    if (is_explained || has_given_up(self) || !is_on_square_plane(self->problem) ||
+        self->problem->region.shape.axes == 0 || self->problem->is_in_view ||
+        self->problem->usable->columns.count < 2 * CROSS_PARTNERS ||
+        (self->result->fit < SHEET_FIT && self->structure->kind != RT_MANIFOLD))
+        return RETINO_OK;
+    RT_CHECK(rt_search_mosaic(context, self->arena, self->problem, &found));
+    if (found.is_grid) {
+        *self->result = found;
+        *self->topology = (rt_topology){RT_CHESSBOARD};
+    }
+    return RETINO_OK;
+}
+
 /* The most that a column can be trusted. A layout is judged after its best turn and shift, which a
  * main piece sets. */
 static double confidence_left(const rt_topology *topology, int32_t column, int32_t columns) {
@@ -214,18 +240,33 @@ static double confidence_left(const rt_topology *topology, int32_t column, int32
     return rt_is_recovered(topology) ? 1 : ARBITRARY;
 }
 
+static void limit_confidence(const rt_topology *topology, int32_t columns, double *confidence) {
+    for (int32_t column = 0; column < columns; column++)
+        confidence[column] = fmin(confidence[column], confidence_left(topology, column, columns));
+}
+
+retino_status rt_doubt_layout(retino_context *context, rt_arena *arena,
+                              const rt_partner_graph *usable, rt_search_result *result,
+                              rt_topology *topology) {
+    rt_sheet sheet;
+    RT_CHECK(rt_new_sheet(context, arena, usable, result, &sheet));
+    if (topology->kind == RT_FLAT && (rt_wraps_around(&sheet, 0) || rt_wraps_around(&sheet, 1)))
+        topology->kind = RT_CYLINDER;
+    limit_confidence(topology, usable->columns.count, result->confidence);
+    return RETINO_OK;
+}
+
 retino_status rt_search_topology(retino_context *context, rt_arena *arena,
                                  const rt_search_problem *problem, const rt_structure *structure,
                                  rt_search_result *result, rt_topology *topology) {
-    inquiry self = {arena, problem, structure, result, topology};
-    int32_t columns = problem->usable->columns.count;
+    rt_search_problem own = *problem;
+    inquiry self = {arena, &own, structure, result, topology};
     *result = (rt_search_result){0};
     *topology = (rt_topology){RT_FLAT};
     RT_CHECK(try_pieces(context, &self));
     if (!result->site_of)
         RT_CHECK(try_one_piece(context, &self));
-    for (int32_t column = 0; column < columns; column++)
-        result->confidence[column] =
-            fmin(result->confidence[column], confidence_left(topology, column, columns));
+    RT_CHECK(try_mosaic(context, &self));
+    limit_confidence(topology, problem->usable->columns.count, result->confidence);
     return RETINO_OK;
 }

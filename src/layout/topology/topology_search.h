@@ -13,4 +13,10 @@ retino_status rt_search_topology(retino_context *context, rt_arena *arena,
                                  const rt_search_problem *problem, const rt_structure *structure,
                                  rt_search_result *result, rt_topology *topology);
 
+/* For a layout on a plane that was found in another way: looks for a wrap, and lowers the
+ * confidence as far as the topology demands. */
+retino_status rt_doubt_layout(retino_context *context, rt_arena *arena,
+                              const rt_partner_graph *usable, rt_search_result *result,
+                              rt_topology *topology);
+
 #endif

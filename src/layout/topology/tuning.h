@@ -76,6 +76,17 @@
  * ones 0.03. */
 #define MINGLED 0.25
 
+/* Mosaics. */
+
+/* A column gets so many partners in the other half: its sides, and the next ring of that kind. */
+#define CROSS_PARTNERS 12
+/* They are found in at most so many rounds, each of which reaches a few cells farther. */
+#define CROSS_ROUNDS 30
+/* Green pixels are told from the colour cast of so many rows, in so many rounds that part red from
+ * blue and as many that move all. */
+#define CAST_ROWS 256
+#define CAST_ROUNDS 3
+
 /* Folds. */
 
 /* On a sheet, none of a column's CLOSEST partners lies FAR cells away. */
