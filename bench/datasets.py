@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -38,3 +39,24 @@ def grey_cifar(folder: Path) -> Array:
 
 def matlab(path: Path) -> Array:
     return np.array(loadmat(path)["X"], float)
+
+
+def clip(path: Path, width: int, height: int, pixels: str = "gray", before: str = "null") -> Array:
+    """Frames that ffmpeg has averaged down, after a filter of its own."""
+    scale = f"{before},scale={width}:{height}:flags=area"
+    command = [
+        "ffmpeg",
+        "-v",
+        "error",
+        "-r",
+        "1",
+        "-i",
+        str(path),
+        "-vf",
+        scale,
+        "-pix_fmt",
+        pixels,
+    ]
+    done = subprocess.run([*command, "-f", "rawvideo", "-"], capture_output=True, check=True)
+    channels = () if pixels == "gray" else (3,)
+    return np.frombuffer(done.stdout, np.uint8).reshape(-1, height, width, *channels)

@@ -62,7 +62,8 @@ def fit(case: Case, seed: int, threads: int) -> Fit:
     order = np.random.default_rng(seed).permutation(len(case.places))
     table, truth = case.table[:, order], case.places.iloc[order]
     table[:, : round(case.dead_share * len(order))] = 0
-    is_scored = np.fmax.reduce(table) > np.fmin.reduce(table)
+    varies = np.fmax.reduce(table) > np.fmin.reduce(table)
+    is_scored = varies.reshape(len(order), -1).any(1)
     if case.is_damaged is not None:
         is_scored &= ~case.is_damaged[order]
     with tempfile.TemporaryDirectory() as name:
@@ -74,15 +75,16 @@ def fit(case: Case, seed: int, threads: int) -> Fit:
         files = (folder / "table.npy", "-o", folder / "model.retino")
         run = retino("fit", *files, "--seed", seed, "--threads", threads, *options)
         model = harness.read_model(folder / "model.retino")
+    first_channel = slice(None, None, varies.size // len(order))
     true = coordinates(truth)[is_scored]
     if case.options is None:
         found = coordinates(case.places)[model["site"]][is_scored]
         is_right = exact_columns(found, true, model["symmetries"] == "none")
     else:
-        cells = model["cells"][is_scored]
+        cells = model["cells"][first_channel][is_scored]
         is_right = accuracy.exact_columns(np.pad(cells, [(0, 0), (0, 2 - cells.shape[1])]), true)
     remark = model.get("topology", model["structure"])
-    return Fit(is_right, model["confidence"][is_scored], run.seconds, remark)
+    return Fit(is_right, model["confidence"][first_channel][is_scored], run.seconds, remark)
 
 
 def fit_each_seed(case: Case, seeds: range, threads: int) -> list[Fit]:

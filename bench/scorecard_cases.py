@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import datasets
@@ -36,10 +37,12 @@ class Case:
 
 
 def on_lattice(name: str, images: Array, shape: str | None = "own") -> Case:
-    row, col = np.indices(images.shape[1:]).reshape(2, -1)
+    """Images in colour keep each pixel's channels together."""
+    row, col = np.indices(images.shape[1:3]).reshape(2, -1)
     shape = "{}x{}".format(*images.shape[1:]) if shape == "own" else shape
     places = pd.DataFrame({"x": col, "y": row})
-    return Case(name, images.reshape(len(images), -1), places, ("--shape", shape) if shape else ())
+    table = images.reshape(len(images), -1, *images.shape[3:])
+    return Case(name, table, places, ("--shape", shape) if shape else ())
 
 
 def array(folder: Path, name: str) -> Case:
@@ -104,6 +107,45 @@ def moved(frames: Array, pixels: int, down: bool = True) -> Array:
     )
 
 
+def with_flaws(frames: Array, seed: int = 0) -> Array:
+    """Each pixel has 10% of gain and of offset, and each value a noise of 2 levels."""
+    random = np.random.default_rng(seed)
+    gain, offset = random.normal(0, 0.1, (2, *frames.shape[1:]))
+    noise = random.normal(0, 2, frames.shape)
+    return np.asarray(frames * (1 + gain) + offset * frames.std() + noise, np.float32)
+
+
+def cameras(folder: Path) -> Iterator[Case]:
+    """Real clips, a handful of photographs, and sensors with two kinds of pixel."""
+    bikes = partial(datasets.clip, folder / "video/bikes.mp4")
+    colour = np.load(folder / "images/cifar10-images.npy").reshape(-1, 32, 32, 3)
+    grey, (row, col) = datasets.grey_cifar(folder), np.indices((32, 32))
+    tuned = {
+        "bikes": bikes(48, 36),
+        "bikes, 160x120": bikes(160, 120),
+        "bikes, 160x120 in colour": bikes(160, 120, "rgb24"),
+        "bikes, turned": bikes(40, 40, before="rotate=0.6,crop=190:190"),
+        "bikes, with gain, offset and noise": with_flaws(bikes(48, 36)),
+        "bikes, interlaced": np.where(np.arange(36)[:, None] % 2, *pairs(bikes(48, 36))),
+        "Megamind": datasets.clip(folder / "video/Megamind.avi", 48, 36),
+        "cup": datasets.clip(folder / "video/cup.mp4", 48, 36),
+        "CIFAR, 20": grey[:20],
+        "CIFAR, 10 in colour": colour[:10],
+        "CIFAR, a Bayer mosaic": colour[:1000, row, col, row % 2 + col % 2],
+        "CIFAR, in chessboard halves": np.where((row + col) % 2, moved(grey, 2), grey)[:1500],
+    }
+    held_out = {
+        "photo patches, 20": np.load(folder / "images/photo-patches.npy").reshape(-1, 27, 27)[:20],
+        "Megamind, 96x72 in colour": datasets.clip(folder / "video/Megamind.avi", 96, 72, "rgb24"),
+    }
+    for name, frames in (tuned | held_out).items():
+        yield replace(on_lattice(name, frames), is_held_out=name in held_out)
+
+
+def pairs(frames: Array) -> tuple[Array, Array]:
+    return frames[1:], frames[:-1]
+
+
 def rolled(frames: Array, *axes: int) -> Array:
     random = np.random.default_rng(0)
     return np.array([np.roll(each, random.integers(32, size=len(axes)), axes) for each in frames])
@@ -159,5 +201,6 @@ def all_cases(folder: Path) -> Iterator[Case]:
     for case in (*arrays(folder), *images(folder)):
         yield case
         yield replace(case, name=f"{case.name}, 5% dead", dead_share=0.05)
+    yield from cameras(folder)
     yield from misleading_arrays(folder)
     yield from spoilt_images(folder)

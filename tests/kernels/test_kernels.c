@@ -309,6 +309,58 @@ CASE(an_unknown_kernel_is_refused) {
     assert_fails(status, RETINO_UNSUPPORTED, "'mmx'");
 }
 
+/* The last block is padded with zeros, as a caller's frames are. */
+static float *random_frames(int count, int length) {
+    float *values = random_floats(length, -100, 100);
+    memset(values + count, 0, sizeof *values * (size_t)(length - count));
+    return values;
+}
+
+static double squared_scale(const rt_predictor *predictor, const float *const *pixels, int frame) {
+    double scale = predictor->least_scale;
+    for (int i = 0; i < RT_ROUGH_CELLS; i++) {
+        double innovation = 0;
+        for (int j = 0; j <= i; j++)
+            innovation += predictor->innovation[i][j] * (pixels[j + 1][frame] - pixels[0][frame]);
+        scale += innovation * innovation;
+    }
+    return scale;
+}
+
+static void prediction_and_surprise_match_their_formulas_and_the_twin(void **state) {
+    (void)state;
+    for (int count = 1; count < 300; count += 31) {
+        int length = (int)rt_ceil_div(count, RT_FRAME_BLOCK) * RT_FRAME_BLOCK;
+        const float *pixels[RT_CONTEXT], *own = random_frames(count, length);
+        rt_predictor predictor = {.least_scale = 0.3F};
+        memcpy(predictor.mean, random_floats(RT_CONTEXT - 1, -0.3, 0.3), sizeof predictor.mean);
+        memcpy(predictor.innovation,
+               random_floats((int64_t)RT_ROUGH_CELLS * RT_ROUGH_CELLS, -0.1, 0.1),
+               sizeof predictor.innovation);
+        for (int i = 0; i < RT_CONTEXT; i++)
+            pixels[i] = random_frames(count, length);
+        float *mean = NEW(float, length), *precision = NEW(float, length);
+        float *twin_mean = NEW(float, length), *twin_precision = NEW(float, length);
+        float scales = kernels->predict(pixels, &predictor, count, mean, precision);
+        float surprise = kernels->surprise(own, mean, precision, length);
+        assert_true(scales == twin->predict(pixels, &predictor, count, twin_mean, twin_precision));
+        assert_true(surprise == twin->surprise(own, mean, precision, length));
+        assert_memory_equal(mean, twin_mean, sizeof *mean * (size_t)length);
+        double true_scales = 0, true_surprise = 0;
+        for (int frame = 0; frame < count; frame++) {
+            double expected = pixels[0][frame], scale = squared_scale(&predictor, pixels, frame);
+            for (int i = 1; i < RT_CONTEXT; i++)
+                expected += predictor.mean[i - 1] * (pixels[i][frame] - pixels[0][frame]);
+            assert_true(fabs(mean[frame] - expected) < 1e-3 &&
+                        fabs(precision[frame] * scale - 1) < 1e-4);
+            true_scales += log(scale);
+            true_surprise += log1p(pow(own[frame] - expected, 2) / scale);
+        }
+        assert_true(fabs(scales - true_scales) < 0.02 * length);
+        assert_true(fabs(surprise - true_surprise) < 0.02 * length);
+    }
+}
+
 int main(int count, char **arguments) {
     if (count != 2 || set_up(NULL) != 0)
         return EXIT_FAILURE;
@@ -322,18 +374,20 @@ int main(int count, char **arguments) {
     if (strcmp(kernels->name, arguments[1]) != 0)
         return EXIT_FAILURE;
 
-    const struct CMUnitTest tests[] = {TEST(ragged_sizes_give_exact_sums),
-                                       TEST(extreme_columns_pass_32_bits_unharmed),
-                                       TEST(pack_and_multiply_match_the_twin),
-                                       TEST(relax_takes_the_least_of_each_lane),
-                                       TEST(relax_matches_the_twin),
-                                       TEST(majorise_matches_its_formula_and_the_twin),
-                                       TEST(nearest_row_gives_the_first_of_the_nearest),
-                                       TEST(nearest_row_rounds_as_the_twin_does),
-                                       TEST(move_row_matches_its_formula_and_the_twin),
-                                       TEST(products_of_integers_are_exact),
-                                       TEST(float_product_matches_its_formula_and_the_twin),
-                                       TEST(keep_greatest_keeps_each_of_the_greatest_once),
-                                       TEST(an_unknown_kernel_is_refused)};
+    const struct CMUnitTest tests[] = {
+        TEST(ragged_sizes_give_exact_sums),
+        TEST(extreme_columns_pass_32_bits_unharmed),
+        TEST(pack_and_multiply_match_the_twin),
+        TEST(relax_takes_the_least_of_each_lane),
+        TEST(relax_matches_the_twin),
+        TEST(majorise_matches_its_formula_and_the_twin),
+        TEST(nearest_row_gives_the_first_of_the_nearest),
+        TEST(nearest_row_rounds_as_the_twin_does),
+        TEST(move_row_matches_its_formula_and_the_twin),
+        TEST(products_of_integers_are_exact),
+        TEST(float_product_matches_its_formula_and_the_twin),
+        TEST(keep_greatest_keeps_each_of_the_greatest_once),
+        TEST(prediction_and_surprise_match_their_formulas_and_the_twin),
+        TEST(an_unknown_kernel_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

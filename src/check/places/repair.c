@@ -85,6 +85,18 @@ static bool brings_closer(const repairer *self, rt_change_weight weight) {
     return change->count > 2 || weight.support >= PLAIN_SUPPORT || after < CLOSER * before;
 }
 
+/* Among thousands of possible swaps, one of a right map will gain a little. So the fresh fit must
+ * make the same move, unless the gain is beyond any doubt. */
+static bool is_borne_out(const repairer *self, rt_change_weight weight) {
+    const rt_change *change = &self->change;
+    const rt_search_result *found = &self->fresh->found;
+    double confidence = 0;
+    for (const int32_t *column = change->moved; column < change->moved + change->count; column++)
+        if (found->site_of[*column] == change->after.placed.site_of[*column])
+            confidence += found->confidence[*column] / change->count;
+    return confidence > 0.5 || weight.deviations >= UNAIDED_DEVIATIONS;
+}
+
 /* The greatest gains come first, since a lesser one may only be their echo. */
 static retino_status make_single_moves(retino_context *context, repairer *self,
                                        double least_support) {
@@ -100,7 +112,7 @@ static retino_status make_single_moves(retino_context *context, repairer *self,
             rt_propose_move(&self->change, move->index, self->target[move->index]);
             rt_change_weight weight = rt_weigh_change(&self->change);
             bool is_kept = is_supported(self, weight) && weight.support >= least_support &&
-                           brings_closer(self, weight);
+                           is_borne_out(self, weight) && brings_closer(self, weight);
             rt_end_change(&self->change, is_kept);
             has_moved |= is_kept;
         }

@@ -59,6 +59,9 @@
  * CLOSER of what it was. */
 #define PLAIN_SUPPORT 0.85
 #define CLOSER 0.98
+/* A move that the fresh fit does not make must lie so many deviations from what a right map gives.
+ * Those of right maps reach 6. */
+#define UNAIDED_DEVIATIONS 7.5
 /* Rounds end when nothing moves, and at the latest after so many. */
 #define MOST_ROUNDS 32
 

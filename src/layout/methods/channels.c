@@ -133,21 +133,23 @@ static retino_status test_order(retino_context *context, rt_arena *arena,
     const rt_correlations *varying = &problem->varying.columns;
     int64_t channels = problem->options->channels, pixels = varying->moments->columns / channels;
     const int32_t *index = rt_index_columns(context, arena, varying);
+    rt_ranked *unlikeness[2]; /* within a pixel, and between two */
+    int32_t pairs[2] = {0};
+    for (int i = 0; i < 2; i++)
+        unlikeness[i] = RT_NEW(context, arena, rt_ranked, PAIRS_TESTED);
     RT_CHECK(arena->status);
-    double within = 0, between = 0;
     for (int32_t draw = 0; draw < RT_MIN(varying->count, PAIRS_TESTED); draw++) {
         int32_t a = rt_drawn_column(varying, draw);
-        int64_t pixel = varying->column[a] / channels, next = (varying->column[a] + 1) % channels;
-        int64_t other = problem->has_channel_axis
-                            ? (int64_t)(rt_hash(0, (uint64_t)draw) % (uint64_t)pixels)
-                            : (pixel + 1) % pixels;
-        int32_t own = index[pixel * channels + next], foreign = index[other * channels + next];
-        if (own >= 0 && foreign >= 0) {
-            within += 1 - fabs(rt_correlation(varying, a, own));
-            between += 1 - fabs(rt_correlation(varying, a, foreign));
-        }
+        int64_t next = (varying->column[a] + 1) % varying->moments->columns;
+        bool is_between = next % channels == 0;
+        if (is_between && problem->has_channel_axis)
+            next = channels * (int64_t)(rt_hash(0, (uint64_t)draw) % (uint64_t)pixels);
+        if (index[next] >= 0)
+            unlikeness[is_between][pairs[is_between]++].cost =
+                1 - fabs(rt_correlation(varying, a, index[next]));
     }
-    *are_together = within < TOGETHER * between;
+    *are_together =
+        rt_median(unlikeness[0], pairs[0]) < TOGETHER * rt_median(unlikeness[1], pairs[1]);
     return RETINO_OK;
 }
 

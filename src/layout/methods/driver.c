@@ -31,9 +31,9 @@ typedef struct driver {
     rt_evidence evidence;
     const rt_layout_problem *problem;
     rt_attempt plain, predicted, *best;
-    bool is_clip;
-    bool may_predict;   /* until that has been tried */
-    bool *has_given_up; /* as in a search's problem */
+    bool is_clip, is_whole; /* the latter of the predicted layout */
+    bool may_predict;       /* until that has been tried */
+    bool *has_given_up;     /* as in a search's problem */
 } driver;
 
 static retino_status choose_columns(retino_context *context, const driver *self,
@@ -104,11 +104,11 @@ static double plain_promise(const driver *self) {
                                   self->evidence.plain->columns.count);
 }
 
-static retino_status predict(retino_context *context, driver *self, bool *is_whole) {
+static retino_status predict(retino_context *context, driver *self) {
     self->may_predict = false;
     self->predicted = self->plain;
     return rt_attempt_prediction(context, self->arena, self->problem, self->is_clip,
-                                 &self->predicted, is_whole);
+                                 &self->predicted, &self->is_whole);
 }
 
 static bool is_large(const driver *self) {
@@ -122,17 +122,16 @@ static bool suits_prediction(const driver *self) {
 /* Bonds are quick to settle most tables. Where they are not, prediction gets its turn before their
  * long stages. */
 static retino_status grow_plainly(retino_context *context, driver *self) {
-    bool has_given_up = false, is_whole;
+    bool has_given_up = false;
     self->has_given_up = suits_prediction(self) ? &has_given_up : NULL;
     retino_status status = grow(context, self, self->best);
     self->has_given_up = NULL;
     if (status != RETINO_OK || !has_given_up)
         return status;
-    RT_CHECK(predict(context, self, &is_whole));
-    is_whole |=
-        self->predicted.is_predicted && is_large(self);
-    *self->best = is_whole ? self->predicted : self->plain;
-    return is_whole ? RETINO_OK : grow(context, self, self->best);
+    RT_CHECK(predict(context, self));
+    bool stands = self->is_whole || (self->predicted.is_predicted && is_large(self));
+    *self->best = stands ? self->predicted : self->plain;
+    return stands ? RETINO_OK : grow(context, self, self->best);
 }
 
 static retino_status grow_in_views(retino_context *context, driver *self) {
@@ -311,14 +310,17 @@ static retino_status match_sites(retino_context *context, driver *self) {
     return status;
 }
 
-/* A topology that bonds have borne out stands, as prediction knows only flat sheets. */
+/* Prediction knows only flat sheets, so a topology that bonds have borne out yields only to a whole
+ * picture. */
 static retino_status weigh_prediction(retino_context *context, driver *self) {
     rt_attempt *best = self->best;
-    if (is_sure_grid(best) || (best->found.is_grid && best->topology.kind != RT_FLAT))
+    bool is_flat = !best->found.is_grid || best->topology.kind == RT_FLAT;
+    if (is_sure_grid(best) && rt_is_recovered(&best->topology))
         return RETINO_OK;
-    if (suits_prediction(self) || (self->may_predict && best->found.is_grid && !is_large(self)))
-        RT_CHECK(predict(context, self, &(bool){false}));
-    if (self->predicted.is_predicted &&
+    if (suits_prediction(self) ||
+        (self->may_predict && best->found.is_grid && is_flat && !is_large(self)))
+        RT_CHECK(predict(context, self));
+    if (self->predicted.is_predicted && (is_flat || self->is_whole) &&
         count_likely_right(&self->predicted) > count_likely_right(best)) {
         rt_seen_free(&best->seen);
         *best = self->predicted;

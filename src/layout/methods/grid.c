@@ -142,16 +142,18 @@ static retino_status set_cells(retino_context *context, const grid_fit *self,
     return RETINO_OK;
 }
 
-/* Whether most columns change far less than their means differ, as before a fixed camera. */
-static bool is_mostly_still(const rt_correlations *all) {
-    double mean = 0, spread = 0, still = 0;
+/* Whether most columns, or most of those that pass for noise, change far less than the means
+ * differ, as before a fixed camera. */
+static bool are_mostly_still(const rt_correlations *all, const uint8_t *status, bool takes_all) {
+    double mean = 0, spread = 0, lead = 0;
     for (int32_t a = 0; a < all->count; a++)
         mean += all->mean[a] / all->count;
     for (int32_t a = 0; a < all->count; a++)
         spread += pow(all->mean[a] - mean, 2) / all->count;
     for (int32_t a = 0; a < all->count; a++)
-        still += all->deviation[a] < STILL * sqrt(spread);
-    return 2 * still > all->count;
+        if (takes_all || status[all->column[a]] == RETINO_COLUMN_NOISE)
+            lead += all->deviation[a] < STILL * sqrt(spread) ? 1 : -1;
+    return lead > 0;
 }
 
 /* NULL where there is none to give. */
@@ -162,12 +164,15 @@ static const char *give_advice(retino_context *context, const grid_fit *self) {
     if (self->best.topology.kind != RT_FLAT)
         return rt_describe_topology(context, self->arena, &self->best.topology);
     int32_t placed = self->best.usable.graph.columns.count;
-    if (self->best.is_predicted && placed < SURE_AGREEMENT * all->count)
+    bool is_grid = self->best.found.is_grid;
+    bool is_still =
+        options->shape.axes == 2 && are_mostly_still(all, self->best.usable.status, !is_grid);
+    if (is_grid && (self->best.is_predicted || is_still) && placed < SURE_AGREEMENT * all->count)
         snprintf(advice, sizeof advice,
                  "only a part of %d pixels could be put together, and it may lie anywhere in the "
                  "frame; " MOVE_THE_CAMERA ", or record more frames",
                  placed);
-    else if (!self->best.found.is_grid && options->shape.axes == 2 && is_mostly_still(all))
+    else if (!is_grid && is_still)
         snprintf(
             advice, sizeof advice,
             "most columns hardly change from row to row; if these are frames, " MOVE_THE_CAMERA);

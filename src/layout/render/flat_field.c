@@ -8,15 +8,20 @@ enum {
     FRAMES = 256,
     /* Each round evens out a wider surround, by the root of their number. More would begin to take
      * the scene's own lasting shades for the sensor's. */
-    ROUNDS = 24
+    ROUNDS = 16
 };
-/* No frame counts more than one whose neighbours differ by this share of the values' range. */
-#define LEAST_ROUGHNESS 0.005
+/* A frame counts half where two neighbours differ by the tolerance, as a share of the values'
+ * range. It falls from the first to the last as the pixels come to agree. */
+#define FIRST_TOLERANCE 0.1
+#define LAST_TOLERANCE 0.01
+/* Times the mean of a pixel's half steps. At 2, a chessboard pattern would swing for ever. */
+#define STRIDE 1.5
 
 typedef struct field {
     rt_layout *layout;
     rt_geometry geometry;
     int64_t frames;
+    double tolerance;
     int32_t *column_at; /* by cell and channel, from 1; 0 for none that was placed */
     float *values;      /* columns x frames, as corrected so far and in units of the range */
     double (*step)[2];  /* the scale and the shift that would make a column like its neighbours */
@@ -36,23 +41,15 @@ static int list_neighbours(const field *self, int64_t column, const float **neig
     return count;
 }
 
-/* Matches the mean and the deviation of the neighbours' mean. Frames count by how smooth they are
- * there, as an edge says nothing of the sensor. */
-static void compare_with_neighbours(void *argument, int64_t column, int worker) {
-    (void)worker;
-    const field *self = argument;
-    const float *own = self->values + column * self->frames, *neighbours[RT_MOST_STEPS];
-    int count = list_neighbours(self, column, neighbours);
-    double total = 0, mean[2] = {0}, square[2] = {0}, variance[2];
-    for (int64_t frame = 0; count > 1 && frame < self->frames; frame++) {
-        double sum = 0, squares = 0;
-        for (int i = 0; i < count; i++) {
-            sum += neighbours[i][frame];
-            squares += (double)neighbours[i][frame] * neighbours[i][frame];
-        }
-        double pair[2] = {own[frame], sum / count};
-        double weight = 1 / (LEAST_ROUGHNESS * LEAST_ROUGHNESS + squares / count -
-                             pair[1] * pair[1] + (pair[0] - pair[1]) * (pair[0] - pair[1]));
+/* Adds the logarithm of the scale, and the shift, that take one column halfway to another. Frames
+ * count by how close the two are, as an edge says nothing of the sensor. Both ends of a pair come
+ * to opposite steps, so the picture as a whole keeps its brightness and contrast. */
+static void add_half_step(const field *self, const float *own, const float *other, double *step) {
+    double total = 1e-9, mean[2] = {0}, square[2] = {0}, variance[2];
+    double least = self->tolerance * self->tolerance;
+    for (int64_t frame = 0; frame < self->frames; frame++) {
+        double pair[2] = {own[frame], other[frame]};
+        double weight = 1 / (least + (pair[0] - pair[1]) * (pair[0] - pair[1]));
         if (isnan(weight))
             continue;
         total += weight;
@@ -62,13 +59,23 @@ static void compare_with_neighbours(void *argument, int64_t column, int worker) 
         }
     }
     for (int i = 0; i < 2; i++) {
-        mean[i] /= fmax(total, 1e-9);
-        variance[i] =
-            square[i] / fmax(total, 1e-9) - mean[i] * mean[i] + LEAST_ROUGHNESS * LEAST_ROUGHNESS;
+        mean[i] /= total;
+        variance[i] = square[i] / total - mean[i] * mean[i] + LAST_TOLERANCE * LAST_TOLERANCE;
     }
-    /* Half a step, as the neighbours move too. */
-    self->step[column][0] = pow(variance[1] / variance[0], 0.25);
-    self->step[column][1] = (mean[0] + mean[1]) / 2 - self->step[column][0] * mean[0];
+    double log_scale = log(variance[1] / variance[0]) / 4;
+    step[0] += log_scale;
+    step[1] += (mean[1] - mean[0]) / 2 - log_scale * (mean[0] + mean[1]) / 2;
+}
+
+static void compare_with_neighbours(void *argument, int64_t column, int worker) {
+    (void)worker;
+    const field *self = argument;
+    const float *neighbours[RT_MOST_STEPS];
+    double sum[2] = {0};
+    for (int i = list_neighbours(self, column, neighbours) - 1; i >= 0; i--)
+        add_half_step(self, self->values + column * self->frames, neighbours[i], sum);
+    self->step[column][0] = exp(STRIDE * sum[0] / self->geometry.sides);
+    self->step[column][1] = STRIDE * sum[1] / self->geometry.sides;
 }
 
 static void take_step(void *argument, int64_t column, int worker) {
@@ -106,6 +113,8 @@ retino_status rt_learn_flat_field(retino_context *context, const retino_moments 
             self.values[column * self.frames + frame] = (float)((line[column] - black) / range);
     }
     for (int round = 0; round < ROUNDS; round++) {
+        self.tolerance =
+            FIRST_TOLERANCE * pow(LAST_TOLERANCE / FIRST_TOLERANCE, round / (ROUNDS - 1.0));
         RT_TRY(rt_parallel(context, columns, compare_with_neighbours, &self));
         RT_TRY(rt_parallel(context, columns, take_step, &self));
     }

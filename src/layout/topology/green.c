@@ -18,6 +18,7 @@ enum {
 
 typedef struct colouring {
     const rt_partner_graph *usable;
+    int32_t greens;
     const void **rows;
     double *line, (*score)[COLOURS];
     uint8_t *colour;
@@ -68,17 +69,18 @@ static void recolour(const colouring *self, const double *halves, bool keeps_gre
         self->colour[a] = red == blue ? RED + a % 2 : red > blue ? RED : BLUE;
     }
     rt_rank(self->order, columns);
-    for (int32_t i = 0; 2 * i < columns; i++)
+    for (int32_t i = 0; i < self->greens; i++)
         self->colour[self->order[i].index] = GREEN;
 }
 
-retino_status rt_find_green(retino_context *context, const rt_partner_graph *usable,
-                            bool *is_green) {
+retino_status rt_find_green(retino_context *context, const rt_partner_graph *usable, int32_t count,
+                            bool uses_casts, bool *is_green) {
     retino_status status;
     rt_arena arena = {0};
     const retino_moments *moments = usable->columns.moments;
     int32_t columns = usable->columns.count;
     colouring self = {usable,
+                      count,
                       rt_row_sample_rows(context, &arena, &moments->sample),
                       RT_NEW(context, &arena, double, moments->columns),
                       rt_allocate(context, &arena, columns, COLOURS, sizeof(double)),
@@ -90,7 +92,8 @@ retino_status rt_find_green(retino_context *context, const rt_partner_graph *usa
         self.score[a][GREEN] = -partners[0].cost - partners[1].cost;
     }
     recolour(&self, (double[COLOURS]){0}, false);
-    for (int round = 0; moments->sample.count > 0 && round < 2 * CAST_ROUNDS; round++) {
+    for (int round = 0; uses_casts && moments->sample.count > 0 && round < 2 * CAST_ROUNDS;
+         round++) {
         double halves[COLOURS] = {0};
         RT_TRY(rt_poll(context));
         follow_casts(&self, halves);

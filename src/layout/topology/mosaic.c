@@ -7,6 +7,8 @@
 #include "layout/topology/green.h"
 #include "layout/topology/tuning.h"
 
+#include <limits.h>
+
 typedef struct crossing {
     const rt_partner_graph *usable;
     const bool *is_laid; /* of each column: it is of the half that was laid out */
@@ -102,6 +104,7 @@ static retino_status tilt_frame(retino_context *context, mosaic *self, int32_t c
     return RETINO_OK;
 }
 
+/* The layout becomes the result if it is the best so far. */
 static retino_status lay_out_half(retino_context *context, mosaic *self) {
     const rt_partner_graph *usable = self->problem->usable;
     rt_search_result found, *result = self->result;
@@ -124,12 +127,14 @@ static retino_status lay_out_half(retino_context *context, mosaic *self) {
     problem.cells = count;
     problem.fit_to_beat = RIVAL_FIT;
     RT_CHECK(rt_search(context, &self->arena, &problem, &found));
+    /* A field of lines can be bent into the tilted frame, but does not grow into it. */
+    if (!found.is_grid || found.agreement < TRUSTED || found.outside >= (1 - TRUSTED) * count ||
+        found.fit <= result->fit)
+        return RETINO_OK;
     result->region = self->problem->region;
     result->agreement = found.agreement;
     result->fit = found.fit;
-    /* A field of lines can be bent into the tilted frame, but does not grow into it. */
-    result->is_grid =
-        found.is_grid && found.agreement >= TRUSTED && found.outside < (1 - TRUSTED) * count;
+    result->is_grid = true;
     for (int32_t column = 0, i = 0; column < usable->columns.count; column++) {
         result->confidence[column] = self->is_laid[column] ? found.confidence[i] : 0;
         result->site_of[column] = self->is_laid[column] ? cell_of[found.site_of[i++]] : RT_NO_SITE;
@@ -215,12 +220,16 @@ retino_status rt_search_mosaic(retino_context *context, rt_arena *arena,
         self.is_laid[column] = halves.piece_of[column] == 0;
     if (halves.count > 1 && rt_are_overlaid(problem->usable, &halves))
         RT_TRY(lay_out_half(context, &self));
-    if (!result->is_grid) {
-        RT_TRY(rt_find_green(context, problem->usable, self.is_laid));
+    /* Of an odd number of pixels, the green may be the smaller or the larger half. */
+    for (int way = result->is_grid ? INT_MAX : 0; way < 2 + 2 * (columns % 2); way++) {
+        RT_TRY(
+            rt_find_green(context, problem->usable, columns / 2 + way / 2, way % 2, self.is_laid));
         RT_TRY(lay_out_half(context, &self));
     }
     if (!result->is_grid)
         goto cleanup;
+    for (int32_t column = 0; column < columns; column++)
+        self.is_laid[column] = result->site_of[column] != RT_NO_SITE;
     crossing job = {problem->usable, self.is_laid};
     RT_TRY(find_cross_partners(context, &self.arena, &job));
     RT_TRY(rt_new_geometry(context, &self.arena, &result->region, &self.frame));

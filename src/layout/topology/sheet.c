@@ -45,13 +45,13 @@ int32_t rt_cells_apart(const rt_sheet *sheet, int32_t a, int32_t b) {
     return most;
 }
 
-double rt_share_far(const rt_sheet *sheet) {
+double rt_share_far(const rt_sheet *sheet, int closest) {
     const rt_partners *partners = &sheet->usable->partners;
     double chance = rt_chance_level(&sheet->usable->columns), count = 0;
     for (int32_t column = 0; column < sheet->columns; column++) {
         const rt_ranked *list = rt_partners_of(partners, column);
         bool is_far = false;
-        for (int i = 0; i < RT_MIN(CLOSEST, partners->length) && -list[i].cost > chance; i++)
+        for (int i = 0; i < RT_MIN(closest, partners->length) && -list[i].cost > chance; i++)
             is_far |= rt_cells_apart(sheet, column, list[i].index) > FAR;
         count += is_far;
     }

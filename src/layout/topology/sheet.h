@@ -26,8 +26,8 @@ int32_t rt_column_along(const rt_sheet *sheet, int32_t column, int axis, int32_t
 /* In cells, along the axis on which they differ most. */
 int32_t rt_cells_apart(const rt_sheet *sheet, int32_t a, int32_t b);
 
-/* The share of the columns that have one of their closest partners far away. */
-double rt_share_far(const rt_sheet *sheet);
+/* The share of the columns that have one of so many closest partners far away. */
+double rt_share_far(const rt_sheet *sheet, int closest);
 
 /* The most columns that their closest partners tie together where they lie, side by side. */
 retino_status rt_largest_patch(retino_context *context, rt_arena *arena, const rt_sheet *sheet,

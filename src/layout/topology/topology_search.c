@@ -131,7 +131,7 @@ static retino_status try_fields(retino_context *context, const inquiry *self,
     int32_t patch;
     RT_CHECK(rt_largest_patch(context, self->arena, sheet, &patch));
     bool is_whole = patch > LARGEST_FIELD * sheet->columns;
-    bool is_sound = is_trusted(self->result) && rt_share_far(sheet) < FEW_FAR;
+    bool is_sound = is_trusted(self->result) && rt_share_far(sheet, CLOSEST) < FEW_FAR;
     RT_CHECK(rt_halve_at_crease(context, self->arena, sheet, &halves));
     if (!are_fields(usable, &halves) && !(is_whole && is_sound))
         RT_CHECK(rt_find_halves(context, self->arena, usable, &halves));
@@ -201,7 +201,7 @@ static retino_status try_one_piece(retino_context *context, const inquiry *self)
     /* A line that winds through a sheet may well end beside its start. */
     if (*kind == RT_FLAT || *kind == RT_RING)
         RT_CHECK(try_other_shapes(context, self));
-    if (*kind == RT_FLAT && self->result->is_grid && rt_share_far(&sheet) >= MANY_FAR)
+    if (*kind == RT_FLAT && self->result->is_grid && rt_share_far(&sheet, CLOSEST) >= MANY_FAR)
         self->topology->kind = RT_FOLDED;
     bool is_sheared = false;
     if (*kind == RT_FLAT && self->result->is_grid && self->problem->region.shape.axes == 0 &&
@@ -212,14 +212,22 @@ static retino_status try_one_piece(retino_context *context, const inquiry *self)
 }
 
 static retino_status try_mosaic(retino_context *context, const inquiry *self) {
+    const rt_search_problem *problem = self->problem;
     rt_topology_kind kind = self->topology->kind;
     rt_search_result found;
-    /* Bonds that ignore a mosaic never come to a grid that is flat. */
-    bool is_explained = kind == RT_FLAT ? self->result->is_grid : rt_is_recovered(self->topology);
-    if (is_explained || has_given_up(self) || !is_on_square_plane(self->problem) ||
-        self->problem->region.shape.axes == 0 || self->problem->is_in_view ||
-        self->problem->usable->columns.count < 2 * CROSS_PARTNERS ||
-        (self->result->fit < SHEET_FIT && self->structure->kind != RT_MANIFOLD))
+    if (has_given_up(self) || !is_on_square_plane(problem) || problem->region.shape.axes == 0 ||
+        problem->is_in_view || problem->usable->columns.count < 2 * CROSS_PARTNERS ||
+        (kind != RT_FLAT && rt_is_recovered(self->topology)))
+        return RETINO_OK;
+    bool is_suspected = self->result->fit >= SHEET_FIT || self->structure->kind == RT_MANIFOLD;
+    /* Two halves can also be wound into each other, so neatly that all runs agree. Then the
+     * partners after the four of a column's own kind lie far away. */
+    if (kind == RT_FLAT && self->result->is_grid) {
+        rt_sheet sheet;
+        RT_CHECK(rt_new_sheet(context, self->arena, problem->usable, self->result, &sheet));
+        is_suspected = rt_share_far(&sheet, CLOSEST + 2) > WOUND;
+    }
+    if (!is_suspected)
         return RETINO_OK;
     RT_CHECK(rt_search_mosaic(context, self->arena, self->problem, &found));
     if (found.is_grid) {
