@@ -265,7 +265,8 @@ class GridLayout(Estimator):
 
     def fit(self, X: Any, y: Any = None, *, feature_names: Any = None) -> Self:
         """Reads the rows once; of a million or more, only stretches, unless `all_rows` is set.
-        An array with more than two axes has one row per example. X may also be an AnnData, an MNE
+        An array with more than two axes has one row per example, and its last axis is the colours
+        if `shape` has just a cell for each pixel. X may also be an AnnData, an MNE
         Raw or a SpikeInterface recording. `feature_names` names an array's or a sparse matrix's
         columns."""
         table, options = self._table(X, 2, feature_names, is_first=True), self._options()

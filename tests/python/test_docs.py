@@ -29,6 +29,8 @@ def make_files():
     table, truth = shuffled(fashion(1000), (28, 28))
     for name in ("shuffled", "table", "new-rows", "images"):
         np.save(name, table)
+    np.save("frames", table.reshape(-1, 28, 28))
+    retino("convert", "frames.npy", "-o", "scrambled.mkv")
     np.save("labels", np.arange(1000) % 2)
     save_places("truth.csv", truth, column=range(784))
     pd.DataFrame(smooth_fields(100, 4, 4)).add_prefix("c").to_csv("table.csv", index=False)

@@ -141,3 +141,13 @@ def test_figures_show_in_a_notebook(fitted, tmp_path):
         fitted.plot(truth=TRUTH[:3])
     kinds = pd.Series(["oak", "elm"] * 300, name="tree")
     assert "elm" in retino.ClassicalMDS().fit(TABLE).plot("a.svg", color=kinds)._repr_svg_()
+
+
+def test_frames_in_colour_need_only_their_shape():
+    order = np.random.default_rng(0).permutation(120)
+    frames = (smooth_fields(500, 10, 12)[:, order, None] * [1, 2, 3]).reshape(500, 10, 12, 3)
+    layout = retino.GridLayout(shape=(10, 12), data_format="channels_first").fit(frames)
+    assert exact_columns(layout.cells_[::3], np.argwhere(np.ones((10, 12)))[order]).all()
+    images = layout.transform(frames)
+    assert images.shape == (500, 3, 10, 12)
+    assert np.array_equal(layout.inverse_transform(images), frames.reshape(500, -1))

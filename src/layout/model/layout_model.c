@@ -87,6 +87,10 @@ static void store_settings(retino_context *context, const rt_layout *layout, ret
     /* A reader of version 1 would draw these with no curve. */
     if (settings->scale >= RETINO_SCALE_LOG)
         rt_model_need_version(context, model, 2);
+    /* One of version 2 knows neither of these. */
+    if (settings->scale == RETINO_SCALE_FLAT ||
+        memchr(layout->status, RETINO_COLUMN_UNPLACED, (size_t)layout->columns))
+        rt_model_need_version(context, model, 3);
 }
 
 static void store_geometry(retino_context *context, const rt_layout *layout, retino_model *model) {

@@ -19,6 +19,7 @@ enum {
 typedef struct colouring {
     const rt_partner_graph *usable;
     int32_t greens;
+    bool is_local;
     const void **rows;
     double *line, (*score)[COLOURS];
     uint8_t *colour;
@@ -29,7 +30,7 @@ typedef struct colouring {
 static double stand_out(const colouring *self, int32_t column, int colour) {
     const rt_partners *partners = &self->usable->partners;
     double sum = 0;
-    for (int i = 0; i < partners->length; i++)
+    for (int i = 0; self->is_local && i < partners->length; i++)
         sum += self->score[rt_partners_of(partners, column)[i].index][colour];
     return self->score[column][colour] - sum / partners->length;
 }
@@ -81,6 +82,7 @@ retino_status rt_find_green(retino_context *context, const rt_partner_graph *usa
     int32_t columns = usable->columns.count;
     colouring self = {usable,
                       count,
+                      uses_casts,
                       rt_row_sample_rows(context, &arena, &moments->sample),
                       RT_NEW(context, &arena, double, moments->columns),
                       rt_allocate(context, &arena, columns, COLOURS, sizeof(double)),

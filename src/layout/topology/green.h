@@ -3,8 +3,8 @@
 
 #include "stats/partners/partner_graph.h"
 
-/* Marks the `count` columns that would be the green pixels of a Bayer mosaic. Colour casts tell
- * them where partners are too noisy to, but blur the rim. */
+/* Marks the `count` columns that would be the green pixels of a Bayer mosaic. Partners alone tell
+ * them where the colours differ much, and casts where they differ little. */
 retino_status rt_find_green(retino_context *context, const rt_partner_graph *usable, int32_t count,
                             bool uses_casts, bool *is_green);
 

@@ -82,8 +82,9 @@
 #define CROSS_PARTNERS 12
 /* They are found in at most so many rounds, each of which reaches a few cells farther. */
 #define CROSS_ROUNDS 30
-/* A grid may be two halves wound together if this share of its columns have a far partner. */
-#define WOUND 0.7
+/* A grid may be two halves wound together if this share of its columns have a far partner.
+ * Fashion-MNIST has 0.3. */
+#define WOUND 0.45
 /* Green pixels are told from the colour cast of so many rows, in so many rounds that part red from
  * blue and as many that move all. */
 #define CAST_ROWS 256
