@@ -42,12 +42,12 @@ static float *picture_of(const demo *self, int strip, int64_t row) {
 
 static void draw_given(const demo *self) {
     const demo_table *table = &self->table;
-    int64_t stride = self->clip ? table->rows / self->shown : 1;
+    int64_t stride = self->clip ? table->rows / self->shown : 1, first = stride / 2;
     for (int64_t row = 0; row < self->shown; row++)
         for (int64_t column = 0; column < table->columns; column++)
             picture_of(self, ORIGINAL, row)[table->pixel_of[column]] =
                 picture_of(self, SHUFFLED, row)[column] =
-                    table->values[(row * stride + stride / 2) * table->columns + column];
+                    table->values[(first + row * stride) * table->columns + column];
 }
 
 static retino_status draw_rebuilt(retino_context *context, const demo *self,

@@ -16,6 +16,6 @@ retino_status rt_is_clip(retino_context *context, const rt_correlations *columns
  * tells that those are nearly all. */
 retino_status rt_attempt_prediction(retino_context *context, rt_arena *arena,
                                     const rt_layout_problem *problem, bool takes_part,
-                                    rt_attempt *attempt, bool *is_whole);
+                                    rt_attempt *own, bool *is_whole);
 
 #endif

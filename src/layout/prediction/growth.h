@@ -20,10 +20,10 @@ retino_status rt_new_grower(retino_context *context, rt_arena *arena, const rt_f
                             int32_t side, rt_grower *grower);
 
 /* Grows until the piece has `size` pixels, or no cell has a candidate. */
-void rt_grow_piece(rt_grower *grower, int32_t size);
+void rt_grow_piece(rt_grower *self, int32_t size);
 
 /* Empties a disc and grows it again, without the pixels whose margin is under the toll unless
  * `keeps_all`. That stands if it raises the sum of the margins less the toll. */
-bool rt_try_regrowth(rt_grower *grower, int32_t centre, double radius, double toll, bool keeps_all);
+bool rt_try_regrowth(rt_grower *self, int32_t centre, double radius, double toll, bool keeps_all);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct search {
 static int count_values(const retino_context *context, const search *self) {
     double runs = 2 * ((double)self->side * self->side * RT_CANVAS_BYTES + self->pixels * 64.0);
     double room = fmin(MOST_BYTES, MEMORY_SHARE * rt_memory_limit(context) - runs);
-    double values = (room / self->pixels - 2 * RT_ALIKE * sizeof(int32_t)) / sizeof(float);
+    double values = (room / self->pixels - 2.0 * RT_ALIKE * sizeof(int32_t)) / sizeof(float);
     return (int)fmax(fmin(values, MOST_VALUES), 0) / RT_FRAME_BLOCK * RT_FRAME_BLOCK;
 }
 
@@ -212,7 +212,7 @@ retino_status rt_search_by_prediction(retino_context *context, rt_arena *arena,
                                                                    problem->shape.extent[1])
                                                   : 2 * sqrt((double)problem->cells);
     *prediction = (rt_prediction){0};
-    if (longest > LONGEST_SIDE)
+    if (longest > LONGEST_SIDE * sqrt(self.pixels))
         return RETINO_OK;
     self.side = (int32_t)(CANVAS_SIDES * longest) + 4 * RT_CANVAS_WALL;
     self.least_core = RT_MAX(problem->takes_part ? 0 : self.pixels / 4, LEAST_CORE);

@@ -122,9 +122,10 @@
  * from RAGGED_SPILL. */
 #define SPILL 0.02
 #define RAGGED_SPILL 0.15
-/* The canvas is so many times as wide as the frame's longer side, which is at most LONGEST_SIDE. */
+/* The canvas is so many times as wide as the frame's longer side, which may be LONGEST_SIDE times
+ * that of a square of all the pixels. */
 #define CANVAS_SIDES 1.5
-#define LONGEST_SIDE 4096
+#define LONGEST_SIDE 4
 
 /* The search. */
 
