@@ -216,7 +216,7 @@ static retino_status run_stage(retino_context *context, search *self, int stage)
 /* A table that is too large for cheap runs has already failed in patches. */
 static bool gives_up(const search *self) {
     bool *has_given_up = self->problem->has_given_up;
-    if (has_given_up && self->result->agreement < RT_GRID_AGREEMENT &&
+    if (has_given_up && self->result->agreement < FAR_FROM_GRID &&
         self->stages == (self->columns < LEAST_PATCHED ? QUICK_STAGES : 1))
         *has_given_up = true;
     return has_given_up && *has_given_up;

@@ -19,6 +19,9 @@ static const double stage_passes[] = {1, 8, 16, 40, 100, 200, 400, 800};
 #define SETTLED 0.995
 /* No grid that a later stage recovered began with a fit under this. */
 #define HOPELESS_FIT 0.45
+/* Runs that agree on under this share after the quick stages make way for prediction. Clips have
+ * under 0.1. */
+#define FAR_FROM_GRID 0.2
 /* A grid gets another stage if the last gained this in quality, or if its runs agree on under
  * CLOSE_AGREEMENT. */
 #define LEAST_GAIN 0.003

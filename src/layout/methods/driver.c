@@ -119,6 +119,12 @@ static bool suits_prediction(const driver *self) {
     return self->may_predict && (self->is_clip || self->problem->frames->rows <= MANY_ROWS);
 }
 
+static bool has_promise(const driver *self, int view) {
+    return view < self->evidence.count &&
+           self->evidence.views[view].reciprocity >=
+               fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
+}
+
 /* Bonds are quick to settle most tables. Where they are not, prediction gets its turn before their
  * long stages. */
 static retino_status grow_plainly(retino_context *context, driver *self) {
@@ -142,10 +148,7 @@ static retino_status grow_in_views(retino_context *context, driver *self) {
         self->best->topology.kind != RT_FLAT)
         return RETINO_OK;
     RT_CHECK(rt_gather_evidence(context, &self->evidence));
-    double bar = fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
-    for (int i = 0; i < RT_MIN(evidence->count, VIEWS_GROWN) && !is_sure_grid(self->best) &&
-                    evidence->views[i].reciprocity >= bar;
-         i++)
+    for (int i = 0; i < VIEWS_GROWN && !is_sure_grid(self->best) && has_promise(self, i); i++)
         RT_CHECK(grow_in_view(context, self, evidence->views[i].view));
     return RETINO_OK;
 }
@@ -252,10 +255,12 @@ static retino_status match(retino_context *context, driver *self, const rt_sites
     return RETINO_OK;
 }
 
-/* Growth closes up over a missing sensor, in every run alike. Whole empty lines are another matter:
- * it finds those itself. The shape has under LARGE_LATTICE cells. */
+/* Growth closes up over a missing sensor, in every run alike. On a plane, it finds whole empty
+ * lines itself. The shape has under LARGE_LATTICE cells. */
 static bool has_vacancies(const driver *self) {
     const rt_search_result *grown = &self->best->found;
+    if (rt_without_flat_axes(&grown->region).axes != 2)
+        return self->plain.usable.graph.columns.count < rt_shape_size(&grown->region.shape);
     bool is_used[RT_LATTICE_AXES][LARGE_LATTICE] = {0};
     int32_t cell[RT_LATTICE_AXES], lines[RT_LATTICE_AXES] = {0}, crossings = 1;
     for (int32_t a = 0; grown->site_of && a < self->best->usable.graph.columns.count; a++) {
@@ -317,8 +322,7 @@ static retino_status weigh_prediction(retino_context *context, driver *self) {
     bool is_flat = !best->found.is_grid || best->topology.kind == RT_FLAT;
     if (is_sure_grid(best) && rt_is_recovered(&best->topology))
         return RETINO_OK;
-    if (suits_prediction(self) ||
-        (self->may_predict && best->found.is_grid && is_flat && !is_large(self)))
+    if (suits_prediction(self))
         RT_CHECK(predict(context, self));
     if (self->predicted.is_predicted && (is_flat || self->is_whole) &&
         count_likely_right(&self->predicted) > count_likely_right(best)) {

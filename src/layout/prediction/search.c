@@ -122,6 +122,8 @@ static retino_status run_rounds(retino_context *context, search *self) {
         RT_CHECK(compare_runs(context, self));
         if (self->agreed >= SETTLED * self->pixels || self->runs->core_size < self->least_core)
             break;
+        if (round > 0 && self->agreed < LEAST_AGREED * self->pixels)
+            break;
         bool has_gained = self->runs->standing.quality > quality * (1 + LEAST_GAIN) ||
                           self->agreed > agreed + LEAST_GAIN * self->pixels;
         idle = has_gained ? 0 : idle + 1;

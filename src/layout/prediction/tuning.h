@@ -141,6 +141,8 @@
 #define ROUNDS 8
 #define SETTLED 0.995
 #define LEAST_GAIN 0.01
+/* They also end if, from the second on, no two runs agree on this share of the pixels. */
+#define LEAST_AGREED 0.2
 /* A core needs so many pixels, as smaller ones arise by chance. */
 #define LEAST_CORE 150
 /* A second piece with this share of the core's weight may be another field of the same scene. */

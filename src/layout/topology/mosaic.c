@@ -3,11 +3,12 @@
 #include "core/pool.h"
 #include "core/shape.h"
 #include "layout/geometry/geometry.h"
+#include "layout/search/vote.h"
 #include "layout/topology/fields.h"
 #include "layout/topology/green.h"
 #include "layout/topology/tuning.h"
 
-#include <limits.h>
+#include <string.h>
 
 typedef struct crossing {
     const rt_partner_graph *usable;
@@ -79,6 +80,7 @@ typedef struct mosaic {
     const rt_search_problem *problem;
     rt_arena arena;
     bool *is_laid;
+    bool is_bayer; /* so a gap's corners hold another colour, and tell nothing */
     rt_search_result *result;
     rt_geometry frame;
     int32_t *column_at;
@@ -119,13 +121,12 @@ static retino_status lay_out_half(retino_context *context, mosaic *self) {
     int64_t cells = rt_shape_size(&problem.region.shape);
     int32_t count = own.columns.count, colour = count <= cells / 2;
     if (count > (cells + 1) / 2 || count < (1 - LARGEST_FIELD) * (double)cells ||
-        usable->columns.count - count > (cells + colour) / 2 ||
         RT_MIN(count, usable->columns.count - count) < CROSS_PARTNERS)
         return RETINO_OK;
     RT_CHECK(tilt_frame(context, self, colour, &problem.region, &cell_of));
     problem.usable = &own;
     problem.cells = count;
-    problem.fit_to_beat = RIVAL_FIT;
+    problem.effort = RETINO_EFFORT_QUICK;
     RT_CHECK(rt_search(context, &self->arena, &problem, &found));
     /* A field of lines can be bent into the tilted frame, but does not grow into it. */
     if (!found.is_grid || found.agreement < TRUSTED || found.outside >= (1 - TRUSTED) * count ||
@@ -147,60 +148,106 @@ static int32_t column_beside(const mosaic *self, int32_t site, int side) {
     return next == RT_NO_SITE ? RT_NO_COLUMN : self->column_at[next];
 }
 
-/* A column's correlation with the sum of those beside a site. */
+/* A column's correlation with the sum of those beside a site, plus its mean one with those that the
+ * last round put at the corners. */
 static double suit(const mosaic *self, int32_t column, int32_t site) {
-    double sum = 0, variance = 1e-9;
-    for (int side = 0; side < self->frame.sides; side++) {
-        int32_t beside = column_beside(self, site, side);
-        if (beside == RT_NO_COLUMN)
+    const rt_partner_graph *usable = self->problem->usable;
+    double sum = 0, variance = 1e-9, corners = 0, count = 1e-9;
+    for (int step = 0; step < (self->is_bayer ? self->frame.sides : self->frame.ring); step++) {
+        int32_t near = column_beside(self, site, step);
+        if (near == RT_NO_COLUMN || near == column)
             continue;
-        sum += rt_likeness(self->problem->usable, column, beside);
-        for (int other = 0; other < self->frame.sides; other++)
-            if (column_beside(self, site, other) != RT_NO_COLUMN)
-                variance +=
-                    rt_likeness(self->problem->usable, beside, column_beside(self, site, other));
-    }
-    return sum / sqrt(variance);
-}
-
-/* Each column wishes for the sites beside its closest partners in the laid half, and the best
- * wishes are granted first. It is as sure as its neighbours are if it got its own first choice. */
-static retino_status fill_gaps(retino_context *context, mosaic *self, const rt_partners *across) {
-    rt_search_result *result = self->result;
-    int32_t columns = self->problem->usable->columns.count, count = 0;
-    int64_t per_column = (int64_t)CLOSEST * self->frame.sides;
-    rt_ranked *order = RT_NEW_2D(context, &self->arena, rt_ranked, columns, per_column);
-    int32_t *wish = RT_NEW_2D(context, &self->arena, int32_t, columns, per_column);
-    bool *was_refused = RT_NEW(context, &self->arena, bool, columns);
-    RT_CHECK(self->arena.status);
-    for (int32_t i = 0; i < columns * per_column; i++) {
-        int32_t column = (int32_t)(i / per_column), own = (int32_t)(i % per_column);
-        if (self->is_laid[column])
+        if (step >= self->frame.sides) {
+            corners += rt_likeness(usable, column, near);
+            count++;
             continue;
-        int32_t partner = rt_partners_of(across, column)[own % CLOSEST].index;
-        wish[i] = rt_neighbour(&self->frame, result->site_of[partner], own / CLOSEST);
-        if (wish[i] != RT_NO_SITE)
-            order[count++] = (rt_ranked){-suit(self, column, wish[i]), i};
-    }
-    rt_rank(order, count);
-    for (int32_t i = 0; i < count; i++) {
-        int32_t column = (int32_t)(order[i].index / per_column), site = wish[order[i].index];
-        was_refused[column] |= self->column_at[site] != RT_NO_COLUMN;
-        if (result->site_of[column] != RT_NO_SITE || self->column_at[site] != RT_NO_COLUMN)
-            continue;
-        self->column_at[result->site_of[column] = site] = column;
-        double confidence = was_refused[column] ? ARBITRARY : 1;
+        }
+        sum += rt_likeness(usable, column, near);
         for (int side = 0; side < self->frame.sides; side++)
             if (column_beside(self, site, side) != RT_NO_COLUMN)
-                confidence = fmin(confidence, result->confidence[column_beside(self, site, side)]);
-        result->confidence[column] = confidence;
+                variance += rt_likeness(usable, near, column_beside(self, site, side));
+    }
+    return sum / sqrt(variance) + corners / count;
+}
+
+typedef struct wishes {
+    int64_t per_column;
+    int32_t *site;
+    rt_ranked *order;
+    bool *is_doubted; /* per column: it was refused its first choice, or has just moved */
+} wishes;
+
+/* Each column wishes for the sites beside its closest partners in the laid half, and the best
+ * wishes are granted first. */
+static void grant_wishes(mosaic *self, const rt_partners *across, const wishes *all) {
+    int32_t columns = self->problem->usable->columns.count, count = 0;
+    int32_t *site_of = self->result->site_of;
+    for (int32_t i = 0; i < columns * all->per_column; i++) {
+        int32_t column = (int32_t)(i / all->per_column), own = (int32_t)(i % all->per_column);
+        if (self->is_laid[column])
+            continue;
+        int32_t partner = rt_partners_of(across, column)[own / self->frame.sides].index;
+        all->site[i] = rt_neighbour(&self->frame, site_of[partner], own % self->frame.sides);
+        if (all->site[i] != RT_NO_SITE)
+            all->order[count++] = (rt_ranked){-suit(self, column, all->site[i]), i};
+    }
+    rt_rank(all->order, count);
+    memset(all->is_doubted, 0, sizeof(bool) * (size_t)self->problem->usable->columns.count);
+    for (int32_t column = 0; column < columns; column++)
+        if (!self->is_laid[column] && site_of[column] != RT_NO_SITE)
+            self->column_at[site_of[column]] = RT_NO_COLUMN;
+    for (const rt_ranked *wish = all->order; wish < all->order + count; wish++) {
+        int32_t column = (int32_t)(wish->index / all->per_column), site = all->site[wish->index];
+        if (site_of[column] != RT_NO_SITE && self->column_at[site_of[column]] == column)
+            continue;
+        all->is_doubted[column] |= site != site_of[column] || self->column_at[site] != RT_NO_COLUMN;
+        if (self->column_at[site] == RT_NO_COLUMN)
+            self->column_at[site_of[column] = site] = column;
+    }
+    for (int32_t column = 0; column < columns; column++)
+        if (site_of[column] != RT_NO_SITE && self->column_at[site_of[column]] != column)
+            site_of[column] = RT_NO_SITE;
+}
+
+/* A column in a gap is as sure as the laid ones beside it, and none is sure beside a doubt. */
+static void give_confidence(const mosaic *self, const bool *is_doubted) {
+    rt_search_result *result = self->result;
+    for (int pass = 0; pass < 2; pass++)
+        for (int32_t column = 0; column < self->problem->usable->columns.count; column++) {
+            if (self->is_laid[column] != (pass == 1))
+                continue;
+            double own = pass ? result->confidence[column] : is_doubted[column] ? ARBITRARY : 1;
+            for (int step = 0; step < self->frame.ring; step++) {
+                int32_t near = column_beside(self, result->site_of[column], step);
+                if (near != RT_NO_COLUMN && is_doubted[near])
+                    own = fmin(own, RT_NEARLY_SURE);
+                else if (near != RT_NO_COLUMN && !pass && self->is_laid[near])
+                    own = fmin(own, result->confidence[near]);
+            }
+            result->confidence[column] = own;
+        }
+}
+
+static retino_status fill_gaps(retino_context *context, mosaic *self, const rt_partners *across) {
+    int32_t columns = self->problem->usable->columns.count, *site_of = self->result->site_of;
+    int64_t per_column = 2L * CLOSEST * self->frame.sides;
+    wishes all = {per_column, RT_NEW_2D(context, &self->arena, int32_t, columns, per_column),
+                  RT_NEW_2D(context, &self->arena, rt_ranked, columns, per_column),
+                  RT_NEW(context, &self->arena, bool, columns)};
+    RT_CHECK(self->arena.status);
+    for (int round = 0; round < GAP_ROUNDS; round++) {
+        RT_CHECK(rt_poll(context));
+        grant_wishes(self, across, &all);
     }
     for (int32_t column = 0, site = 0; column < columns; column++) {
-        while (result->site_of[column] == RT_NO_SITE && self->column_at[site] != RT_NO_COLUMN)
+        if (site_of[column] != RT_NO_SITE)
+            continue;
+        while (self->column_at[site] != RT_NO_COLUMN)
             site++;
-        if (result->site_of[column] == RT_NO_SITE)
-            self->column_at[result->site_of[column] = site] = column;
+        self->column_at[site_of[column] = site] = column;
+        all.is_doubted[column] = true;
     }
+    give_confidence(self, all.is_doubted);
     return RETINO_OK;
 }
 
@@ -216,12 +263,16 @@ retino_status rt_search_mosaic(retino_context *context, rt_arena *arena,
     RT_TRY(arena->status);
     RT_TRY(self.arena.status);
     RT_TRY(rt_find_halves(context, &self.arena, problem->usable, &halves));
+    /* A half that has taken a few of the other's columns would not fit its cells. */
+    int32_t half =
+        halves.count == 2 && halves.size[0] > (rt_shape_size(&problem->region.shape) + 1) / 2;
     for (int32_t column = 0; column < columns; column++)
-        self.is_laid[column] = halves.piece_of[column] == 0;
+        self.is_laid[column] = halves.piece_of[column] == half;
     if (halves.count > 1 && rt_are_overlaid(problem->usable, &halves))
         RT_TRY(lay_out_half(context, &self));
+    self.is_bayer = !result->is_grid;
     /* Of an odd number of pixels, the green may be the smaller or the larger half. */
-    for (int way = result->is_grid ? INT_MAX : 0; way < 2 + 2 * (columns % 2); way++) {
+    for (int way = 0; self.is_bayer && way < 2 + 2 * (columns % 2); way++) {
         RT_TRY(
             rt_find_green(context, problem->usable, columns / 2 + way / 2, way % 2, self.is_laid));
         RT_TRY(lay_out_half(context, &self));

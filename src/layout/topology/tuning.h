@@ -82,6 +82,8 @@
 #define CROSS_PARTNERS 12
 /* They are found in at most so many rounds, each of which reaches a few cells farther. */
 #define CROSS_ROUNDS 30
+/* The gaps are filled so many times, each with the last filling as a guide. */
+#define GAP_ROUNDS 5
 /* A grid may be two halves wound together if this share of its columns have a far partner.
  * Fashion-MNIST has 0.3. */
 #define WOUND 0.45
