@@ -143,8 +143,7 @@ static void cut(rt_piece *piece, double bar, rt_core *core) {
 
 void rt_ruin(rt_piece *piece, double bar, rt_core *core) {
     int32_t pixels = piece->frames->pixels;
-    if (rt_find_core(piece, bar, 2, core) == 0 &&
-        rt_find_core(piece, bar, 0, core) == 0)
+    if (rt_find_core(piece, bar, 2, core) == 0 && rt_find_core(piece, bar, 0, core) == 0)
         return;
     cut(piece, bar, core);
     for (int layer = 0; layer < PEELED; layer++) {
