@@ -163,7 +163,7 @@ retino_status retino_source_open(retino_context *context, const char *const *pat
                     : options.raw_channels || options.raw_offset || options.raw_big_endian)
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "a raw file needs both --raw TYPE and --raw-channels N");
-    retino_missing missing;
+    retino_missing missing = {0};
     if (options.missing)
         RT_CHECK(parse_missing(context, options.missing, &missing));
     RT_CHECK(open_whole(context, paths, count, &options, source));

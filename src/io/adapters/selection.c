@@ -57,7 +57,8 @@ static void close_selection(retino_source *source) {
 static void note_auxiliaries(retino_context *context, const retino_source *input,
                              const rt_table_plan *plan) {
     rt_name_list left_out = {0};
-    for (int64_t column = 0; input->is_auxiliary && column < input->columns; column++)
+    for (int64_t column = 0; input->is_auxiliary && plan->names && column < input->columns;
+         column++)
         if (input->is_auxiliary[column] && plan->roles[column] == RT_FIELD_DROPPED)
             rt_name_list_add(&left_out, plan->names[column]);
     if (left_out.count > 0)

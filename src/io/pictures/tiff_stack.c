@@ -39,8 +39,9 @@ static int64_t read_shape(const char *description, int64_t pages, rt_page_order 
     /* A file to which arrays were appended describes only the first. */
     if (pages % step != 0)
         *self = (rt_page_order){{1, 1, 1}};
+    int64_t unnamed = *letters ? 0 : axes;
     json_decref(document);
-    return *letters ? 0 : axes;
+    return unnamed;
 }
 
 /* As in "SI.hChannels.channelSave = [1;2]". Each frame has a page for each of those. */

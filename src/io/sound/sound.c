@@ -115,7 +115,7 @@ cleanup:
 
 retino_status rt_open_sound(retino_context *context, const rt_input_file *file,
                             retino_source **source) {
-    int rate;
+    int rate = 0;
     RT_CHECK(rt_sound_samples(context, file->path, &rate, source));
     (*source)->rate = rate;
     rt_note(context, RETINO_NOTE,

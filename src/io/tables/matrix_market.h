@@ -13,6 +13,6 @@ retino_status rt_open_matrix_market(retino_context *context, rt_stream *stream, 
 
 /* A matrix of genes by cells, with a list of each beside it. It gives a row for each cell. */
 bool rt_is_10x_folder(const char *path);
-retino_status rt_open_10x_folder(retino_context *context, const char *path, retino_source **source);
+retino_status rt_open_10x_folder(retino_context *context, const char *path, retino_source **out);
 
 #endif

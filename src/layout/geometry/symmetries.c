@@ -124,9 +124,10 @@ static retino_status try_in_space(retino_context *context, const finder *self, c
     memcpy(motion.from, self->centre, sizeof self->centre);
     memcpy(motion.to, self->centre, sizeof self->centre);
     for (int a = 0; a < axes * axes; a++)
-        for (int b = 0; b < axes * axes; b++)
-            motion.matrix[a % axes][b % axes] +=
-                frame[a] * turn->turn[b / axes][a / axes] * frame[b];
+        for (int b = 0; b < axes * axes; b++) {
+            int sign = (int)turn->turn[b / axes][a / axes];
+            motion.matrix[a % axes][b % axes] += frame[a] * sign * frame[b];
+        }
     RT_CHECK(refine(context, self->sites, &motion, &misfit));
     if (misfit > SAME_SITE * SAME_SITE)
         return RETINO_OK;

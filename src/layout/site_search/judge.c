@@ -231,7 +231,7 @@ static void fit_shares(rt_mixture *mixture, const double *products) {
 /* Alternating least squares, which finds the canonical correlation of the two mixtures. */
 void rt_fit_judge(rt_judge *judge, const int32_t *site_of) {
     rt_mixture *views = &judge->views, *metrics = &judge->metrics;
-    double matches[RT_MOST_MIXED][RT_MOST_MIXED];
+    double matches[RT_MOST_MIXED][RT_MOST_MIXED] = {0};
     for (int metric = 0; metric < metrics->count; metric++)
         multiply(views, &metrics->graphs[metric], site_of, judge->field, matches[metric]);
     choose_only(views, 0);
