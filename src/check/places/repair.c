@@ -35,6 +35,9 @@ static bool closes_seams(const repairer *self) {
 
 /* A map with a long seam is wrong for certain, so it has lost the benefit of the doubt. */
 static bool is_supported(const repairer *self, rt_change_weight weight) {
+    if (weight.moved <= 2 && weight.support > MOST_SUPPORT &&
+        weight.deviations < UNAIDED_DEVIATIONS)
+        return false;
     return rt_is_supported(&self->change, weight, LEAST_SUPPORT + slack(self, weight)) ||
            (rt_is_supported(&self->change, weight, RIVAL_SUPPORT) && closes_seams(self));
 }

@@ -62,6 +62,8 @@
 /* A move that the fresh fit does not make must lie so many deviations from what a right map gives.
  * Those of right maps reach 6. */
 #define UNAIDED_DEVIATIONS 7.5
+/* So must one whose support is over this, as no wrong wire explains so great a gain. */
+#define MOST_SUPPORT 1.35
 /* Rounds end when nothing moves, and at the latest after so many. */
 #define MOST_ROUNDS 32
 

@@ -8,8 +8,8 @@
 #define LEAST_FRAMES 4
 #define LEAST_LINES 6
 /* In a clip, the nearest frame is under this share as far as the usual one. Photographs and tables
- * of features have over a half. That is measured for so many rows, on so many columns. */
-#define NEAR_TWIN 0.35
+ * of features have about a half. That is measured for so many rows, on so many columns. */
+#define NEAR_TWIN 0.25
 enum {
     PROBED_ROWS = 16,
     PROBED_COLUMNS = 128,
@@ -85,7 +85,7 @@ static retino_status keep_placed(retino_context *context, rt_arena *arena,
 }
 
 retino_status rt_attempt_prediction(retino_context *context, rt_arena *arena,
-                                    const rt_layout_problem *problem, bool takes_part,
+                                    const rt_layout_problem *problem, double least_share,
                                     rt_attempt *own, bool *is_whole) {
     const retino_layout_options *options = problem->options;
     int64_t cells = problem->varying.columns.moments->columns;
@@ -96,7 +96,7 @@ retino_status rt_attempt_prediction(retino_context *context, rt_arena *arena,
     RT_CHECK(rt_search_by_prediction(
         context, arena,
         &(rt_prediction_problem){pixels, options->shape, cells, (uint64_t)options->seed,
-                                 (retino_effort)options->effort, takes_part},
+                                 (retino_effort)options->effort, least_share},
         &prediction));
     if (!prediction.found.is_grid)
         return RETINO_OK;

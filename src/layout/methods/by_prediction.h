@@ -12,10 +12,10 @@ bool rt_may_predict(const rt_layout_problem *problem);
 retino_status rt_is_clip(retino_context *context, const rt_correlations *columns, bool *is_clip);
 
 /* Gives an attempt that has the plain view's columns a layout, unless no grid is found. Its usable
- * columns are then those that were placed. With `takes_part`, they may be a small part. `is_whole`
+ * columns are then those that were placed. They need `least_share` of all. `is_whole`
  * tells that those are nearly all. */
 retino_status rt_attempt_prediction(retino_context *context, rt_arena *arena,
-                                    const rt_layout_problem *problem, bool takes_part,
+                                    const rt_layout_problem *problem, double least_share,
                                     rt_attempt *own, bool *is_whole);
 
 #endif

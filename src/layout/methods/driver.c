@@ -23,6 +23,10 @@ enum {
  */
 #define LEAST_PROMISE 0.7
 #define MORE_PROMISE 0.03
+/* Prediction stops after one round if its core has under the first share of the pixels where only a
+ * whole picture would serve, or under the second where the rows are no clip. */
+#define NEARLY_WHOLE 0.8
+#define LEAST_PART 0.25
 
 typedef struct driver {
     rt_arena *arena;
@@ -104,10 +108,13 @@ static double plain_promise(const driver *self) {
                                   self->evidence.plain->columns.count);
 }
 
-static retino_status predict(retino_context *context, driver *self) {
+static retino_status predict(retino_context *context, driver *self, bool needs_whole) {
     self->may_predict = false;
     self->predicted = self->plain;
-    return rt_attempt_prediction(context, self->arena, self->problem, self->is_clip,
+    return rt_attempt_prediction(context, self->arena, self->problem,
+                                 needs_whole     ? NEARLY_WHOLE
+                                 : self->is_clip ? 0
+                                                 : LEAST_PART,
                                  &self->predicted, &self->is_whole);
 }
 
@@ -134,7 +141,7 @@ static retino_status grow_plainly(retino_context *context, driver *self) {
     self->has_given_up = NULL;
     if (status != RETINO_OK || !has_given_up)
         return status;
-    RT_CHECK(predict(context, self));
+    RT_CHECK(predict(context, self, false));
     bool stands = self->is_whole || (self->predicted.is_predicted && is_large(self));
     *self->best = stands ? self->predicted : self->plain;
     return stands ? RETINO_OK : grow(context, self, self->best);
@@ -315,16 +322,15 @@ static retino_status match_sites(retino_context *context, driver *self) {
     return status;
 }
 
-/* Prediction knows only flat sheets, so a topology that bonds have borne out yields only to a whole
- * picture. */
+/* A grid that bonds have found yields only to a whole picture. */
 static retino_status weigh_prediction(retino_context *context, driver *self) {
     rt_attempt *best = self->best;
-    bool is_flat = !best->found.is_grid || best->topology.kind == RT_FLAT;
+    bool needs_whole = best->found.is_grid;
     if (is_sure_grid(best) && rt_is_recovered(&best->topology))
         return RETINO_OK;
     if (suits_prediction(self))
-        RT_CHECK(predict(context, self));
-    if (self->predicted.is_predicted && (is_flat || self->is_whole) &&
+        RT_CHECK(predict(context, self, needs_whole));
+    if (self->predicted.is_predicted && (!needs_whole || self->is_whole) &&
         count_likely_right(&self->predicted) > count_likely_right(best)) {
         rt_seen_free(&best->seen);
         *best = self->predicted;

@@ -217,7 +217,7 @@ retino_status rt_search_by_prediction(retino_context *context, rt_arena *arena,
     if (longest > LONGEST_SIDE * sqrt(self.pixels))
         return RETINO_OK;
     self.side = (int32_t)(CANVAS_SIDES * longest) + 4 * RT_CANVAS_WALL;
-    self.least_core = RT_MAX(problem->takes_part ? 0 : self.pixels / 4, LEAST_CORE);
+    self.least_core = RT_MAX((int32_t)(problem->least_share * self.pixels), LEAST_CORE);
     if (self.pixels < LEAST_CORE || count_values(context, &self) == 0)
         return RETINO_OK;
     for (int i = 0; i < MOST_RUNS; i++)

@@ -16,7 +16,7 @@ typedef struct rt_prediction_problem {
     int64_t cells;      /* the least that an inferred shape must have */
     uint64_t seed;
     retino_effort effort;
-    bool takes_part; /* a part of the picture is worth having */
+    double least_share; /* of the pixels, that a part of the picture needs to be worth having */
 } rt_prediction_problem;
 
 typedef struct rt_prediction {
