@@ -23,10 +23,10 @@ enum {
  */
 #define LEAST_PROMISE 0.7
 #define MORE_PROMISE 0.03
-/* Prediction stops after one round if its core has under the first share of the pixels where only a
- * whole picture would serve, or under the second where the rows are no clip. */
+/* Prediction stops after one round if its core has under a share of the pixels: the first while
+ * bonds have not had their turn, and the second where only a whole picture would serve. */
 #define NEARLY_WHOLE 0.8
-#define LEAST_PART 0.25
+#define LEAST_PART 0.4
 
 typedef struct driver {
     rt_arena *arena;
@@ -108,14 +108,11 @@ static double plain_promise(const driver *self) {
                                   self->evidence.plain->columns.count);
 }
 
-static retino_status predict(retino_context *context, driver *self, bool needs_whole) {
+static retino_status predict(retino_context *context, driver *self, double least_share) {
     self->may_predict = false;
     self->predicted = self->plain;
-    return rt_attempt_prediction(context, self->arena, self->problem,
-                                 needs_whole     ? NEARLY_WHOLE
-                                 : self->is_clip ? 0
-                                                 : LEAST_PART,
-                                 &self->predicted, &self->is_whole);
+    return rt_attempt_prediction(context, self->arena, self->problem, least_share, &self->predicted,
+                                 &self->is_whole);
 }
 
 static bool is_large(const driver *self) {
@@ -141,7 +138,10 @@ static retino_status grow_plainly(retino_context *context, driver *self) {
     self->has_given_up = NULL;
     if (status != RETINO_OK || !has_given_up)
         return status;
-    RT_CHECK(predict(context, self, false));
+    /* Bonds may yet place all of a small clip of which prediction would place a part. */
+    bool can_wait = self->is_clip && !is_large(self);
+    RT_CHECK(predict(context, self, can_wait ? NEARLY_WHOLE : self->is_clip ? 0 : LEAST_PART));
+    self->may_predict = can_wait && !self->predicted.is_predicted;
     bool stands = self->is_whole || (self->predicted.is_predicted && is_large(self));
     *self->best = stands ? self->predicted : self->plain;
     return stands ? RETINO_OK : grow(context, self, self->best);
@@ -329,7 +329,7 @@ static retino_status weigh_prediction(retino_context *context, driver *self) {
     if (is_sure_grid(best) && rt_is_recovered(&best->topology))
         return RETINO_OK;
     if (suits_prediction(self))
-        RT_CHECK(predict(context, self, needs_whole));
+        RT_CHECK(predict(context, self, needs_whole || !self->is_clip ? LEAST_PART : 0));
     if (self->predicted.is_predicted && (!needs_whole || self->is_whole) &&
         count_likely_right(&self->predicted) > count_likely_right(best)) {
         rt_seen_free(&best->seen);
