@@ -109,6 +109,7 @@ def main() -> None:
     given = parser.parse_args()
     folder = given.data.resolve()
     warnings.simplefilter("ignore")
+    spikeinterface.set_global_job_kwargs(progress_bar=False)
     mne.set_log_level("error")
     with harness.start():
         harness.print_header(

@@ -54,7 +54,7 @@ def show_flat_field(frames: Array) -> None:
     corrected = (flawed - model["offset"]) * model["factor"]
     harness.print_header("Error in grey levels", "As recorded", "With `--scale flat`")
     errors = (f"{np.std(each - clean):.1f}" for each in (flawed, corrected))
-    harness.print_row(["160x120, with gain, offset and a noise of 2", *errors])
+    harness.print_row(["A crop of 48x36, with gain, offset and a noise of 2", *errors])
 
 
 def main(path: Path) -> None:
@@ -62,7 +62,7 @@ def main(path: Path) -> None:
     fit_encoded("FFV1", datasets.clip(path, 640, 272), CODECS["FFV1"])
     for name, codec in CODECS.items():
         fit_encoded(name, datasets.clip(path, 48, 36), codec)
-    show_flat_field(datasets.clip(path, 160, 120))
+    show_flat_field(datasets.clip(path, 48, 36, before="crop=48:36"))
 
 
 if __name__ == "__main__":
