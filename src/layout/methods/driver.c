@@ -123,12 +123,6 @@ static bool suits_prediction(const driver *self) {
     return self->may_predict && (self->is_clip || self->problem->frames->rows <= MANY_ROWS);
 }
 
-static bool has_promise(const driver *self, int view) {
-    return view < self->evidence.count &&
-           self->evidence.views[view].reciprocity >=
-               fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
-}
-
 /* Bonds are quick to settle most tables. Where they are not, prediction gets its turn before their
  * long stages. */
 static retino_status grow_plainly(retino_context *context, driver *self) {
@@ -155,7 +149,10 @@ static retino_status grow_in_views(retino_context *context, driver *self) {
         self->best->topology.kind != RT_FLAT)
         return RETINO_OK;
     RT_CHECK(rt_gather_evidence(context, &self->evidence));
-    for (int i = 0; i < VIEWS_GROWN && !is_sure_grid(self->best) && has_promise(self, i); i++)
+    double bar = fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
+    for (int i = 0; i < RT_MIN(evidence->count, VIEWS_GROWN) && !is_sure_grid(self->best) &&
+                    evidence->views[i].reciprocity >= bar;
+         i++)
         RT_CHECK(grow_in_view(context, self, evidence->views[i].view));
     return RETINO_OK;
 }

@@ -75,9 +75,10 @@ static retino_status start_in_view(retino_context *context, search *self, rt_fra
 static retino_status choose_view(retino_context *context, search *self, double *bar) {
     double levelled = 0;
     RT_CHECK(start_in_view(context, self, RT_PLAIN_FRAMES, bar));
-    if (*bar < CLEAR_BAR)
-        RT_CHECK(start_in_view(context, self, RT_LEVELLED_FRAMES, &levelled));
-    if (*bar<CLEAR_BAR && * bar> levelled && *bar >= LEAST_BAR)
+    if (*bar >= CLEAR_BAR)
+        return RETINO_OK;
+    RT_CHECK(start_in_view(context, self, RT_LEVELLED_FRAMES, &levelled));
+    if (*bar > levelled && *bar >= LEAST_BAR)
         RT_CHECK(start_in_view(context, self, RT_PLAIN_FRAMES, bar));
     *bar = fmax(*bar, levelled);
     return RETINO_OK;
