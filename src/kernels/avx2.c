@@ -1,4 +1,4 @@
-/* AVX2. Bytes are widened for vpmaddwd, because vpmaddubsw saturates. */
+/* AVX2. Full bytes are widened for vpmaddwd, because vpmaddubsw saturates. */
 #include "kernels/generic.h"
 
 #include <immintrin.h>
@@ -9,6 +9,27 @@ enum {
     TILE_ROWS = 6,
     DEPTH = 64 /* pairs of rows that stay in the L1 cache */
 };
+
+typedef int32_t lanes __attribute__((vector_size(32)));
+typedef float real_lanes __attribute__((vector_size(32)));
+
+/* Each half of a lane sums two of the products, and may wrap round. With an intrinsic for the
+ * addition, gcc copies the sums from one register to another. */
+static inline lanes add_quads(lanes sums, int32_t query, lanes levels) {
+    __m256i products = _mm256_maddubs_epi16(_mm256_set1_epi32(query), (__m256i)levels);
+    __asm__("vpaddw %1, %0, %0" : "+x"(sums) : "x"(products));
+    return sums;
+}
+
+static inline lanes to_high_half(lanes sums) {
+    return (lanes)_mm256_slli_epi32(_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1)), 16);
+}
+
+static inline uint32_t lanes_under(real_lanes values, float bar) {
+    return (uint32_t)_mm256_movemask_ps((__m256)(values < bar));
+}
+
+#include "kernels/screen.h"
 
 static __m128i load_strip(const uint8_t *bytes, int width, uint8_t flip) {
     __m128i strip = _mm_set1_epi8((char)flip);
@@ -48,7 +69,6 @@ static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *p
 }
 
 static void multiply_block(const int32_t *left, const int32_t *right, int pairs, int32_t *tile) {
-    typedef int32_t lanes __attribute__((vector_size(32)));
     lanes sums[2 * TILE_ROWS] = {{0}};
     for (int pair = 0; pair < pairs; pair++, left += RT_PANEL_COLUMNS, right += RT_PANEL_COLUMNS) {
 #pragma GCC unroll 12
@@ -104,5 +124,6 @@ const rt_kernels rt_avx2_kernels = {
     .pack = pack,
     .multiply = multiply,
     .byte_products = byte_products,
+    .screen = screen,
     RT_GENERIC_KERNELS,
 };

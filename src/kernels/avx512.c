@@ -9,6 +9,23 @@ enum {
     TILE_ROWS = 8
 };
 
+typedef int32_t lanes __attribute__((vector_size(64)));
+typedef float real_lanes __attribute__((vector_size(64)));
+
+static inline lanes add_quads(lanes sums, int32_t query, lanes levels) {
+    return (lanes)_mm512_dpbusd_epi32((__m512i)sums, _mm512_set1_epi32(query), (__m512i)levels);
+}
+
+static inline lanes to_high_half(lanes sums) {
+    return (lanes)_mm512_slli_epi32((__m512i)sums, 16);
+}
+
+static inline uint32_t lanes_under(real_lanes values, float bar) {
+    return _mm512_cmp_ps_mask((__m512)values, _mm512_set1_ps(bar), _CMP_LT_OQ);
+}
+
+#include "kernels/screen.h"
+
 /* A panel holds, for each four rows, the four int8 values of each column in turn. */
 static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *panel) {
     /* Unpacking works within 128-bit lanes; this order makes the columns come out in sequence. */
@@ -45,10 +62,9 @@ static void pack(const uint8_t *bytes, int64_t stride, uint8_t flip, rt_panel *p
 }
 
 /* The right side is made unsigned by adding 128, and each sum starts that much lower. Only with
- * this type and early unrolling does gcc 12 keep all 24 sums in registers. */
+ * `lanes` and early unrolling does gcc 12 keep all 24 sums in registers. */
 static void multiply_block(const int32_t *left, const int32_t *left_sum, const __m512i *right,
                            int quads, int32_t *tile) {
-    typedef int32_t lanes __attribute__((vector_size(64)));
     const __m512i offset = _mm512_set1_epi8(INT8_MIN);
     lanes sums[TILE_ROWS * VECTORS];
 #pragma GCC unroll 24
@@ -104,5 +120,6 @@ const rt_kernels rt_avx512_kernels = {
     .pack = pack,
     .multiply = multiply,
     .byte_products = byte_products,
+    .screen = screen,
     RT_GENERIC_KERNELS,
 };

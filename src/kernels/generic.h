@@ -3,7 +3,7 @@
 #ifndef RT_KERNELS_GENERIC_H
 #define RT_KERNELS_GENERIC_H
 
-#include "kernels/kernels.h"
+#include "kernels/generic_rows.h"
 
 #include <math.h>
 #include <string.h>
@@ -224,9 +224,10 @@ static float surprise(const float *values, const float *mean, const float *preci
 }
 
 #define RT_GENERIC_KERNELS                                                                         \
-    .short_product = short_product, .float_product = float_product,                                \
-    .keep_greatest = keep_greatest, .relax = relax, .relax_precisely = relax_precisely,            \
-    .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row, .predict = predict,    \
-    .surprise = surprise
+    RT_GENERIC_ROW_KERNELS, .short_product = short_product, .float_product = float_product,        \
+                            .keep_greatest = keep_greatest, .relax = relax,                        \
+                            .relax_precisely = relax_precisely, .majorise = majorise,              \
+                            .nearest_row = nearest_row, .move_row = move_row, .predict = predict,  \
+                            .surprise = surprise
 
 #endif

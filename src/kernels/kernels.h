@@ -40,6 +40,42 @@ typedef struct rt_link {
     float weight;
 } rt_link;
 
+/* A row of uint8, float32 or float64, whose values count times `factor`. */
+typedef struct rt_stored_row {
+    const void *values;
+    retino_type type;
+    double factor;
+} rt_stored_row;
+
+/* A code is a vector rounded to whole levels. Its length is at most the root of 2^15, so that the
+ * product of two fits 16 bits, and its levels are so small that vpmaddubsw cannot saturate. */
+#define RT_CODE_LIMIT 90
+#define RT_CODE_BLOCK 32  /* codes side by side, and the step to which their bytes are padded */
+#define RT_CODE_QUERIES 6 /* that meet a block at once */
+
+typedef struct rt_code {
+    uint8_t *bytes; /* each level plus RT_CODE_LIMIT */
+    float step;     /* what a level stands for */
+    float squares;  /* the squared length of what the code stands for */
+    int32_t sum;    /* of the levels */
+} rt_code;
+
+typedef struct rt_code_block {
+    float steps[RT_CODE_BLOCK], squares[RT_CODE_BLOCK];
+    int32_t offsets[RT_CODE_BLOCK]; /* -RT_CODE_LIMIT times the sum, in the low 16 bits */
+    int8_t levels[];                /* for each four axes, the four levels of each code in turn */
+} rt_code_block;
+
+/* A term is a query's weight, times a code's step, times the product of their levels. */
+typedef struct rt_screening {
+    int count;
+    const uint8_t *queries[RT_CODE_QUERIES];
+    float weights[RT_CODE_QUERIES], bars[RT_CODE_QUERIES];
+    float terms[RT_CODE_QUERIES][RT_CODE_BLOCK];
+    uint32_t
+        passed[RT_CODE_QUERIES]; /* a bit for each code whose term plus bias is under the bar */
+} rt_screening;
+
 typedef struct rt_kernels {
     const char *name;
     int panel_value_bytes;
@@ -61,6 +97,19 @@ typedef struct rt_kernels {
     /* Puts the entries into a falling list of at most 64, whose least drop out. One that is there
      * already is passed over. All are under 2^63. */
     void (*keep_greatest)(uint64_t *list, int length, const uint64_t *entries, int count);
+
+    /* The row less `origin`, within +-1e12. */
+    void (*narrow)(rt_stored_row row, const double *origin, int64_t dims, float *out);
+    /* `a` has the type and the factor of `b`, or else is of float64. */
+    double (*squared_gap)(rt_stored_row a, rt_stored_row b, int64_t dims);
+    /* Rounds `vector` less `centre`. The length is a multiple of RT_CODE_BLOCK. */
+    void (*encode)(const float *vector, const float *centre, int64_t length, rt_code *code);
+    /* Sets the terms and `passed`, from the first 4 x `quads` levels. */
+    void (*screen)(const rt_code_block *block, int64_t quads, const float *bias,
+                   rt_screening *screening);
+    /* Puts an entry into a falling list in place of its first, which is greater. The length is a
+     * multiple of 4, and one more value follows, which is 0. */
+    void (*keep_least)(double *list, int64_t length, double entry);
 
     /* Lowers each of RT_PATH_LANES values in `out` to that of a linked row of `lanes` plus the
      * link's weight, where that is less. False when none is lowered. */

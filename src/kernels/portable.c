@@ -55,11 +55,34 @@ static void byte_products(const int8_t *one, const int8_t *all, int64_t length,
     }
 }
 
+static void screen(const rt_code_block *block, int64_t quads, const float *bias,
+                   rt_screening *screening) {
+    for (int query = 0; query < screening->count; query++) {
+        int16_t sums[RT_CODE_BLOCK][4] = {{0}};
+        const int8_t *levels = block->levels;
+        const uint8_t *bytes = screening->queries[query];
+        for (int64_t quad = 0; quad < quads; quad++, bytes += 4)
+            for (int code = 0; code < RT_CODE_BLOCK; code++, levels += 4)
+                for (int i = 0; i < 4; i++)
+                    sums[code][i] =
+                        (int16_t)(sums[code][i] + (bytes[i] - RT_CODE_LIMIT) * levels[i]);
+        screening->passed[query] = 0;
+        for (int code = 0; code < RT_CODE_BLOCK; code++) {
+            int product = sums[code][0] + sums[code][1] + sums[code][2] + sums[code][3];
+            float term = (float)product * block->steps[code] * screening->weights[query];
+            screening->terms[query][code] = term;
+            screening->passed[query] |= (uint32_t)(term + bias[code] < screening->bars[query])
+                                        << code;
+        }
+    }
+}
+
 const rt_kernels rt_portable_kernels = {
     .name = "portable",
     .panel_value_bytes = 2,
     .pack = pack,
     .multiply = multiply,
     .byte_products = byte_products,
+    .screen = screen,
     RT_GENERIC_KERNELS,
 };

@@ -1,168 +1,148 @@
 #include "manifold/approximate_search.h"
 
-#include "core/pool.h"
-#include "core/random.h"
-#include "numeric/neighbour_descent.h"
-
-#include <string.h>
+#include "numeric/buckets/calibration.h"
+#include "numeric/buckets/projection.h"
 
 #define LEAST_POINTS 5000
-#define LEAST_DIMS 11 /* under which a tree is exact and quicker */
-#define SPARE_CANDIDATES 10
-#define LEAST_CANDIDATES 20
-#define SPARE_MEASURED 4 /* for what the bytes put in the wrong order */
-#define SAMPLED 64
-#define LEAST_RECALL 0.9
-#define BAND 256
+#define MISSED 0.005 /* which leaves room for the sample's error, above a recall of 0.99 */
+#define PREFETCHED_BYTES 1024
+#define AHEAD 3 /* rows that are on their way while one is measured */
 
-typedef struct search_job {
+struct rt_approximate_search {
     const rt_points *points;
-    int32_t k, length;
-    rt_ranked *lists;
-    rt_byte_vectors vectors;
-    int8_t *bytes;
-    double *squares, *middle, scale;
-    int32_t *candidates, *order;
-    double least_likeness[SAMPLED];
-    int32_t sampled[SAMPLED];
-    _Atomic int32_t *nearer; /* for each sampled row and rank: the rows that are truly nearer */
-} search_job;
+    double *origin; /* near the points, so that floats hold their differences */
+    float *basis;   /* NULL where the whole rows are searched */
+    const float *projected;
+    rt_buckets buckets;
+    rt_calibration calibration;
+};
 
-/* One scale for all the columns, as distances need. */
-static retino_status choose_scale(retino_context *context, rt_arena *arena, search_job *job) {
-    const rt_points *points = job->points;
-    double *low = RT_NEW(context, arena, double, points->dims), reach = 0;
-    double *high = job->middle = RT_NEW(context, arena, double, points->dims);
-    RT_CHECK(arena->status);
-    memcpy(low, points->values, sizeof(double) * (size_t)points->dims);
-    memcpy(high, points->values, sizeof(double) * (size_t)points->dims);
-    for (int64_t row = 0; row < points->count; row++) {
-        for (int64_t i = 0; i < points->dims; i++) {
-            low[i] = RT_MIN(low[i], rt_point(points, row)[i]);
-            high[i] = RT_MAX(high[i], rt_point(points, row)[i]);
-        }
-    }
-    for (int64_t i = 0; i < points->dims; i++) {
-        reach = fmax(reach, high[i] - low[i]);
-        job->middle[i] = (low[i] + high[i]) / 2;
-    }
-    job->scale = reach > 0 ? 255 / reach : 1;
-    return RETINO_OK;
+typedef struct query_rows {
+    const rt_approximate_search *search;
+    const double *rows; /* NULL for the points themselves */
+    const float *projected;
+} query_rows;
+
+static rt_stored_row row_at(const query_rows *self, int32_t index) {
+    const rt_points *points = self->search->points;
+    return self->rows ? rt_as_stored(self->rows + index * points->dims)
+                      : rt_stored_point(points, index);
 }
 
-static void round_row(void *argument, int64_t row, int worker) {
-    (void)worker;
-    const search_job *job = argument;
-    const double *values = rt_point(job->points, row), *middle = job->middle;
-    int8_t *restrict bytes = job->bytes + row * job->vectors.length;
-    int32_t squares = 0;
-    for (int64_t i = 0, dims = job->points->dims; i < dims; i++) {
-        int32_t level = (int32_t)((values[i] - middle[i]) * job->scale + 128) - 128;
-        bytes[i] = (int8_t)level;
-        squares += level * level;
-    }
-    job->squares[row] = squares;
-}
-
-static void measure_candidates(void *argument, int64_t place, int worker) {
-    (void)worker;
-    const search_job *job = argument;
-    int64_t row = job->order[place];
-    const int32_t *candidates = job->candidates + row * job->length;
-    rt_ranked *list = job->lists + row * job->k;
-    rt_shortlist_clear(list, job->k);
-    for (int32_t i = 0; i < job->k + SPARE_MEASURED; i++)
-        rt_shortlist_offer(
-            list, job->k,
-            (rt_ranked){rt_row_distance(job->points, rt_point(job->points, row), candidates[i]),
-                        candidates[i]});
-}
-
-static void check_band(void *argument, int64_t band, int worker) {
-    (void)worker;
-    const search_job *job = argument;
-    const rt_points *points = job->points;
-    double likenesses[SAMPLED];
-    for (int64_t other = band * BAND; other < RT_MIN((band + 1) * BAND, points->count); other++) {
-        rt_likenesses(&job->vectors, (int32_t)other, job->sampled, SAMPLED, likenesses);
-        for (int64_t sample = 0; sample < SAMPLED; sample++) {
-            int64_t row = job->sampled[sample];
-            if (other == row || likenesses[sample] < job->least_likeness[sample])
-                continue;
-            double distance = rt_row_distance(points, rt_point(points, row), (int32_t)other);
-            const rt_ranked *list = job->lists + row * job->k;
-            for (int32_t rank = job->k - 1; rank >= 0 && distance < list[rank].cost; rank--)
-                job->nearer[sample * job->k + rank]++;
-        }
-    }
-}
-
-/* Rounding changes each column's gap by under one level, which bounds who may be nearer. */
-static void draw_sample(search_job *job) {
-    const rt_points *points = job->points;
-    for (int sample = 0; sample < SAMPLED; sample++) {
-        int64_t row = (int64_t)(rt_hash(1, (uint64_t)sample) % (uint64_t)points->count);
-        const double *last = rt_point(points, job->lists[(row + 1) * job->k - 1].index);
-        double levels =
-            job->scale * sqrt(rt_squared_gap(rt_point(points, row), last, points->dims)) +
-            sqrt((double)points->dims);
-        job->sampled[sample] = (int32_t)row;
-        job->least_likeness[sample] = 1 / (1 + levels * levels);
-    }
-}
-
-/* A neighbour is a true one when fewer than k rows are nearer, which is fair to ties. */
-static retino_status measure_recall(retino_context *context, search_job *job, double *recall) {
-    draw_sample(job);
-    RT_CHECK(rt_parallel(context, rt_ceil_div(job->points->count, BAND), check_band, job));
-    *recall = 0;
-    for (int i = 0; i < SAMPLED * job->k; i++)
-        *recall += job->nearer[i] < job->k;
-    *recall /= SAMPLED * job->k;
-    return RETINO_OK;
-}
-
-static retino_status search(retino_context *context, rt_arena *arena, search_job *job,
-                            double *recall) {
-    int32_t count = job->points->count;
-    int64_t length = rt_ceil_div(job->points->dims, RT_VECTOR_BYTES) * RT_VECTOR_BYTES;
-    job->bytes = RT_NEW_2D(context, arena, int8_t, count, length);
-    job->squares = RT_NEW(context, arena, double, count);
-    job->candidates = RT_NEW_2D(context, arena, int32_t, count, job->length);
-    job->order = RT_NEW(context, arena, int32_t, count);
-    job->nearer = RT_NEW_2D(context, arena, _Atomic int32_t, SAMPLED, job->k);
-    job->vectors = (rt_byte_vectors){NULL, count, length, job->bytes, .squares = job->squares};
-    RT_CHECK(choose_scale(context, arena, job));
-    RT_CHECK(rt_choose_kernels(context, &job->vectors.kernels));
-    RT_CHECK(rt_parallel(context, count, round_row, job));
-    rt_descent descent = {&job->vectors, job->length, job->k, .has_hubs = true,
-                          .order = job->order};
-    RT_CHECK(rt_descend_to_neighbours(context, &descent, job->candidates, recall));
-    RT_CHECK(rt_parallel(context, count, measure_candidates, job));
-    return measure_recall(context, job, recall);
-}
-
-retino_status rt_search_approximately(retino_context *context, const rt_points *points, int32_t k,
-                                      rt_ranked *lists, bool *is_done) {
-    *is_done = false;
-    if (!points->recall || points->are_distances || !rt_metrics[points->metric].is_straight ||
-        points->count < LEAST_POINTS || points->dims < LEAST_DIMS ||
-        points->dims > RT_LONGEST_BYTES || k + 2 * SPARE_MEASURED > RT_MOST_DESCENT_LENGTH)
-        return RETINO_OK;
-    rt_arena arena = {0};
-    int32_t length = RT_MAX(k + SPARE_CANDIDATES, LEAST_CANDIDATES);
-    search_job job = {points, k, RT_MIN(length, RT_MOST_DESCENT_LENGTH), lists};
-    double recall = 0;
-    retino_status status = search(context, &arena, &job, &recall);
-    rt_arena_free(&arena);
-    RT_CHECK(status);
-    *is_done = recall >= LEAST_RECALL;
-    if (*is_done)
-        *points->recall = recall;
+static void read_row(const void *argument, int32_t index, float *values) {
+    const query_rows *self = argument;
+    const rt_points *points = self->search->points;
+    if (self->projected)
+        memcpy(values, self->projected + (int64_t)index * RT_PROJECTED_DIMS,
+               sizeof *values * RT_PROJECTED_DIMS);
     else
-        rt_note(context, RETINO_NOTE,
-                "the approximate search found only %.0f%% of a sample's neighbours, so the exact "
-                "one was used",
-                100 * recall);
+        points->kernels->narrow(row_at(self, index), self->search->origin, points->dims, values);
+}
+
+static void measure(const void *argument, int32_t index, rt_ranked *others, int64_t count) {
+    const query_rows *self = argument;
+    const rt_points *points = self->search->points;
+    rt_stored_row row = row_at(self, index);
+    int64_t bytes = RT_MIN(rt_stored_bytes(points), PREFETCHED_BYTES);
+    for (int64_t i = -AHEAD; i < count; i++) {
+        if (i + AHEAD < count) {
+            const char *next = rt_stored_point(points, others[i + AHEAD].index).values;
+            for (int64_t at = 0; at < bytes; at += RT_VECTOR_BYTES)
+                __builtin_prefetch(next + at);
+        }
+        if (i >= 0)
+            others[i].cost = rt_stored_distance(points, row, others[i].index);
+    }
+}
+
+static rt_vectors as_vectors(const query_rows *rows, int32_t count) {
+    return (rt_vectors){count, rows->projected ? RT_PROJECTED_DIMS : rows->search->points->dims,
+                        rows, read_row, measure};
+}
+
+/* The median of three rows, of which one may be an outlier. */
+static retino_status choose_origin(retino_context *context, rt_arena *arena,
+                                   rt_approximate_search *self) {
+    const rt_points *points = self->points;
+    self->origin = RT_NEW_2D(context, arena, double, 3, points->dims);
+    RT_CHECK(arena->status);
+    const double *rows[3];
+    for (int64_t i = 0; i < 3; i++)
+        rows[i] =
+            rt_read_point(points, i * (points->count - 1) / 2, self->origin + i * points->dims);
+    for (int64_t i = 0; i < points->dims; i++)
+        self->origin[i] =
+            fmax(fmin(rows[0][i], rows[1][i]), fmin(fmax(rows[0][i], rows[1][i]), rows[2][i]));
     return RETINO_OK;
+}
+
+static retino_status project(retino_context *context, rt_arena *arena, query_rows *rows,
+                             int32_t count) {
+    rt_vectors whole = as_vectors(rows, count);
+    float *projected = RT_NEW_2D(context, arena, float, count, RT_PROJECTED_DIMS);
+    RT_CHECK(arena->status);
+    RT_CHECK(rt_project(context, &whole, rows->search->basis, projected));
+    rows->projected = projected;
+    return RETINO_OK;
+}
+
+static retino_status try_buckets(retino_context *context, rt_arena *arena, int32_t k, bool projects,
+                                 rt_approximate_search *self) {
+    const rt_points *points = self->points;
+    query_rows own = {self};
+    rt_vectors vectors = as_vectors(&own, points->count);
+    self->basis =
+        projects ? RT_NEW_2D(context, arena, float, RT_PROJECTED_DIMS, points->dims) : NULL;
+    RT_CHECK(arena->status);
+    if (projects) {
+        RT_CHECK(rt_find_basis(context, &vectors, self->basis));
+        RT_CHECK(project(context, arena, &own, points->count));
+        vectors = as_vectors(&own, points->count);
+    }
+    self->projected = own.projected;
+    RT_CHECK(rt_sort_into_buckets(context, arena, &vectors, &self->buckets));
+    return rt_calibrate_search(context, &self->buckets, &vectors, k, MISSED, &self->calibration);
+}
+
+retino_status rt_approximate_search_new(retino_context *context, rt_arena *arena,
+                                        const rt_points *points, int32_t k,
+                                        rt_approximate_search **search) {
+    *search = NULL;
+    if (!points->recall || points->are_distances || !rt_metrics[points->metric].is_straight ||
+        points->count < RT_MAX(LEAST_POINTS, 5 * rt_calibrated_length(k)) ||
+        points->dims <= RT_MOST_TREE_DIMS)
+        return RETINO_OK;
+    rt_approximate_search *self = RT_NEW(context, arena, rt_approximate_search, 1);
+    RT_CHECK(arena->status);
+    self->points = points;
+    RT_CHECK(choose_origin(context, arena, self));
+    RT_CHECK(rt_progress(context, "nearest rows", 0));
+    if (points->dims > (int64_t)2 * RT_PROJECTED_DIMS)
+        RT_CHECK(try_buckets(context, arena, k, true, self));
+    if (!self->calibration.is_sound)
+        RT_CHECK(try_buckets(context, arena, k, false, self));
+    if (self->calibration.is_sound)
+        *search = self;
+    else
+        rt_note(
+            context, RETINO_NOTE,
+            "the approximate search cannot tell such close rows apart, so the exact one was used");
+    return RETINO_OK;
+}
+
+retino_status rt_search_approximately(retino_context *context, const rt_approximate_search *search,
+                                      const double *rows, int32_t count, rt_ranked *lists) {
+    retino_status status;
+    rt_arena arena = {0};
+    query_rows queries = {search, rows, rows ? NULL : search->projected};
+    if (rows && search->basis)
+        RT_TRY(project(context, &arena, &queries, count));
+    rt_vectors vectors = as_vectors(&queries, count);
+    RT_TRY(rt_search_buckets(context, &search->buckets, &search->calibration.plan, &vectors, !rows,
+                             lists));
+    if (!rows)
+        *search->points->recall = rt_sampled_recall(&search->calibration, lists);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }

@@ -1,4 +1,4 @@
-/* Vectors of signed bytes, whose likeness is the size of their correlation, or their nearness. */
+/* Vectors of signed bytes, whose likeness is the size of their correlation. */
 #ifndef RT_NUMERIC_BYTE_VECTORS_H
 #define RT_NUMERIC_BYTE_VECTORS_H
 
@@ -19,7 +19,6 @@ typedef struct rt_byte_vectors {
     int64_t length; /* as byte_products() takes it, padded with zeros */
     const int8_t *values;
     const rt_byte_norm *norms;
-    const double *squares; /* of their lengths, in place of `norms` where nearness counts */
 } rt_byte_vectors;
 
 /* Of `a` with at most RT_MOST_COMPARED others. A pair gives the same bits from either end. */
@@ -28,10 +27,7 @@ static inline void rt_likenesses(const rt_byte_vectors *vectors, int32_t a, cons
     int32_t products[RT_MOST_COMPARED];
     vectors->kernels->byte_products(vectors->values + a * vectors->length, vectors->values,
                                     vectors->length, others, count, products);
-    for (int i = 0; vectors->squares && i < count; i++)
-        likenesses[i] =
-            1 / (1 + vectors->squares[a] + vectors->squares[others[i]] - 2.0 * products[i]);
-    for (int i = 0; !vectors->squares && i < count; i++) {
+    for (int i = 0; i < count; i++) {
         rt_byte_norm own = vectors->norms[a], other = vectors->norms[others[i]];
         likenesses[i] = fabs(products[i] - own.centre * other.centre) * (own.scale * other.scale);
     }

@@ -21,18 +21,6 @@ enum {
 #define FEW_CHANGED 0.02     /* of the vectors got a new one among their best, so rounds may end */
 #define MOSTLY_CHANCE 0.75
 
-/* Chosen on Fashion-MNIST, and checked on MNIST and Gaussian noise. */
-enum {
-    TREES_WITH_HUBS = 8,
-    MOST_ADMIRERS = 32
-};
-
-/* Those whose lists hold a vector. Bit i of `fresh` says that entry i came in the last round. */
-typedef struct admirers {
-    int32_t count, vectors[MOST_ADMIRERS];
-    uint64_t fresh;
-} admirers;
-
 typedef struct descent {
     rt_descent problem;
     /* An entry has the likeness, as a float, above the index, so entries order as integers do. A
@@ -41,7 +29,6 @@ typedef struct descent {
     _Atomic uint64_t *bars; /* each list's last entry, or 1 + LOCKED while it is being changed */
     int32_t *neighbours;    /* the lists as they were when the round began */
     uint64_t *fresh;        /* bit i: entry i came in the last round */
-    admirers *admirers;     /* NULL unless the problem has hubs */
     int32_t *order;         /* the last tree's, in which a vector leaves the next's in the cache */
     atomic_int changed;
     int32_t *seen; /* per worker and vector: 1 + the vector for which it was last a candidate */
@@ -147,20 +134,6 @@ static void record_list(void *argument, int64_t vector, int worker) {
         atomic_fetch_add_explicit(&self->changed, 1, memory_order_relaxed);
 }
 
-/* A hub has too many, and keeps those that rank it highest. */
-static void record_admirers(const descent *self) {
-    memset(self->admirers, 0, sizeof *self->admirers * (size_t)self->problem.vectors->count);
-    for (int rank = 0; rank < self->problem.length; rank++) {
-        for (int32_t vector = 0; vector < self->problem.vectors->count; vector++) {
-            admirers *theirs = &self->admirers[neighbours_of(self, vector)[rank]];
-            if (theirs->count < MOST_ADMIRERS) {
-                theirs->fresh |= (self->fresh[vector] >> rank & 1) << theirs->count;
-                theirs->vectors[theirs->count++] = vector;
-            }
-        }
-    }
-}
-
 typedef struct candidates {
     int32_t vector, count, *seen, others[RT_MOST_COMPARED];
 } candidates;
@@ -194,10 +167,6 @@ static void ask_neighbours(void *argument, int64_t place, int worker) {
         bool is_fresh = self->fresh[vector] >> i & 1;
         add_candidates(self, &found, neighbours_of(self, own[i]),
                        is_fresh ? first_bits(length) : self->fresh[own[i]]);
-        const admirers *theirs = self->admirers ? &self->admirers[own[i]] : NULL;
-        if (theirs)
-            add_candidates(self, &found, theirs->vectors,
-                           is_fresh ? first_bits(theirs->count) : theirs->fresh);
     }
     compare(self, vector, found.others, found.count);
 }
@@ -265,8 +234,6 @@ static retino_status run_rounds(retino_context *context, descent *self, double *
     for (int round = 1; round <= MOST_ROUNDS; round++) {
         double before = *recall;
         memset(self->seen, 0, sizeof *self->seen * (size_t)count * (size_t)context->threads);
-        if (self->admirers)
-            record_admirers(self);
         RT_CHECK(rt_parallel_stage(context, "refining partners", count, ask_neighbours, self));
         RT_CHECK(take_stock(context, self, recall));
         bool is_stuck = *recall - before < LEAST_GAIN && *recall < 1 - 5 * LEAST_GAIN;
@@ -287,9 +254,7 @@ retino_status rt_descend_to_neighbours(retino_context *context, const rt_descent
                     .bars = RT_NEW(context, &arena, _Atomic uint64_t, count),
                     .neighbours = neighbours,
                     .fresh = RT_NEW(context, &arena, uint64_t, count),
-                    .admirers = problem->has_hubs ? RT_NEW(context, &arena, admirers, count) : NULL,
-                    .order =
-                        problem->order ? problem->order : RT_NEW(context, &arena, int32_t, count),
+                    .order = RT_NEW(context, &arena, int32_t, count),
                     .seen = RT_NEW_2D(context, &arena, int32_t, context->threads, count),
                     .truth = RT_NEW_2D(context, &arena, rt_ranked, context->threads,
                                        SAMPLED * (int64_t)problem->needed)};
@@ -298,8 +263,8 @@ retino_status rt_descend_to_neighbours(retino_context *context, const rt_descent
     RT_TRY(rt_progress(context, "finding partners", 0));
     RT_TRY(find_truth(context, &self));
     RT_TRY(rt_parallel(context, count, compare_with_next, &self));
-    for (int tree = 1, trees = problem->has_hubs ? TREES_WITH_HUBS : TREES; tree <= trees; tree++) {
-        RT_TRY(rt_progress(context, "finding partners", (double)tree / (trees + 1)));
+    for (int tree = 1; tree <= TREES; tree++) {
+        RT_TRY(rt_progress(context, "finding partners", (double)tree / (TREES + 1)));
         RT_TRY(search_tree(context, &self, tree));
     }
     RT_TRY(take_stock(context, &self, recall));

@@ -16,10 +16,6 @@ typedef struct rt_descent {
      * alike than `chance` do not count, unless most are so. */
     int32_t needed;
     double chance;
-    /* In many dimensions, a few vectors are in many lists and many are in none. Those then find
-     * each other through a neighbour that they share. */
-    bool has_hubs;
-    int32_t *order; /* unless NULL, gets the vectors in an order that keeps like ones together */
 } rt_descent;
 
 /* Fills count x length `neighbours`, most alike first. It gives up early where the recall is too

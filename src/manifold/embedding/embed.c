@@ -21,7 +21,7 @@ typedef struct embedder {
 
 /* Whether every two points have a distance. */
 static bool is_measurable(const rt_points *points) {
-    return points->values && !points->are_affinities;
+    return rt_has_values(points) && !points->are_affinities;
 }
 
 /* Copies of a row would use up its neighbours, so the graph methods see each row once. */

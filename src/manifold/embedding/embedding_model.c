@@ -43,6 +43,7 @@ static bool find_facts(const retino_model *model, rt_embedding_model *view) {
     view->radius = fmax(retino_model_number(model, "radius"), 0);
     view->regularization = retino_model_number(model, "regularization");
     view->k = (int32_t)k;
+    view->is_approximate = rt_model_has(model, "neighbor_recall");
     view->is_pruned = retino_model_number(model, "pruned_edges") > 0;
     view->embedding =
         (rt_embedding){.count = (int32_t)shape.extent[0],

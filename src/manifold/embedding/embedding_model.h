@@ -12,7 +12,7 @@ typedef struct rt_embedding_model {
     int64_t rows, columns;
     double unit, radius, regularization;
     int32_t k;
-    bool are_distances, is_pruned;
+    bool are_distances, is_pruned, is_approximate;
     retino_metric metric;
     retino_stress stress;
     retino_affinity affinity;

@@ -7,7 +7,7 @@
 
 /* Placing a row needs only the row itself where the fit had a sparse graph, or affinities. */
 static bool is_graph(const rt_points *points) {
-    return !points->values || points->are_affinities;
+    return !rt_has_values(points) || points->are_affinities;
 }
 
 static void add_facts(retino_context *context, const rt_method *method, const rt_embed_job *job,

@@ -69,7 +69,7 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
                         first, row, (double *)self->rows.data + row * width));
     if (self->search)
         RT_CHECK(rt_point_search_run(context, self->search, self->rows.data, (int32_t)block->rows,
-                                     (int32_t)k, self->nearest.data));
+                                     self->nearest.data));
     RT_CHECK(rt_parallel(context, block->rows, place_row, self));
     const double *coordinates = block->data = source->buffer.data;
     for (int64_t i = 0; i < block->rows * source->columns; i++)
@@ -119,7 +119,7 @@ retino_status rt_place_rows(retino_context *context, const retino_model *model,
                                    view->embedding.dims));
     RT_TRY(rt_placer_prepare(context, arena, &self->placer));
     if (view->placement != RT_PLACE_BY_COMPONENTS)
-        status = rt_point_search_new(context, arena, &self->placer.points, &self->search);
+        status = rt_point_search_new(context, arena, &self->placer.points, view->k, &self->search);
 cleanup:
     return rt_source_deliver(status, &self->base, output);
 }

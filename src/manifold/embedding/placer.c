@@ -46,7 +46,9 @@ retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_pla
                                .are_distances = model->are_distances,
                                .are_affinities = model->affinity == RETINO_AFFINITY_GIVEN,
                                .metric = model->metric,
-                               .unit = model->unit};
+                               .unit = model->unit,
+                               .may_stay_in_table = true,
+                               .recall = model->is_approximate ? &self->recall : NULL};
     if (model->placement == RT_PLACE_BY_COMPONENTS)
         return RETINO_OK;
     self->points.count = model->kept_count;

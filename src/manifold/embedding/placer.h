@@ -7,6 +7,7 @@
 typedef struct rt_placer {
     rt_embedding_model model;
     rt_points points; /* the training rows that were kept */
+    double recall;    /* unused, but its presence lets the search be approximate */
     rt_space space;
     rt_graph graph;
     rt_lengths paths; /* anchors x points */
