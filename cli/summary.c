@@ -224,7 +224,10 @@ static void print_embedding(FILE *to, const retino_model *model) {
         fprintf(to, LINE "%.4f", "trustworthiness", retino_model_number(model, "trustworthiness"));
         fprintf(to, judged < (double)shape.extent[0] ? ", from %.0f rows\n" : "\n", judged);
     }
+    print_number(to, model, "continuity", "continuity");
+    print_number(to, model, "distance_correlation", "global shape");
     print_number(to, model, "neighbor_recall", "neighbour recall");
+    print_number(to, model, "landmark_error", "landmark error");
     print_number(to, model, "dimension", "likely dimension");
     print_number(to, model, "pruned_edges", "edges pruned");
 }

@@ -86,10 +86,11 @@ typedef struct retino_embed_options {
     int64_t impute;         /* a missing value gets its column's mean, also in new rows */
     int64_t affinity;       /* retino_affinity */
     double gamma;           /* 0: one over the mean squared distance */
-    int64_t approximate;    /* neighbours, where that is faster */
+    int64_t approximate;    /* neighbours from 5,000 rows on, and not only beyond 20,000 */
     int64_t precise;        /* Isomap and classical scaling keep their distances as doubles */
     int64_t normalize;      /* non-metric stress: the distances get a mean square of about 1 */
     int64_t scale;          /* retino_scale, of each column, also in new rows */
+    int64_t exact;          /* no approximation is chosen for many rows */
 } retino_embed_options;
 
 RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);
@@ -101,7 +102,8 @@ RETINO_API retino_status retino_embed(retino_context *context, retino_source *so
                                       const retino_embed_options *options, retino_model **model);
 
 /* Each row's `neighbors` nearest others, nearest first, by the options `metric`, `distances` and
- * `approximate`. The model has the arrays "indices" and "distances", and serves for nothing else.
+ * `approximate`, without which they are exact. The model has the arrays "indices" and "distances",
+ * and serves for nothing else.
  */
 RETINO_API retino_status retino_nearest_rows(retino_context *context, retino_source *source,
                                              const retino_embed_options *options,

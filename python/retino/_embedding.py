@@ -45,9 +45,14 @@ def require_choice(name: str, value: object, choices: tuple[object, ...]) -> Non
         raise ValueError(f"{name}={value!r} is not supported; it takes {listed}")
 
 
-def search_options(algorithm: str) -> dict[str, object]:
+def search_options(algorithm: str, exact: bool) -> dict[str, object]:
     require_choice("neighbors_algorithm", algorithm, _NEIGHBOUR_SEARCHES)
-    return {"approximate": algorithm == "approximate"}
+    names_exact_search = algorithm not in ("auto", "approximate")
+    return {"approximate": algorithm == "approximate", "exact": exact or names_exact_search}
+
+
+# Beyond this the library chooses approximations.
+MOST_EXACT_ROWS = 20_000
 
 
 def own_metric(metric: Any, parameters: Mapping[str, Any]) -> str | None:
@@ -110,6 +115,10 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         super()._adopt(model)
         self.embedding_ = model["points"]
         self.trustworthiness_ = model.facts.get("trustworthiness")
+        self.continuity_ = model.facts.get("continuity")
+        self.distance_correlation_ = model.facts.get("distance_correlation")
+        has_scores = "row_trustworthiness" in model
+        self.row_trustworthiness_ = model["row_trustworthiness"] if has_scores else None
         return self
 
     def _tables(self, X: Any) -> tuple[Table, Table]:

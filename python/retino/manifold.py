@@ -47,9 +47,10 @@ class _GraphEmbedding(Embedding):
 class Isomap(_GraphEmbedding):
     """scikit-learn's `Isomap`, with `landmarks` for many rows and `prune` against short circuits.
 
-    `neighbors_algorithm="approximate"` is much faster on many wide rows. Its other values, and
-    `eigen_solver`, `tol`, `max_iter` and `path_method`, choose among ways to the same answer, and
-    have no effect here. `n_jobs=None` takes every core.
+    Beyond 20,000 rows it moves to approximate neighbours and to landmarks, unless `exact` is set or
+    `neighbors_algorithm` names an exact search. That may also be "approximate". `eigen_solver`,
+    `tol`, `max_iter` and `path_method` choose among ways to the same answer, and have no effect
+    here. `n_jobs=None` takes every core.
     """
 
     def __init__(
@@ -70,6 +71,7 @@ class Isomap(_GraphEmbedding):
         landmarks: int | None = None,
         prune: bool = False,
         random_state: Any = None,
+        exact: bool = False,
         scale: str | None = None,
         impute: bool = False,
         missing: Any = None,
@@ -90,6 +92,7 @@ class Isomap(_GraphEmbedding):
         self.landmarks = landmarks
         self.prune = prune
         self.random_state = random_state
+        self.exact = exact
         self.scale = scale
         self.impute = impute
         self.missing = missing
@@ -104,7 +107,7 @@ class Isomap(_GraphEmbedding):
             "prune": self.prune,
             "seed": seed_of(self.random_state),
             **_graph_options(self.n_neighbors, self.radius),
-            **search_options(self.neighbors_algorithm),
+            **search_options(self.neighbors_algorithm, self.exact),
         }
 
     def _metric(self) -> tuple[Any, dict[str, Any]]:
@@ -140,7 +143,7 @@ class LocallyLinearEmbedding(_GraphEmbedding):
     """scikit-learn's `LocallyLinearEmbedding`, with a `metric`.
 
     `eigen_solver`, `tol`, `max_iter`, `hessian_tol` and `modified_tol` tune scikit-learn's solvers,
-    and have no effect here. `neighbors_algorithm` and `n_jobs` are as for `Isomap`.
+    and have no effect here. `neighbors_algorithm`, `exact` and `n_jobs` are as for `Isomap`.
     """
 
     def __init__(
@@ -159,6 +162,7 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         random_state: Any = None,
         n_jobs: int | None = None,
         metric: Any = "euclidean",
+        exact: bool = False,
         scale: str | None = None,
         impute: bool = False,
         missing: Any = None,
@@ -177,6 +181,7 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.metric = metric
+        self.exact = exact
         self.scale = scale
         self.impute = impute
         self.missing = missing
@@ -191,7 +196,7 @@ class LocallyLinearEmbedding(_GraphEmbedding):
             "neighbors": self.n_neighbors,
             "regularization": self.reg,
             "seed": seed_of(self.random_state),
-            **search_options(self.neighbors_algorithm),
+            **search_options(self.neighbors_algorithm, self.exact),
         }
 
     def _adopt(self, model: Model) -> Self:

@@ -6,10 +6,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.metrics.pairwise import rbf_kernel
 
-from ._embedding import Embedding, require_choice, search_options
+from ._embedding import MOST_EXACT_ROWS, Embedding, require_choice, search_options
 from ._model import Model
 from ._table import Table
+from ._work import warn
 
+_NEIGHBOURS_OF_MANY = 11
 _AFFINITIES = {
     "nearest_neighbors": "neighbors",
     "precomputed_nearest_neighbors": "neighbors",
@@ -21,9 +23,9 @@ _AFFINITIES = {
 class SpectralEmbedding(Embedding):
     """scikit-learn's `SpectralEmbedding`, which here also places new rows and takes a `metric`.
 
-    A row counts among its own `n_neighbors`. `eigen_solver`, `eigen_tol` and `random_state` tune
-    scikit-learn's solvers, and have no effect here. `neighbors_algorithm` and `n_jobs` are as for
-    `Isomap`.
+    A row counts among its own `n_neighbors`, whose default is a tenth of the rows, or 11 beyond
+    20,000 rows. `eigen_solver`, `eigen_tol` and `random_state` tune scikit-learn's solvers, and
+    have no effect here. `neighbors_algorithm`, `exact` and `n_jobs` are as for `Isomap`.
     """
 
     def __init__(
@@ -39,6 +41,7 @@ class SpectralEmbedding(Embedding):
         n_jobs: int | None = None,
         metric: Any = "euclidean",
         neighbors_algorithm: str = "auto",
+        exact: bool = False,
         scale: str | None = None,
         impute: bool = False,
         missing: Any = None,
@@ -54,6 +57,7 @@ class SpectralEmbedding(Embedding):
         self.n_jobs = n_jobs
         self.metric = metric
         self.neighbors_algorithm = neighbors_algorithm
+        self.exact = exact
         self.scale = scale
         self.impute = impute
         self.missing = missing
@@ -89,7 +93,7 @@ class SpectralEmbedding(Embedding):
         }
         if "n_neighbors_" in vars(self):
             options["neighbors"] = max(self.n_neighbors_ - 1, 1)
-        return options | search_options(self.neighbors_algorithm)
+        return options | search_options(self.neighbors_algorithm, self.exact)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self._forget()
@@ -101,8 +105,11 @@ class SpectralEmbedding(Embedding):
         if self._kind() == "rbf":
             self.gamma_ = 1 / table.columns if self.gamma is None else self.gamma
         if self._kind() == "neighbors":
-            chosen = self.n_neighbors
-            self.n_neighbors_ = max(table.rows // 10, 1) if chosen is None else chosen
+            usual = max(table.rows // 10, 1)
+            if self.n_neighbors is None and table.rows > MOST_EXACT_ROWS and not self.exact:
+                usual = _NEIGHBOURS_OF_MANY
+                warn(f"so many rows get {usual} neighbours each, and not a tenth of all")
+            self.n_neighbors_ = usual if self.n_neighbors is None else self.n_neighbors
 
     def _adopt(self, model: Model) -> Self:
         super()._adopt(model)

@@ -44,25 +44,51 @@ static void keep_greatest(uint64_t *list, int length, const uint64_t *entries, i
     }
 }
 
+typedef double quad_vector __attribute__((vector_size(sizeof(rt_quad)), aligned(8), may_alias));
+
+static void add_quad_products(const rt_quad *a, const rt_quad *b, int64_t count, rt_quad *square) {
+    quad_vector sums[RT_QUAD] = {{0}};
+    for (int64_t row = 0; row < count; row++)
+#pragma GCC unroll 4
+        for (int i = 0; i < RT_QUAD; i++)
+            sums[i] += a[row].lanes[i] * *(const quad_vector *)(b + row);
+    for (int i = 0; i < RT_QUAD; i++)
+        *(quad_vector *)(square + i) += sums[i];
+}
+
+static void add_quad_mixtures(const rt_quad *a, const rt_quad *square, int64_t count, rt_quad *b) {
+    const quad_vector *rows = (const quad_vector *)square;
+    const quad_vector first = rows[0], second = rows[1], third = rows[2], fourth = rows[3];
+    for (int64_t row = 0; row < count; row++) {
+        const double *shares = a[row].lanes;
+        *(quad_vector *)(b + row) +=
+            (shares[0] * first + shares[1] * second) + (shares[2] * third + shares[3] * fourth);
+    }
+}
+
 static bool relax(const float *lanes, const rt_link *links, int64_t count, float *out) {
+    /* A copy of `out` would go through memory in halves, and stall the loads that follow. */
     float best[RT_PATH_LANES];
-    memcpy(best, out, sizeof best);
+    for (int lane = 0; lane < RT_PATH_LANES; lane++)
+        best[lane] = INFINITY;
     for (int64_t i = 0; i < count; i++) {
         const float *from = lanes + (int64_t)links[i].to * RT_PATH_LANES;
         for (int lane = 0; lane < RT_PATH_LANES; lane++)
             best[lane] = RT_MIN(best[lane], from[lane] + links[i].weight);
     }
     int is_lower = 0;
-    for (int lane = 0; lane < RT_PATH_LANES; lane++)
-        is_lower |= best[lane] < out[lane];
-    memcpy(out, best, sizeof best);
+    for (int lane = 0; lane < RT_PATH_LANES; lane++) {
+        is_lower |= -(best[lane] < out[lane]);
+        out[lane] = RT_MIN(best[lane], out[lane]);
+    }
     return is_lower;
 }
 
 static bool relax_precisely(const double *lanes, const rt_link *links, const double *weights,
                             int64_t count, double *out) {
     double best[RT_PRECISE_LANES];
-    memcpy(best, out, sizeof best);
+    for (int lane = 0; lane < RT_PRECISE_LANES; lane++)
+        best[lane] = INFINITY;
     for (int64_t i = 0; i < count; i++) {
         const double *from = lanes + (int64_t)links[i].to * RT_PRECISE_LANES;
 #pragma GCC unroll 1
@@ -71,9 +97,10 @@ static bool relax_precisely(const double *lanes, const rt_link *links, const dou
     }
     int64_t is_lower = 0;
 #pragma GCC unroll 1
-    for (int lane = 0; lane < RT_PRECISE_LANES; lane++)
-        is_lower |= best[lane] < out[lane];
-    memcpy(out, best, sizeof best);
+    for (int lane = 0; lane < RT_PRECISE_LANES; lane++) {
+        is_lower |= -(int64_t)(best[lane] < out[lane]);
+        out[lane] = RT_MIN(best[lane], out[lane]);
+    }
     return is_lower;
 }
 
@@ -224,10 +251,11 @@ static float surprise(const float *values, const float *mean, const float *preci
 }
 
 #define RT_GENERIC_KERNELS                                                                         \
-    RT_GENERIC_ROW_KERNELS, .short_product = short_product, .float_product = float_product,        \
-                            .keep_greatest = keep_greatest, .relax = relax,                        \
-                            .relax_precisely = relax_precisely, .majorise = majorise,              \
-                            .nearest_row = nearest_row, .move_row = move_row, .predict = predict,  \
-                            .surprise = surprise
+    RT_GENERIC_ROW_KERNELS,                                                                        \
+        .add_quad_products = add_quad_products, .add_quad_mixtures = add_quad_mixtures,            \
+        .short_product = short_product, .float_product = float_product,                            \
+        .keep_greatest = keep_greatest, .relax = relax, .relax_precisely = relax_precisely,        \
+        .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row,                    \
+        .predict = predict, .surprise = surprise
 
 #endif

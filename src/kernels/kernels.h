@@ -76,6 +76,17 @@ typedef struct rt_screening {
         passed[RT_CODE_QUERIES]; /* a bit for each code whose term plus bias is under the bar */
 } rt_screening;
 
+/* One row of four long vectors. */
+#define RT_QUAD 4
+typedef struct rt_quad {
+    double lanes[RT_QUAD];
+} rt_quad;
+
+static inline void rt_add_quad(rt_quad *restrict sum, double factor, const rt_quad *restrict term) {
+    for (int lane = 0; lane < RT_QUAD; lane++)
+        sum->lanes[lane] += factor * term->lanes[lane];
+}
+
 typedef struct rt_kernels {
     const char *name;
     int panel_value_bytes;
@@ -110,6 +121,11 @@ typedef struct rt_kernels {
     /* Puts an entry into a falling list in place of its first, which is greater. The length is a
      * multiple of 4, and one more value follows, which is 0. */
     void (*keep_least)(double *list, int64_t length, double entry);
+
+    /* For `a` and `b` of count x 4, the first adds a' b to a square, and the second a x square to
+     * b. */
+    void (*add_quad_products)(const rt_quad *a, const rt_quad *b, int64_t count, rt_quad *square);
+    void (*add_quad_mixtures)(const rt_quad *a, const rt_quad *square, int64_t count, rt_quad *b);
 
     /* Lowers each of RT_PATH_LANES values in `out` to that of a linked row of `lanes` plus the
      * link's weight, where that is less. False when none is lowered. */

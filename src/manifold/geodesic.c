@@ -6,6 +6,7 @@
 #include "numeric/graphs/paths.h"
 
 #define BAND 1024
+#define MOST_COMPARED 500
 #define MOST_RESIDUAL_PAIRS 1000000
 
 static void place_band(void *argument, int64_t band, int worker) {
@@ -78,4 +79,51 @@ retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scra
     result->embedding.anchor_points = result->landmarks;
     result->residual_variance = residual_variance(result);
     return RETINO_OK;
+}
+
+/* Places every landmark by those from `first` on. */
+static retino_status place_by_half(retino_context *context, rt_arena *arena,
+                                   const rt_geodesic_embedding *result, int64_t first,
+                                   double **points) {
+    int64_t anchors = result->embedding.anchors, half = anchors / 2,
+            count = result->embedding.count;
+    int dims = result->embedding.dims;
+    const float *lengths = result->lengths.floats + first * count;
+    float *among = RT_NEW_2D(context, arena, float, half, half);
+    *points = RT_NEW_2D(context, arena, double, anchors, dims);
+    RT_CHECK(arena->status);
+    for (int64_t i = 0; i < half * half; i++)
+        among[i] = lengths[i / half * count + result->landmarks[first + i % half]];
+    rt_embedding own;
+    RT_CHECK(rt_classical_scaling(context, arena, (rt_lengths){among}, (int32_t)half, dims, &own));
+    for (int64_t point = 0; point < anchors; point++)
+        for (int64_t anchor = 0; anchor < half; anchor++)
+            rt_add_anchor_pull(&own, anchor, lengths[anchor * count + result->landmarks[point]],
+                               *points + point * dims);
+    return RETINO_OK;
+}
+
+retino_status rt_landmark_error(retino_context *context, const rt_geodesic_embedding *result,
+                                double *error) {
+    int64_t anchors = result->embedding.anchors, dims = result->embedding.dims;
+    *error = 0;
+    if (anchors / 2 <= dims)
+        return RETINO_OK;
+    retino_status status;
+    rt_arena arena = {0};
+    double *halves[2], gaps = 0, squares = 0;
+    RT_TRY(place_by_half(context, &arena, result, 0, &halves[0]));
+    RT_TRY(place_by_half(context, &arena, result, anchors / 2, &halves[1]));
+    for (int64_t a = 0; a < RT_MIN(anchors, MOST_COMPARED); a++) {
+        for (int64_t b = 0; b < a; b++) {
+            double one = sqrt(rt_squared_gap(halves[0] + a * dims, halves[0] + b * dims, dims));
+            double other = sqrt(rt_squared_gap(halves[1] + a * dims, halves[1] + b * dims, dims));
+            gaps += (one - other) * (one - other);
+            squares += one * other;
+        }
+    }
+    *error = squares > 0 ? sqrt(gaps / squares) / 2 : 0;
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }

@@ -18,4 +18,9 @@ retino_status rt_isomap(retino_context *context, rt_arena *arena, rt_arena *scra
                         const rt_graph *graph, int dims, int64_t landmarks, uint64_t seed,
                         rt_geodesic_embedding *result);
 
+/* About the share by which the embedded distances differ from exact Isomap's, or 0 where the
+ * landmarks are too few to tell. Two halves of them give results that differ by twice that. */
+retino_status rt_landmark_error(retino_context *context, const rt_geodesic_embedding *result,
+                                double *error);
+
 #endif

@@ -1,6 +1,8 @@
 #include "manifold/neighbour_graph.h"
 
 #include "core/pool.h"
+#include "core/random.h"
+#include "manifold/points.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,11 +12,14 @@
 /* Up to here every two pieces get a bridge, as in scikit-learn. Beyond, each piece gets one. */
 #define FEW_PIECES 64
 
+#define BRIDGED_SAMPLE 8000 /* of many points, among which bridges are first sought */
+
 typedef struct bridge_job {
     const rt_space *space;
     const rt_pieces *pieces;
-    int32_t targets;  /* bridges per piece */
-    rt_edge *bridges; /* per worker: pieces x targets */
+    int32_t targets;          /* bridges per piece */
+    rt_edge *bridges;         /* per worker: pieces x targets */
+    int32_t *ends, end_count; /* the points that are tried */
 } bridge_job;
 
 static void keep_shorter(rt_edge *best, rt_edge edge) {
@@ -25,37 +30,74 @@ static void keep_shorter(rt_edge *best, rt_edge edge) {
 }
 
 /* Each piece looks only at larger ones, so the largest, often nearly all, costs nothing. */
-static void look_across(void *argument, int64_t point, int worker) {
+static void look_across(void *argument, int64_t index, int worker) {
     const bridge_job *job = argument;
     const int32_t *piece_of = job->pieces->piece_of;
-    int32_t piece = piece_of[point];
+    int32_t point = job->ends[index], piece = piece_of[point];
     rt_edge *best = job->bridges + ((int64_t)worker * job->pieces->count + piece) * job->targets;
-    for (int32_t other = 0; piece > 0 && other < job->space->count; other++) {
+    for (int32_t i = 0; piece > 0 && i < job->end_count; i++) {
+        int32_t other = job->ends[i];
         if (piece_of[other] >= piece)
             continue;
-        float length = (float)job->space->distance(job->space, (int32_t)point, other);
+        float length = (float)job->space->distance(job->space, point, other);
         keep_shorter(best + (job->targets > 1 ? piece_of[other] : 0),
-                     (rt_edge){(int32_t)point, other, length});
+                     (rt_edge){point, other, length});
     }
 }
 
+/* A sample has at least the first point of each piece. */
+static retino_status choose_ends(retino_context *context, rt_arena *arena, bool samples,
+                                 bridge_job *job) {
+    int32_t count = job->space->count;
+    bool *is_seen = RT_NEW(context, arena, bool, job->pieces->count);
+    job->ends = RT_NEW(context, arena, int32_t, count);
+    RT_CHECK(arena->status);
+    for (int32_t point = 0; point < count; point++) {
+        bool *is_piece_seen = is_seen + job->pieces->piece_of[point];
+        if (!samples || !*is_piece_seen ||
+            rt_hash(0, (uint64_t)point) % (uint64_t)count < BRIDGED_SAMPLE)
+            job->ends[job->end_count++] = point;
+        *is_piece_seen = true;
+    }
+    return RETINO_OK;
+}
+
+/* Each end of a bridge walks through its own piece, for as long as that brings it closer. */
+static rt_edge shorten(const rt_space *space, const rt_graph *graph, rt_edge bridge) {
+    for (rt_edge before = {.weight = INFINITY}; bridge.weight < before.weight;) {
+        before = bridge;
+        RT_EACH_LINK (link, graph, before.from) {
+            keep_shorter(&bridge, (rt_edge){link->to, before.to,
+                                            (float)space->distance(space, link->to, before.to)});
+        }
+        RT_EACH_LINK (link, graph, before.to) {
+            keep_shorter(&bridge, (rt_edge){before.from, link->to,
+                                            (float)space->distance(space, before.from, link->to)});
+        }
+    }
+    return bridge;
+}
+
 static retino_status add_bridges(retino_context *context, rt_arena *arena, const rt_space *space,
-                                 const rt_pieces *pieces, rt_edge **edges, int64_t *count) {
-    bridge_job job = {space, pieces, pieces->count <= FEW_PIECES ? pieces->count : 1, NULL};
+                                 const rt_neighbourhood *near, bool samples, rt_edge **edges,
+                                 int64_t *count) {
+    const rt_pieces *pieces = &near->pieces;
+    bridge_job job = {space, pieces, pieces->count <= FEW_PIECES ? pieces->count : 1};
     int64_t slots = (int64_t)pieces->count * job.targets;
     job.bridges = RT_NEW_2D(context, arena, rt_edge, context->threads, slots);
     rt_edge *all = RT_NEW(context, arena, rt_edge, *count + slots);
-    RT_CHECK(arena->status);
+    RT_CHECK(choose_ends(context, arena, samples, &job));
     for (int64_t i = 0; i < context->threads * slots; i++)
         job.bridges[i].weight = INFINITY;
-    RT_CHECK(rt_parallel_stage(context, "bridging", space->count, look_across, &job));
+    RT_CHECK(rt_parallel_stage(context, "bridging", job.end_count, look_across, &job));
 
     memcpy(all, *edges, sizeof *all * (size_t)*count);
     for (int64_t slot = 0; slot < slots; slot++) {
         for (int worker = 1; worker < context->threads; worker++)
             keep_shorter(&job.bridges[slot], job.bridges[worker * slots + slot]);
         if (job.bridges[slot].weight < INFINITY)
-            all[(*count)++] = job.bridges[slot];
+            all[(*count)++] =
+                samples ? shorten(space, &near->graph, job.bridges[slot]) : job.bridges[slot];
     }
     *edges = all;
     return RETINO_OK;
@@ -142,7 +184,8 @@ retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, co
         if (options->pieces == RETINO_PIECES_FAIL)
             RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s; give a larger --%s, or --pieces bridge",
                            pieces.text, pieces.option));
-        RT_TRY(add_bridges(context, &scratch, space, &found->pieces, &edges, &count));
+        bool samples = space->count > RT_MOST_EXACT_POINTS && !options->exact;
+        RT_TRY(add_bridges(context, &scratch, space, found, samples, &edges, &count));
         RT_TRY(rt_graph_build(context, arena, space->count, edges, count, RT_KEEP_LEAST,
                               &found->graph));
         rt_pieces bridged;

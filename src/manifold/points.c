@@ -263,3 +263,21 @@ void rt_keep_points(rt_points *points, const int32_t *kept, int32_t count) {
     points->count = count;
     points->dims = dims;
 }
+
+retino_status rt_choose_points(retino_context *context, rt_arena *arena, const rt_points *points,
+                               const int32_t *chosen, int32_t count, rt_points *subset) {
+    *subset = *points;
+    subset->count = count;
+    int32_t *row_of = RT_NEW(context, arena, int32_t, count);
+    if (points->values)
+        subset->values = RT_NEW_2D(context, arena, double, count, points->dims);
+    RT_CHECK(arena->status);
+    for (int32_t i = 0; i < count; i++)
+        row_of[i] = points->row_of ? points->row_of[chosen[i]] : chosen[i];
+    if (points->values)
+        rt_gather(points->values, chosen, count, sizeof(double) * (size_t)points->dims, NULL,
+                  subset->values);
+    else
+        subset->row_of = row_of;
+    return RETINO_OK;
+}

@@ -9,6 +9,8 @@
 /* Of the largest distance, which is about 1. */
 #define RT_DISTANCE_ROUNDING 1e-6
 
+/* Beyond this many, work on all pairs gives way to approximations unless the user forbids it. */
+#define RT_MOST_EXACT_POINTS 20000
 #define RT_MOST_TREE_DIMS 10 /* for a k-d tree, which is then exact and quicker than all else */
 
 /* The pairs of a sparse graph, both ways. A point's entries are in the order of their indices. */
@@ -63,6 +65,10 @@ retino_status rt_find_duplicates(retino_context *context, const rt_points *point
 
 /* Narrows the points, in place, to those listed in rising order. The list must last. */
 void rt_keep_points(rt_points *points, const int32_t *kept, int32_t count);
+
+/* A copy with just the listed points, which are rows of coordinates. */
+retino_status rt_choose_points(retino_context *context, rt_arena *arena, const rt_points *points,
+                               const int32_t *chosen, int32_t count, rt_points *subset);
 
 static inline bool rt_are_euclidean(const rt_points *points) {
     return !points->are_distances && points->metric == RETINO_METRIC_EUCLIDEAN;

@@ -24,44 +24,73 @@ typedef struct gram {
     int64_t size;
     double *squares;         /* TILE x TILE per worker */
     rt_buffer centred, sums; /* count x size, and that per part */
+    rt_buffer rounded;       /* the centred vectors, as floats */
     int count;
     double *offsets;
 } gram;
 
-static void square_tile(const gram *self, int64_t top, int64_t left, int64_t height, int64_t width,
-                        double *squares) {
+static void multiply_doubles(const gram *self, int64_t top, int64_t left, int height, int width,
+                             double *squares, double *sums) {
+    const double *in = self->centred.data;
+    int size = (int)self->size;
     for (int64_t i = 0; i < height; i++) {
-        int64_t at = (top + i) * self->size + left;
-        const float *floats = self->distances.floats;
-        const double *doubles = self->distances.doubles;
+        const double *row = self->distances.doubles + (top + i) * size + left;
         for (int64_t ahead = TILE; ahead < (int64_t)2 * TILE && left < top; ahead += 8)
-            __builtin_prefetch(doubles ? (const void *)(doubles + at + ahead)
-                                       : floats + at + ahead);
-        for (int64_t j = 0; floats && j < width; j++)
-            squares[i * TILE + j] = (double)floats[at + j] * floats[at + j];
-        for (int64_t j = 0; doubles && j < width; j++)
-            squares[i * TILE + j] = doubles[at + j] * doubles[at + j];
+            __builtin_prefetch(row + ahead);
+        for (int64_t j = 0; j < width; j++)
+            squares[i * TILE + j] = row[j] * row[j];
         if (left == top)
-            memset(squares + i * TILE + i, 0, sizeof(double) * (size_t)(width - i));
+            memset(squares + i * TILE + i, 0, sizeof *squares * (size_t)(width - i));
+    }
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, self->count, height, width, -0.5,
+                in + left, size, squares, TILE, 1, sums + top, size);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, self->count, width, height, -0.5,
+                in + top, size, squares, TILE, 1, sums + left, size);
+}
+
+/* A tile's products in floats err less than its distances do. The tiles add up in doubles. */
+static void multiply_floats(const gram *self, int64_t top, int64_t left, int height, int width,
+                            float *squares, double *sums) {
+    const float *in = self->rounded.data;
+    float *products = squares + (int64_t)TILE * TILE;
+    int size = (int)self->size;
+    for (int64_t i = 0; i < height; i++) {
+        const float *row = self->distances.floats + (top + i) * size + left;
+        for (int64_t ahead = TILE; ahead < (int64_t)2 * TILE && left < top; ahead += 16)
+            __builtin_prefetch(row + ahead);
+        for (int64_t j = 0; j < width; j++)
+            squares[i * TILE + j] = row[j] * row[j];
+        if (left == top)
+            memset(squares + i * TILE + i, 0, sizeof *squares * (size_t)(width - i));
+    }
+    for (int64_t done = 0; done < self->count; done += TILE) {
+        int count = (int)RT_MIN(TILE, self->count - done);
+        for (int is_turned = 0; is_turned < 2; is_turned++) {
+            int64_t from = is_turned ? top : left, to = is_turned ? left : top;
+            int length = is_turned ? width : height;
+            cblas_sgemm(CblasRowMajor, CblasNoTrans, is_turned ? CblasNoTrans : CblasTrans, count,
+                        length, is_turned ? height : width, -0.5F, in + done * size + from, size,
+                        squares, TILE, 0, products, TILE);
+            for (int64_t i = 0; i < count; i++)
+                for (int64_t j = 0; j < length; j++)
+                    sums[(done + i) * size + to + j] += products[i * TILE + j];
+        }
     }
 }
 
 static void multiply_part(void *argument, int64_t part, int worker) {
     const gram *self = argument;
-    int count = self->count;
-    const double *in = self->centred.data;
     double *squares = self->squares + (int64_t)worker * TILE * TILE;
-    double *sums = (double *)self->sums.data + part * self->size * count;
-    memset(sums, 0, sizeof(double) * (size_t)(self->size * count));
+    double *sums = (double *)self->sums.data + part * self->size * self->count;
+    memset(sums, 0, sizeof(double) * (size_t)(self->size * self->count));
     for (int64_t top = part * TILE; top < self->size; top += (int64_t)PARTS * TILE) {
         for (int64_t left = 0; left <= top; left += TILE) {
             int height = (int)RT_MIN(TILE, self->size - top),
                 width = (int)RT_MIN(TILE, self->size - left);
-            square_tile(self, top, left, height, width, squares);
-            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, count, height, width, -0.5,
-                        in + left, (int)self->size, squares, TILE, 1, sums + top, (int)self->size);
-            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, width, height, -0.5,
-                        in + top, (int)self->size, squares, TILE, 1, sums + left, (int)self->size);
+            if (self->distances.floats)
+                multiply_floats(self, top, left, height, width, (float *)squares, sums);
+            else
+                multiply_doubles(self, top, left, height, width, squares, sums);
         }
     }
 }
@@ -81,6 +110,9 @@ static retino_status apply_gram(retino_context *context, void *argument, const d
     gram *self = argument;
     RT_CHECK(rt_buffer_reserve(context, &self->centred, count, self->size, sizeof(double)));
     centre_rows(in, count, self->size, self->centred.data);
+    RT_CHECK(rt_buffer_reserve(context, &self->rounded, count, self->size, sizeof(float)));
+    for (int64_t i = 0; i < count * self->size; i++)
+        ((float *)self->rounded.data)[i] = (float)((double *)self->centred.data)[i];
     self->count = count;
     int64_t parts = RT_MIN(PARTS, rt_ceil_div(self->size, TILE)), length = count * self->size;
     RT_CHECK(rt_buffer_reserve(context, &self->sums, parts, length, sizeof(double)));
@@ -149,6 +181,7 @@ retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, rt_
     }
 cleanup:
     rt_buffer_free(&self.centred);
+    rt_buffer_free(&self.rounded);
     rt_buffer_free(&self.sums);
     rt_arena_free(&scratch);
     return status;

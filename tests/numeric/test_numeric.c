@@ -3,7 +3,7 @@
 #include "numeric/eigen.h"
 #include "numeric/graphs/paths.h"
 #include "numeric/kd_tree.h"
-#include "numeric/lowest_eigen.h"
+#include "numeric/solvers/lowest_eigen.h"
 #include "numeric/procrustes.h"
 
 CASE(both_path_methods_equal_floyd_warshall) {

@@ -1,11 +1,16 @@
 /* From a source to an embedding model. */
 #include "core/blas.h"
+#include "core/random.h"
 #include "core/shape.h"
 #include "manifold/embedding/embed_options.h"
 #include "manifold/embedding/embedding_model.h"
+#include "manifold/embedding/placer.h"
 #include "manifold/methods/methods.h"
 #include "manifold/point_search.h"
 #include "manifold/quality.h"
+
+#include <stdio.h>
+#include <string.h>
 
 typedef struct embedder {
     rt_arena arena;
@@ -16,7 +21,10 @@ typedef struct embedder {
     rt_embed_job job;
     rt_job_rows rows;
     int32_t *first_of, distinct;
-    int32_t *point_of; /* by row */
+    int32_t *point_of, *row_of; /* each row's point, and each point's first row */
+    rt_points fitted;           /* all the points, or a sample */
+    int32_t *fitted_of;         /* by row; 0 for one that is left to be placed */
+    bool *is_fitted;            /* by point; NULL where all are */
 } embedder;
 
 /* Whether every two points have a distance. */
@@ -29,7 +37,7 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
     int32_t rows = self->input.points.count, count = 0;
     self->first_of = RT_NEW(context, &self->arena, int32_t, rows);
     self->point_of = RT_NEW(context, &self->arena, int32_t, rows);
-    int32_t *kept = RT_NEW(context, &self->arena, int32_t, rows);
+    int32_t *kept = self->row_of = RT_NEW(context, &self->arena, int32_t, rows);
     RT_CHECK(self->arena.status);
     for (int32_t row = 0; row < rows; row++)
         self->first_of[row] = row;
@@ -52,15 +60,130 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
         rt_note(context, RETINO_NOTE, "%d duplicate row%s: each gets the coordinates of its twin",
                 rows - count, rt_plural(rows - count));
     rt_keep_points(&self->input.points, kept, count);
+    return RETINO_OK;
+}
+
+static retino_status choose_fitted(retino_context *context, embedder *self) {
+    const rt_points *points = &self->input.points;
+    int32_t count = self->method->most_fitted, *kept = self->row_of;
+    int64_t rows = self->input.table.rows;
+    self->fitted = *points;
+    self->fitted_of = self->point_of;
+    if (count > 0 && points->count > count && !self->job.options.exact && !points->are_distances) {
+        int32_t *chosen = RT_NEW(context, &self->arena, int32_t, count);
+        int32_t *number_of = RT_NEW(context, &self->arena, int32_t, points->count);
+        kept = RT_NEW(context, &self->arena, int32_t, count);
+        self->fitted_of = RT_NEW(context, &self->arena, int32_t, rows);
+        self->is_fitted = RT_NEW(context, &self->arena, bool, points->count);
+        RT_CHECK(self->arena.status);
+        rt_random random = rt_random_stream((uint64_t)self->job.options.seed, 4);
+        for (int32_t point = 0, taken = 0; point < points->count; point++) {
+            self->is_fitted[point] =
+                rt_random_below(&random, points->count - point) < count - taken;
+            if (self->is_fitted[point]) {
+                kept[taken] = self->row_of[point];
+                chosen[number_of[point] = taken++] = point;
+            }
+        }
+        for (int64_t row = 0; row < rows; row++)
+            self->fitted_of[row] = number_of[self->point_of[row]];
+        RT_CHECK(rt_choose_points(context, &self->arena, points, chosen, count, &self->fitted));
+    }
     if (rt_keeps_rows(self->method))
         rt_model_add_copy(context, self->job.model, "kept_rows", RT_ENTRY_ARRAY, RETINO_INT32,
-                          rt_shape_1d(count), kept);
+                          rt_shape_1d(self->fitted.count), kept);
     return RETINO_OK;
+}
+
+static double *stored_points(const embedder *self) {
+    return rt_model_find(self->job.model, "points", RETINO_FLOAT64,
+                         rt_shape_2d(self->input.table.rows, self->job.embedding.dims));
+}
+
+/* A fitted row finds itself, and so keeps its coordinates. */
+static retino_status place_all_rows(retino_context *context, const embedder *self) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_placer placer = {0};
+    const rt_points *points = &self->input.points;
+    int64_t rows = self->input.table.rows, dims = self->job.embedding.dims, width = points->dims;
+    RT_TRY(rt_open_embedding(context, self->job.model, &placer.model));
+    RT_TRY(rt_placer_prepare(context, &arena, &placer));
+    int64_t block = rt_placer_block(&placer);
+    double *values = RT_NEW_2D(context, &arena, double, block, width);
+    double *placed = RT_NEW_2D(context, &arena, double, rows, dims);
+    RT_TRY(arena.status);
+    for (int64_t first = 0; first < rows; first += block) {
+        int64_t count = RT_MIN(block, rows - first);
+        for (int64_t i = 0; i < count; i++)
+            memmove(values + i * width,
+                    rt_read_point(points, self->point_of[first + i], values + i * width),
+                    sizeof *values * (size_t)width);
+        RT_TRY(rt_place_block(context, &placer, values, count, placed + first * dims));
+    }
+    memcpy(stored_points(self), placed, sizeof *placed * (size_t)(rows * dims));
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+static void note_sample(retino_context *context, const embedder *self, const float *scores) {
+    double sums[2] = {0};
+    int32_t all = self->input.points.count, fitted = self->fitted.count;
+    for (int32_t point = 0; scores && point < all; point++)
+        sums[self->is_fitted[point]] += scores[point];
+    char cost[96] = "";
+    if (scores)
+        snprintf(cost, sizeof cost, ", whose trustworthiness is %.3f against the sample's %.3f",
+                 sums[0] / (all - fitted), sums[1] / fitted);
+    rt_note(context, RETINO_NOTE,
+            "fitted a sample of %d rows and placed the other %d%s; --exact fits all", fitted,
+            all - fitted, cost);
+}
+
+static retino_status judge(retino_context *context, embedder *self) {
+    const rt_embed_job *job = &self->job;
+    const rt_points *given = &self->input.points;
+    int64_t dims = job->embedding.dims;
+    double *points = RT_NEW_2D(context, &self->arena, double, given->count, dims);
+    const double *stored = stored_points(self), unit = self->method->has_unit_axes ? 1 : job->unit;
+    RT_CHECK(self->arena.status);
+    for (int64_t i = 0; i < given->count * dims; i++)
+        points[i] = stored[self->row_of[i / dims] * dims + i % dims] / unit;
+    rt_quality quality;
+    rt_judged_embedding judged = {given, points, (int)dims,
+                                  self->is_fitted ? NULL : job->near.lists, job->near.k};
+    RT_CHECK(rt_judge_embedding(context, &self->arena, &judged, &quality));
+    rt_add_quality(context, &quality,
+                   !self->method->uses_neighbours && !self->method->has_unit_axes,
+                   given->count < self->input.table.rows ? self->point_of : NULL,
+                   self->input.table.rows, job->model);
+    if (self->is_fitted)
+        note_sample(context, self, quality.scores);
+    return job->model->arena.status;
+}
+
+/* Of the approximations that the user did not ask for. */
+static void note_approximations(retino_context *context, const embedder *self,
+                                bool asked_for_landmarks) {
+    const rt_embed_job *job = &self->job;
+    if (self->input.recall > 0 && !job->options.approximate)
+        rt_note(
+            context, RETINO_NOTE,
+            "the neighbours of so many rows were searched approximately, which found %.1f%% of a "
+            "sample's; --exact finds all",
+            100 * self->input.recall);
+    if (job->embedding.anchor_points && !asked_for_landmarks)
+        rt_note(
+            context, RETINO_NOTE,
+            "paths were measured from %d landmarks, which changes the embedded distances by about "
+            "%.1f%%; --exact measures them from all rows",
+            job->embedding.anchors, 100 * job->landmark_error);
 }
 
 static retino_status run_method(retino_context *context, embedder *self) {
     rt_embed_job *job = &self->job;
-    rt_points *points = &self->input.points;
+    rt_points *points = &self->fitted;
     self->space = rt_point_space(points);
     job->space = &self->space;
     job->unit = points->unit;
@@ -119,16 +242,19 @@ retino_status retino_embed(retino_context *context, retino_source *source,
     self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.input.points));
     rt_model_add_text(context, job->model, "kind", "embedding");
     rt_model_add_text(context, job->model, "method", rt_embed_method_names[job->options.method]);
+    bool asked_for_landmarks = job->options.landmarks > 0;
     RT_TRY(rt_read_input(context, source, self.method, job, &self.input));
     RT_TRY(handle_duplicates(context, &self));
+    RT_TRY(choose_fitted(context, &self));
     RT_TRY(run_method(context, &self));
     note_empty_axes(context, &job->embedding);
     add_recall(context, &self);
+    note_approximations(context, &self, asked_for_landmarks);
+    RT_TRY(rt_store_embedding(context, self.method, job, source, &self.input, self.fitted_of));
+    if (self.is_fitted)
+        RT_TRY(place_all_rows(context, &self));
     if (is_measurable(&self.input.points))
-        RT_TRY(rt_add_quality(context, &self.space, &job->embedding,
-                              !self.method->uses_neighbours && !self.method->has_unit_axes,
-                              job->options.distances ? 1 : source->columns, job->model));
-    status = rt_store_embedding(context, self.method, job, source, &self.input, self.point_of);
+        status = judge(context, &self);
 cleanup:
     return end(status, &self, model);
 }

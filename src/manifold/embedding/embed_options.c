@@ -26,7 +26,8 @@ static const retino_option embed_options[] = {
      .choices = (const char *const[]){"bridge", "fail", NULL},
      .help = "what to do with a neighbour graph that falls apart"},
     {"landmarks", RETINO_OPTION_INTEGER, FIELD(landmarks), "N",
-     "isomap: measure paths from only this many rows, such as 100", 0, 2, 1e9, NULL},
+     "isomap: measure paths from only this many rows (default: all of up to 20,000)", 0, 2, 1e9,
+     NULL},
     {"prune", RETINO_OPTION_FLAG, FIELD(prune),
      .help = "isomap: remove the short-circuit edges that noise makes"},
     {"variant", RETINO_OPTION_CHOICE, FIELD(variant), .choices = rt_variant_names,
@@ -55,7 +56,9 @@ static const retino_option embed_options[] = {
      "spectral: of the rbf affinity (default: one over the mean squared distance)", 0, 1e-300,
      1e300, NULL},
     {"approximate", RETINO_OPTION_FLAG, FIELD(approximate),
-     .help = "find nearly all the neighbours, much faster among many wide rows"},
+     .help = "find nearly all the neighbours, much faster; the default beyond 20,000 rows"},
+    {"exact", RETINO_OPTION_FLAG, FIELD(exact),
+     .help = "however many the rows, choose no approximate neighbours, landmarks or sample"},
     {"precise", RETINO_OPTION_FLAG, FIELD(precise),
      .help = "isomap, mds: keep the distances in double precision, at twice the memory"},
     {"normalize", RETINO_OPTION_FLAG, FIELD(normalize),
@@ -105,6 +108,8 @@ retino_status rt_check_embed_options(retino_context *context, const retino_embed
         if (needs[i].is_given && !(taken & needs[i].option))
             return RT_FAIL(context, RETINO_BAD_OPTION, "--%s goes with --method %s", needs[i].name,
                            first_method_that_takes(needs[i].option));
+    if (options->exact && options->approximate)
+        return RT_FAIL(context, RETINO_BAD_OPTION, "give --exact or --approximate, not both");
     if (options->normalize && options->stress != RETINO_STRESS_NONMETRIC)
         return RT_FAIL(context, RETINO_BAD_OPTION, "--normalize goes with --stress nonmetric");
     if (options->gamma > 0 && options->affinity != RETINO_AFFINITY_RBF)

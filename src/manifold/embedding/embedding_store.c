@@ -79,15 +79,6 @@ static void add_anchors(retino_context *context, retino_model *model,
                           embedding->anchor_points);
 }
 
-/* Readers multiply both distances of a sampled pair by the unit. */
-static void count_pairs_in_units(const rt_embed_job *job) {
-    retino_shape shape = {0};
-    retino_model_array(job->model, "pair_distances", NULL, &shape);
-    double *pairs = rt_model_find(job->model, "pair_distances", RETINO_FLOAT64, shape);
-    for (int64_t i = 0; pairs && i < shape.extent[0]; i++)
-        pairs[2 * i + 1] /= job->unit;
-}
-
 retino_status rt_store_embedding(retino_context *context, const rt_method *method,
                                  const rt_embed_job *job, const retino_source *source,
                                  const rt_embed_input *input, const int32_t *point_of) {
@@ -98,8 +89,6 @@ retino_status rt_store_embedding(retino_context *context, const rt_method *metho
     double *points = rt_model_add(context, model, "points", RT_ENTRY_ARRAY, RETINO_FLOAT64,
                                   rt_shape_2d(table->rows, dims));
     bool has_no_unit = job->has_no_unit || (method->has_unit_axes && job->near.pieces.count <= 1);
-    if (job->has_no_unit)
-        count_pairs_in_units(job);
     double unit = has_no_unit ? 1 : job->unit;
     for (int64_t row = 0; points && row < table->rows; row++)
         for (int64_t axis = 0; axis < dims; axis++)

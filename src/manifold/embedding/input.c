@@ -17,15 +17,32 @@
 typedef struct reader {
     retino_source *source;
     const rt_method *method;
-    const rt_embed_job *job;
+    rt_embed_job *job;
     rt_embed_input *input;
 } reader;
+
+static void scale_up(const reader *self, int64_t rows) {
+    retino_embed_options *options = &self->job->options;
+    if (!self->method || options->exact || rows <= RT_MOST_EXACT_POINTS)
+        return;
+    self->input->points.recall = &self->input->recall;
+    if (self->method->scale_up)
+        self->method->scale_up(rows, options);
+}
 
 static retino_status check_size(retino_context *context, const reader *self, int64_t rows,
                                 bool is_dense) {
     if (rows > MOST_ROWS)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s has %" PRId64 " rows; the limit is %d",
                        self->source->name, rows, MOST_ROWS);
+    if (self->method && self->method->most_rows > 0 && rows > self->method->most_rows)
+        return RT_FAIL(
+            context, RETINO_BAD_INPUT,
+            "%s has %" PRId64
+            " rows, and --method %s takes at most %d; use --method isomap, or " SAMPLE_INSTEAD,
+            self->source->name, rows, rt_embed_method_names[self->job->options.method],
+            self->method->most_rows);
+    scale_up(self, rows);
     double cell_bytes = 12 + 2 * (double)retino_type_size(self->source->type);
     double table = is_dense * (double)rows * (double)self->source->columns * cell_bytes;
     RT_CHECK(rt_require_memory(context, table, "holding the table", SAMPLE_INSTEAD));
@@ -184,7 +201,7 @@ void rt_begin_input(const retino_embed_options *options, rt_embed_input *input) 
 }
 
 retino_status rt_read_input(retino_context *context, retino_source *source, const rt_method *method,
-                            const rt_embed_job *job, rt_embed_input *input) {
+                            rt_embed_job *job, rt_embed_input *input) {
     const reader self = {source, method, job, input};
     const retino_embed_options *options = &job->options;
     bool is_square = input->points.are_distances;

@@ -20,9 +20,8 @@ typedef struct rt_embed_input {
 void rt_begin_input(const retino_embed_options *options, rt_embed_input *input);
 
 /* `method` is NULL where only neighbours are wanted. The job's model gets what prepares new rows
- * alike.
- */
+ * alike, and its options are scaled up to the number of rows. */
 retino_status rt_read_input(retino_context *context, retino_source *source, const rt_method *method,
-                            const rt_embed_job *job, rt_embed_input *input);
+                            rt_embed_job *job, rt_embed_input *input);
 
 #endif

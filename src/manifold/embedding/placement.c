@@ -1,11 +1,9 @@
 #include "manifold/embedding/placement.h"
 
 #include "core/names.h"
-#include "core/pool.h"
 #include "core/sources/sparse.h"
 #include "core/types.h"
 #include "manifold/embedding/placer.h"
-#include "manifold/point_search.h"
 
 typedef struct placement {
     retino_source base;
@@ -13,10 +11,9 @@ typedef struct placement {
     int32_t *order;
     const char *const *names; /* of the model's columns */
     rt_placer placer;
-    rt_point_search *search; /* NULL for principal components */
-    double *line, *ordered;  /* one row of the input, and of the model's columns */
+    double *line, *ordered; /* one row of the input, and of the model's columns */
     double *stored; /* the line before its absent distances are blanked; NULL if it has none */
-    rt_buffer rows, nearest, scratch;
+    rt_buffer rows;
 } placement;
 
 static retino_status prepare_row(retino_context *context, placement *self, const void *data,
@@ -41,36 +38,22 @@ static retino_status prepare_row(retino_context *context, placement *self, const
     return RETINO_OK;
 }
 
-static void place_row(void *argument, int64_t row, int worker) {
-    const placement *self = argument;
-    rt_place_row(&self->placer, (double *)self->rows.data + row * self->placer.points.dims,
-                 (rt_ranked *)self->nearest.data + row * self->placer.model.k,
-                 (double *)self->scratch.data + worker * rt_placer_scratch(&self->placer),
-                 (double *)self->base.buffer.data + row * self->base.columns);
-}
-
 static retino_status read_rows(retino_context *context, retino_source *source, int64_t most_rows,
                                rt_block *block) {
     placement *self = (placement *)source;
-    int64_t width = self->placer.points.dims, k = self->placer.model.k,
-            first = self->input->position;
-    most_rows = RT_MIN(most_rows, rt_block_rows(sizeof(double) * (size_t)(width + 2 * k)));
+    int64_t width = self->placer.points.dims, first = self->input->position;
+    most_rows = RT_MIN(most_rows, rt_placer_block(&self->placer));
     RT_CHECK(rt_source_next(context, self->input, most_rows, block));
     RT_CHECK(rt_buffer_reserve(context, &self->rows, block->rows, width, sizeof(double)));
-    RT_CHECK(rt_buffer_reserve(context, &self->nearest, block->rows, k, sizeof(rt_ranked)));
     RT_CHECK(
         rt_buffer_reserve(context, &source->buffer, block->rows, source->columns, sizeof(double)));
-    RT_CHECK(rt_buffer_reserve(context, &self->scratch, context->threads,
-                               rt_placer_scratch(&self->placer), sizeof(double)));
     for (int64_t row = 0; row < block->rows; row++)
         RT_CHECK(
             prepare_row(context, self,
                         (const char *)block->data + (size_t)row * rt_source_row_bytes(self->input),
                         first, row, (double *)self->rows.data + row * width));
-    if (self->search)
-        RT_CHECK(rt_point_search_run(context, self->search, self->rows.data, (int32_t)block->rows,
-                                     self->nearest.data));
-    RT_CHECK(rt_parallel(context, block->rows, place_row, self));
+    RT_CHECK(
+        rt_place_block(context, &self->placer, self->rows.data, block->rows, source->buffer.data));
     const double *coordinates = block->data = source->buffer.data;
     for (int64_t i = 0; i < block->rows * source->columns; i++)
         if (!isfinite(coordinates[i]))
@@ -88,8 +71,6 @@ static retino_status rewind_rows(retino_context *context, retino_source *source)
 static void close_placement(retino_source *source) {
     placement *self = (placement *)source;
     rt_buffer_free(&self->rows);
-    rt_buffer_free(&self->nearest);
-    rt_buffer_free(&self->scratch);
 }
 
 retino_status rt_place_rows(retino_context *context, const retino_model *model,
@@ -117,9 +98,7 @@ retino_status rt_place_rows(retino_context *context, const retino_model *model,
     RT_TRY(rt_describe_coordinates(context, &self->base,
                                    input->rows < 0 ? -1 : input->rows - input->position,
                                    view->embedding.dims));
-    RT_TRY(rt_placer_prepare(context, arena, &self->placer));
-    if (view->placement != RT_PLACE_BY_COMPONENTS)
-        status = rt_point_search_new(context, arena, &self->placer.points, view->k, &self->search);
+    status = rt_placer_prepare(context, arena, &self->placer);
 cleanup:
     return rt_source_deliver(status, &self->base, output);
 }

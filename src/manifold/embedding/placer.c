@@ -1,13 +1,14 @@
 #include "manifold/embedding/placer.h"
 
 #include "core/blas.h"
+#include "core/pool.h"
 #include "manifold/distance_matrix.h"
 #include "manifold/methods/patches.h"
-#include "manifold/point_search.h"
 #include "numeric/graphs/paths.h"
 
 #include <string.h>
 
+#define BLOCKS_FOR_BUCKETS 8 /* whose search is quicker with many rows in each */
 #define MOST_STRESS_STEPS 500
 #define LEAST_SHRINKING 1e-3
 #define SETTLED 1e-14 /* the squared step, where the points span about 1 */
@@ -55,10 +56,17 @@ retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_pla
     if (model->training)
         RT_CHECK(load_training(context, arena, self));
     self->space = rt_point_space(&self->points);
+    RT_CHECK(rt_point_search_new(context, arena, &self->points, model->k, &self->search));
     return model->placement == RT_PLACE_BY_PATHS ? measure_paths(context, arena, self) : RETINO_OK;
 }
 
-int64_t rt_placer_scratch(const rt_placer *self) {
+int64_t rt_placer_block(const rt_placer *self) {
+    return (self->model.is_approximate ? BLOCKS_FOR_BUCKETS : 1) *
+           rt_block_rows(sizeof(double) * (size_t)(self->points.dims + 2 * (int64_t)self->model.k));
+}
+
+/* In doubles. */
+static int64_t scratch_size(const rt_placer *self) {
     int64_t k = self->model.placement == RT_PLACE_BY_NEIGHBOURS ? self->model.k : 0;
     return 2 * k * k + k + 2 * (int64_t)self->model.kept_count + self->model.embedding.dims;
 }
@@ -195,8 +203,8 @@ static int32_t twin_of(const rt_placer *self, const double *row, const rt_ranked
     return twin.index;
 }
 
-void rt_place_row(const rt_placer *self, const double *row, const rt_ranked *nearest,
-                  double *scratch, double *coordinates) {
+static void place_row(const rt_placer *self, const double *row, const rt_ranked *nearest,
+                      double *scratch, double *coordinates) {
     const rt_embedding *embedding = &self->model.embedding;
     int64_t dims = embedding->dims;
     memset(coordinates, 0, sizeof(double) * (size_t)dims);
@@ -219,4 +227,35 @@ void rt_place_row(const rt_placer *self, const double *row, const rt_ranked *nea
     } else {
         place_by_anchors(self, row, nearest, scratch, coordinates);
     }
+}
+
+typedef struct block_job {
+    const rt_placer *placer;
+    const double *rows;
+    rt_ranked *nearest;
+    double *scratch, *coordinates;
+} block_job;
+
+static void place_in_block(void *argument, int64_t row, int worker) {
+    const block_job *job = argument;
+    const rt_placer *self = job->placer;
+    place_row(self, job->rows + row * self->points.dims, job->nearest + row * self->model.k,
+              job->scratch + worker * scratch_size(self),
+              job->coordinates + row * self->model.embedding.dims);
+}
+
+retino_status rt_place_block(retino_context *context, const rt_placer *self, const double *rows,
+                             int64_t count, double *coordinates) {
+    retino_status status;
+    rt_arena arena = {0};
+    block_job job = {self, rows, RT_NEW_2D(context, &arena, rt_ranked, count, self->model.k),
+                     RT_NEW_2D(context, &arena, double, context->threads, scratch_size(self))};
+    job.coordinates = coordinates;
+    RT_TRY(arena.status);
+    if (self->search)
+        RT_TRY(rt_point_search_run(context, self->search, rows, (int32_t)count, job.nearest));
+    status = rt_parallel(context, count, place_in_block, &job);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
 }

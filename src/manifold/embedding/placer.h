@@ -1,8 +1,9 @@
-/* Places one new row in a fitted embedding. */
+/* Places new rows in a fitted embedding. */
 #ifndef RT_MANIFOLD_EMBEDDING_PLACER_H
 #define RT_MANIFOLD_EMBEDDING_PLACER_H
 
 #include "manifold/embedding/embedding_model.h"
+#include "manifold/point_search.h"
 
 typedef struct rt_placer {
     rt_embedding_model model;
@@ -10,18 +11,19 @@ typedef struct rt_placer {
     double recall;    /* unused, but its presence lets the search be approximate */
     rt_space space;
     rt_graph graph;
-    rt_lengths paths; /* anchors x points */
+    rt_lengths paths;        /* anchors x points */
+    rt_point_search *search; /* NULL for principal components */
 } rt_placer;
 
 /* The placer comes with its model. */
 retino_status rt_placer_prepare(retino_context *context, rt_arena *arena, rt_placer *self);
 
-/* Doubles of scratch space that a row needs. */
-int64_t rt_placer_scratch(const rt_placer *self);
+/* How many rows are best placed at once. */
+int64_t rt_placer_block(const rt_placer *self);
 
-/* `nearest` has the model's k nearest points. A row that equals a training row gets its
- * coordinates. */
-void rt_place_row(const rt_placer *self, const double *row, const rt_ranked *nearest,
-                  double *scratch, double *coordinates);
+/* The rows are prepared. One that equals a training row gets its coordinates, and one that cannot
+ * be placed gets a NaN. */
+retino_status rt_place_block(retino_context *context, const rt_placer *self, const double *rows,
+                             int64_t count, double *coordinates);
 
 #endif

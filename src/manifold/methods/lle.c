@@ -1,13 +1,16 @@
 /* Locally linear embedding: the bottom eigenvectors of M, the sum of the patches' squares. */
+#include "core/types.h"
 #include "manifold/methods/patches.h"
 #include "numeric/eigen.h"
-#include "numeric/lowest_eigen.h"
+#include "numeric/solvers/least_singular.h"
+#include "numeric/solvers/lowest_eigen.h"
 
 #include <string.h>
 
 #define SHIFT 1e-13 /* of M's largest diagonal entry, which makes it invertible */
 #define TOLERANCE 1e-8
-#define ROUGHNESS 3e-4 /* the quickest on principal components of images */
+#define MOST_FITTED 100000 /* the solvers' steps grow with the rows, and so does their memory */
+#define ROUGHNESS 3e-4     /* the quickest on principal components of images */
 
 typedef struct alignment {
     const rt_ranked *lists;
@@ -110,6 +113,46 @@ static retino_status check_neighbours(retino_context *context, const rt_embed_jo
                    job->near.k, rt_plural(job->near.k), job->space->noun, job->options.dims, least);
 }
 
+static retino_status solve_squared(retino_context *context, rt_arena *arena, alignment *self,
+                                   rt_embedding *embedding, double *values) {
+    double *constant = RT_NEW(context, arena, double, self->size);
+    RT_CHECK(assemble(context, arena, self));
+    for (int32_t i = 0; i < self->size; i++)
+        constant[i] = 1 / sqrt(self->size);
+    rt_low_problem problem = {&self->matrix,   self->shift, constant,
+                              embedding->dims, TOLERANCE,   ROUGHNESS};
+    return rt_lowest_eigenpairs(context, &problem, values, embedding->points);
+}
+
+/* Standard LLE has one patch vector for each point, and they make the square matrix I - W. */
+static retino_status solve_unsquared(retino_context *context, const alignment *self,
+                                     rt_embed_job *job, double *values) {
+    retino_status status;
+    rt_arena arena = {0};
+    int64_t size = self->size, width = self->patches->k + 1, dims = job->embedding.dims;
+    rt_csr matrix = {self->size, RT_NEW(context, &arena, int, size + 1),
+                     RT_NEW_2D(context, &arena, int, size, width),
+                     RT_NEW_2D(context, &arena, double, size, width)};
+    double *points = RT_NEW_2D(context, &arena, double, size, dims);
+    rt_numbering order;
+    RT_TRY(rt_number_by_locality(context, &arena, &job->near.graph, &order));
+    for (int64_t i = 0; i < size * width; i++) {
+        int32_t owner = order.vertex_at[i / width];
+        matrix.start[i / width + 1] = (int)i + 1;
+        matrix.index[i] = order.number_of[member_in_slot(self, owner, i % width)];
+        matrix.value[i] = -self->patches->vectors[owner * width + i % width];
+    }
+    bool iterates;
+    RT_TRY(rt_prefers_iteration(context, &matrix, 2, (int)dims, &iterates));
+    RT_TRY(iterates ? rt_least_singular_vectors(context, &matrix, (int)dims, values, points)
+                    : RETINO_NOT_CONVERGED);
+    rt_gather(points, order.number_of, size, sizeof(double) * (size_t)dims, NULL,
+              job->embedding.points);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
 static retino_status run_lle(retino_context *context, rt_embed_job *job) {
     RT_CHECK(check_neighbours(context, job));
     retino_status status;
@@ -118,14 +161,14 @@ static retino_status run_lle(retino_context *context, rt_embed_job *job) {
     rt_patches patches;
     alignment self = {job->near.lists, &patches, count};
     double *values = RT_NEW(context, &arena, double, dims);
-    double *constant = RT_NEW(context, &arena, double, count);
     RT_TRY(rt_make_patches(context, &arena, job, &patches));
     RT_TRY(rt_new_embedding(context, job->arena, count, dims, 0, &job->embedding));
-    RT_TRY(assemble(context, &arena, &self));
-    for (int32_t i = 0; i < count; i++)
-        constant[i] = 1 / sqrt(count);
-    rt_low_problem problem = {&self.matrix, self.shift, constant, dims, TOLERANCE, ROUGHNESS};
-    status = rt_lowest_eigenpairs(context, &problem, values, job->embedding.points);
+    bool is_square = job->options.variant == RETINO_LLE_STANDARD &&
+                     dims <= RT_MOST_SINGULAR_VECTORS &&
+                     (int64_t)count * (patches.k + 1) < INT32_MAX;
+    status = is_square ? solve_unsquared(context, &self, job, values) : RETINO_NOT_CONVERGED;
+    if (status == RETINO_NOT_CONVERGED)
+        status = solve_squared(context, &arena, &self, &job->embedding, values);
     if (status == RETINO_NOT_CONVERGED)
         rt_prefix_message(context, "LLE has no clear answer with so few --neighbors");
     for (int64_t axis = 0; status == RETINO_OK && axis < dims; axis++) {
@@ -158,6 +201,7 @@ const char *const rt_variant_names[] = {"standard", "modified", "ltsa", "hessian
 
 const rt_method rt_lle_method = {.run = run_lle,
                                  .bytes_per_point = bytes_per_point,
+                                 .most_fitted = MOST_FITTED,
                                  .add_facts = add_facts,
                                  .takes = RT_TAKES_VARIANT,
                                  .variants = {rt_variant_names, chosen_variant},

@@ -40,7 +40,8 @@ typedef struct rt_embed_job {
     rt_neighbourhood near;
     rt_embedding embedding;
     rt_account account;
-    bool has_no_unit; /* a method sets it when its coordinates are not lengths of the space */
+    double landmark_error; /* as rt_landmark_error() gives it; 0 without landmarks */
+    bool has_no_unit;      /* a method sets it when its coordinates are not lengths of the space */
 } rt_embed_job;
 
 /* How a new row gets its coordinates. */
@@ -80,6 +81,12 @@ typedef struct rt_method {
     /* Beyond the neighbour graph and the result, with k neighbours for each of `count` points.
      * NULL only for a method `on_euclidean_rows`, which needs no more than the table. */
     double (*bytes_per_point)(const retino_embed_options *options, double count, double k);
+
+    /* Sets the options that let the method serve so many rows. May be NULL. */
+    void (*scale_up)(int64_t rows, retino_embed_options *options);
+    /* More rows than the first are refused. Of more than the second, a sample is fitted and the
+     * rest are placed. 0 is no limit. */
+    int32_t most_rows, most_fitted;
 
     /* Adds facts from the account, once every piece is done. May be NULL. */
     void (*add_facts)(retino_context *context, const rt_embed_job *job);

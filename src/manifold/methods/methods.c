@@ -19,6 +19,8 @@ const rt_method *rt_find_method(int64_t method, bool has_euclidean_rows) {
 
 double rt_job_bytes(const retino_embed_options *options, int64_t points) {
     const rt_method *method = methods[options->method];
+    if (method->most_fitted > 0 && !options->exact)
+        points = RT_MIN(points, method->most_fitted);
     double count = (double)points, k = fmin((double)options->neighbors, count);
     double per_point = method->bytes_per_point(options, count, k) +
                        (method->uses_neighbours ? 64 * k : 0) + 200 * (double)options->dims;

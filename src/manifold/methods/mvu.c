@@ -8,12 +8,13 @@
 #include "manifold/geodesic.h"
 #include "manifold/methods/method.h"
 #include "manifold/pca.h"
-#include "numeric/cholesky.h"
+#include "numeric/solvers/cholesky.h"
 
 #include <lbfgs.h>
 
 #include <string.h>
 
+#define MOST_ROWS 50000
 #define EXTRA_RANK 4
 #define MOST_EXTRA_RANK 28
 #define UNUSED_AXIS 1e-5 /* of the variance */
@@ -250,6 +251,7 @@ static void add_facts(retino_context *context, const rt_embed_job *job) {
 
 const rt_method rt_mvu_method = {.run = run_mvu,
                                  .bytes_per_point = bytes_per_point,
+                                 .most_rows = MOST_ROWS,
                                  .add_facts = add_facts,
                                  .takes = RT_TAKES_RADIUS | RT_TAKES_CONSTRAINTS,
                                  .placement = RT_PLACE_BY_NEIGHBOURS,

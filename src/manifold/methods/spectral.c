@@ -5,7 +5,7 @@
 #include "manifold/methods/method.h"
 #include "numeric/disjoint_sets.h"
 #include "numeric/eigen.h"
-#include "numeric/lowest_eigen.h"
+#include "numeric/solvers/lowest_eigen.h"
 
 /* A graph that all but falls apart has values near 0. The shift keeps their inverses from drowning
  * those of the others. */
@@ -18,26 +18,29 @@ typedef struct laplacian {
     const rt_embed_job *job;
     const rt_known_pairs *known; /* NULL unless the space is a sparse graph */
     rt_graph near;
-    double rate;   /* gamma, in the space's units */
-    rt_csr matrix; /* the diagonal is the last entry of each row */
-    double *roots; /* of the degrees */
+    rt_numbering numbering; /* of that graph, and so of the matrix */
+    double rate;            /* gamma, in the space's units */
+    rt_csr matrix;          /* the diagonal is the last entry of each row */
+    double *roots;          /* of the degrees */
 } laplacian;
 
 /* A pair has the affinity 1 when each is among the other's nearest, and a half when one is. */
 static retino_status join_nearest(retino_context *context, rt_arena *arena, rt_embed_job *job,
-                                  rt_graph *graph) {
+                                  laplacian *self) {
     retino_status status;
     rt_arena scratch = {0};
-    rt_neighbourhood near = {0};
-    RT_TRY(rt_list_nearest(context, &scratch, job->space, job->options.neighbors, &near));
-    rt_note_neighbourhood(context, job->space, &job->options, &near);
-    int64_t listed = (int64_t)job->space->count * near.k, count = 0;
+    rt_neighbourhood *near = &job->near;
+    rt_graph graph;
+    RT_TRY(rt_list_nearest(context, job->arena, job->space, job->options.neighbors, near));
+    rt_note_neighbourhood(context, job->space, &job->options, near);
+    int64_t listed = (int64_t)job->space->count * near->k, count = 0;
     rt_edge *edges = RT_NEW(context, &scratch, rt_edge, listed);
     RT_TRY(scratch.status);
     for (int64_t i = 0; i < listed; i++)
-        if (near.lists[i].cost < INFINITY)
-            edges[count++] = (rt_edge){(int32_t)(i / near.k), near.lists[i].index, 0.5F};
-    status = rt_graph_build(context, arena, job->space->count, edges, count, RT_ADD_UP, graph);
+        if (near->lists[i].cost < INFINITY)
+            edges[count++] = (rt_edge){(int32_t)(i / near->k), near->lists[i].index, 0.5F};
+    RT_TRY(rt_graph_build(context, &scratch, job->space->count, edges, count, RT_ADD_UP, &graph));
+    status = rt_renumber_graph(context, arena, &graph, &self->numbering, &self->near);
 cleanup:
     rt_arena_free(&scratch);
     return status;
@@ -160,15 +163,18 @@ static retino_status solve(retino_context *context, rt_arena *arena, const lapla
     int32_t count = job->space->count, dims = (int32_t)job->options.dims;
     double *null = RT_NEW(context, arena, double, count), volume = 0;
     double *values = RT_NEW(context, arena, double, dims), *points = job->embedding.points;
+    double *vectors = RT_NEW_2D(context, arena, double, count, dims);
     RT_CHECK(arena->status);
     for (int32_t i = 0; i < count; i++)
         volume += self->roots[i] * self->roots[i];
     for (int32_t i = 0; i < count; i++)
         null[i] = self->roots[i] / sqrt(volume);
     rt_low_problem problem = {&self->matrix, SHIFT, null, dims, TOLERANCE, ROUGHNESS};
-    RT_CHECK(rt_lowest_eigenpairs(context, &problem, values, points));
-    for (int64_t i = 0; i < (int64_t)count * dims; i++)
-        points[i] = self->roots[i / dims] > 0 ? points[i] / self->roots[i / dims] : 0;
+    RT_CHECK(rt_lowest_eigenpairs(context, &problem, values, vectors));
+    for (int64_t i = 0; i < (int64_t)count * dims; i++) {
+        int64_t row = self->near.start ? self->numbering.number_of[i / dims] : i / dims;
+        points[i] = self->roots[row] > 0 ? vectors[row * dims + i % dims] / self->roots[row] : 0;
+    }
     for (int axis = 0; axis < dims; axis++)
         rt_fix_sign(points + axis, count, dims);
     if (job->rows)
@@ -189,7 +195,7 @@ static retino_status run_spectral(retino_context *context, rt_embed_job *job) {
     if (job->rows && job->rows->points->known.start)
         self.known = &job->rows->points->known;
     if (options->affinity == RETINO_AFFINITY_NEIGHBORS)
-        RT_TRY(join_nearest(context, &arena, job, &self.near));
+        RT_TRY(join_nearest(context, &arena, job, &self));
     if (options->affinity == RETINO_AFFINITY_RBF) {
         self.rate = fmin(choose_rate(&self), 1e300);
         rt_model_add_real(context, job->model, "gamma", self.rate / job->unit / job->unit);

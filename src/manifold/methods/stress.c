@@ -4,7 +4,7 @@
 #include "manifold/methods/nonmetric.h"
 #include "manifold/methods/ranked_pairs.h"
 #include "manifold/methods/stress_inputs.h"
-#include "numeric/cholesky.h"
+#include "numeric/solvers/cholesky.h"
 
 #include <string.h>
 
@@ -238,6 +238,7 @@ static const rt_placement placements[] = {[RETINO_STRESS_METRIC] = RT_PLACE_BY_S
 
 const rt_method rt_stress_method = {.run = run_stress,
                                     .bytes_per_point = bytes_per_point,
+                                    .most_rows = RT_MOST_RANKED_POINTS,
                                     .takes = RT_TAKES_STRESS | RT_TAKES_START | RT_TAKES_WEIGHTS,
                                     .variants = {rt_stress_names, chosen_variant, placements},
                                     .placement = RT_PLACE_BY_STRESS,

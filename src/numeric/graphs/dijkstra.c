@@ -1,11 +1,7 @@
-#include "core/pool.h"
-#include "numeric/graphs/paths.h"
+#include "numeric/graphs/dijkstra.h"
 
 #include <math.h>
 #include <string.h>
-
-#define LARGE_GRAPH 30000
-#define PATCH 256
 
 /* The bits of a non-negative float sort as it does, so a heap entry is one integer: the length
  * above the vertex. */
@@ -14,18 +10,6 @@ typedef struct heap {
     int32_t *slot_of;
     int32_t count;
 } heap;
-
-typedef struct path_job {
-    const rt_graph *graph;
-    const int32_t *sources;
-    float *lengths;
-    uint64_t *entries;
-    int32_t *slots;
-
-    /* Set when `graph` is a renumbered copy: each vertex's new number, and lengths per worker. */
-    int32_t *number_of;
-    float *renumbered;
-} path_job;
 
 static void sift_up(heap *queue, int32_t slot, uint64_t entry) {
     for (; slot > 1 && queue->entries[slot / 2] > entry; slot /= 2) {
@@ -50,9 +34,9 @@ static int32_t pop(heap *queue) {
     return (int32_t)(uint32_t)top;
 }
 
-/* `order` may be NULL. */
-static int32_t search(const rt_graph *graph, int32_t source, heap queue, float *lengths,
-                      int32_t *order) {
+int32_t rt_dijkstra(const rt_graph *graph, int32_t source, uint64_t *scratch, float *lengths,
+                    int32_t *order) {
+    heap queue = {scratch, (int32_t *)(scratch + graph->vertices + 2)};
     int32_t reached = 0;
     for (int64_t vertex = 0; vertex < graph->vertices; vertex++)
         lengths[vertex] = INFINITY;
@@ -75,75 +59,4 @@ static int32_t search(const rt_graph *graph, int32_t source, heap queue, float *
         }
     }
     return reached;
-}
-
-int32_t rt_order_by_paths(const rt_graph *graph, int32_t source, uint64_t *scratch,
-                          int32_t *order) {
-    int32_t *slots = (int32_t *)(scratch + graph->vertices + 2);
-    return search(graph, source, (heap){scratch, slots}, (float *)(slots + graph->vertices), order);
-}
-
-static void search_from(void *argument, int64_t index, int worker) {
-    const path_job *job = argument;
-    int64_t vertices = job->graph->vertices;
-    heap queue = {job->entries + worker * (vertices + 2), job->slots + worker * vertices};
-    float *wanted = job->lengths + index * vertices;
-    float *lengths = job->number_of ? job->renumbered + worker * vertices : wanted;
-    int32_t source = job->sources ? job->sources[index] : (int32_t)index;
-    search(job->graph, job->number_of ? job->number_of[source] : source, queue, lengths, NULL);
-    for (int64_t vertex = 0; job->number_of && vertex < vertices; vertex++)
-        wanted[vertex] = lengths[job->number_of[vertex]];
-}
-
-/* Numbers a patch of vertices near `root`. */
-static void number_patch(const rt_graph *graph, int32_t root, int32_t *number_of,
-                         int32_t *vertex_at, int32_t *count) {
-    int32_t first = *count;
-    vertex_at[number_of[root] = (*count)++] = root;
-    for (int32_t head = first; head < *count && *count < first + PATCH; head++) {
-        RT_EACH_LINK (link, graph, vertex_at[head]) {
-            if (number_of[link->to] < 0)
-                vertex_at[number_of[link->to] = (*count)++] = link->to;
-        }
-    }
-}
-
-/* On a large graph a search waits on memory, unless neighbours have near numbers. */
-static retino_status renumber(retino_context *context, rt_arena *arena, path_job *job,
-                              rt_graph *copy) {
-    const rt_graph *graph = job->graph;
-    int32_t vertices = graph->vertices, count = 0,
-            *vertex_at = RT_NEW(context, arena, int32_t, vertices);
-    *copy = (rt_graph){vertices, RT_NEW(context, arena, int64_t, vertices + 1),
-                       RT_NEW(context, arena, rt_link, graph->start[vertices])};
-    job->number_of = RT_NEW(context, arena, int32_t, vertices);
-    job->renumbered = RT_NEW_2D(context, arena, float, context->threads, vertices);
-    RT_CHECK(arena->status);
-    memset(job->number_of, -1, sizeof(int32_t) * (size_t)vertices);
-    for (int32_t root = 0; root < vertices; root++)
-        if (job->number_of[root] < 0)
-            number_patch(graph, root, job->number_of, vertex_at, &count);
-    for (int64_t number = 0, next = 0; number < vertices; copy->start[++number] = next) {
-        RT_EACH_LINK (link, graph, vertex_at[number]) {
-            copy->links[next++] = (rt_link){job->number_of[link->to], link->weight};
-        }
-    }
-    job->graph = copy;
-    return RETINO_OK;
-}
-
-retino_status rt_paths_from(retino_context *context, const rt_graph *graph, const int32_t *sources,
-                            int32_t count, float *lengths) {
-    rt_arena arena = {0};
-    path_job job = {.graph = graph, .sources = sources};
-    job.lengths = lengths;
-    job.entries = RT_NEW_2D(context, &arena, uint64_t, context->threads, graph->vertices + 2);
-    job.slots = RT_NEW_2D(context, &arena, int32_t, context->threads, graph->vertices);
-    rt_graph copy;
-    retino_status status =
-        graph->vertices >= LARGE_GRAPH ? renumber(context, &arena, &job, &copy) : arena.status;
-    if (status == RETINO_OK)
-        status = rt_parallel_stage(context, "shortest paths", count, search_from, &job);
-    rt_arena_free(&arena);
-    return status;
 }

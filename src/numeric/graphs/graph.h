@@ -47,6 +47,18 @@ static inline float rt_graph_weight(const rt_graph *graph, int32_t from, int32_t
     return 0;
 }
 
+/* Work on a large graph waits on memory, unless neighbours have near numbers. */
+typedef struct rt_numbering {
+    int32_t *number_of, *vertex_at;
+} rt_numbering;
+
+retino_status rt_number_by_locality(retino_context *context, rt_arena *arena, const rt_graph *graph,
+                                    rt_numbering *numbering);
+
+/* A copy under such numbers, whose links keep their old order. */
+retino_status rt_renumber_graph(retino_context *context, rt_arena *arena, const rt_graph *graph,
+                                rt_numbering *numbering, rt_graph *copy);
+
 /* The connected pieces, numbered from the largest down. */
 typedef struct rt_pieces {
     int32_t count;

@@ -1,4 +1,4 @@
-#include "numeric/cholesky.h"
+#include "numeric/solvers/cholesky.h"
 
 #include "core/blas.h"
 #include "core/pool.h"

@@ -2,7 +2,7 @@
 #ifndef RT_NUMERIC_LOWEST_EIGEN_H
 #define RT_NUMERIC_LOWEST_EIGEN_H
 
-#include "numeric/cholesky.h"
+#include "numeric/solvers/cholesky.h"
 
 typedef struct rt_low_problem {
     const rt_csr *matrix; /* with `shift` added to its diagonal, which makes it invertible */
@@ -18,7 +18,12 @@ typedef struct rt_low_problem {
 retino_status rt_lowest_eigenpairs(retino_context *context, const rt_low_problem *problem,
                                    double *values, double *vectors);
 
-/* The same by iteration alone. */
+/* Whether iteration is likely to beat a factor, for a matrix that joins the rows which are within
+ * `hops` of each other in this one. */
+retino_status rt_prefers_iteration(retino_context *context, const rt_csr *matrix, int hops,
+                                   int count, bool *prefers);
+
+/* The lowest eigenpairs by iteration alone. */
 retino_status rt_lobpcg(retino_context *context, const rt_low_problem *problem, double *values,
                         double *vectors);
 

@@ -1,7 +1,7 @@
 /* The graph of a sheet has short cuts through it, so its matrix has a sparse factor, and Lanczos
  * on the inverse is quickest. That of real rows in many dimensions has none, and needs iteration.
  */
-#include "numeric/lowest_eigen.h"
+#include "numeric/solvers/lowest_eigen.h"
 
 #include "core/blas.h"
 #include "core/types.h"
@@ -87,16 +87,23 @@ static retino_status measure_widest_cut(retino_context *context, const rt_csr *m
     return status;
 }
 
+retino_status rt_prefers_iteration(retino_context *context, const rt_csr *matrix, int hops,
+                                   int count, bool *prefers) {
+    int widest;
+    RT_CHECK(measure_widest_cut(context, matrix, &widest));
+    double size = matrix->size, entries = size * pow(matrix->start[matrix->size] / size, hops);
+    bool is_dense = entries > 0.01 * size * size;
+    *prefers = size > SMALL_SIZE && count < matrix->size / 100 &&
+               (is_dense || pow(hops * widest, 3) / 3 > ITERATION_COST * entries);
+    return RETINO_OK;
+}
+
 retino_status rt_lowest_eigenpairs(retino_context *context, const rt_low_problem *problem,
                                    double *values, double *vectors) {
-    const rt_csr *matrix = problem->matrix;
-    int widest;
+    bool iterates;
     RT_CHECK(rt_blas_reserve(context));
-    RT_CHECK(measure_widest_cut(context, matrix, &widest));
-    double entries = matrix->start[matrix->size];
-    bool is_dense = entries > 0.01 * matrix->size * matrix->size;
-    if (matrix->size > SMALL_SIZE && problem->count < matrix->size / 100 &&
-        (is_dense || pow(widest, 3) / 3 > ITERATION_COST * entries)) {
+    RT_CHECK(rt_prefers_iteration(context, problem->matrix, 1, problem->count, &iterates));
+    if (iterates) {
         retino_status status = rt_lobpcg(context, problem, values, vectors);
         if (status != RETINO_NOT_CONVERGED)
             return status;

@@ -3,7 +3,7 @@
 #define RT_NUMERIC_INCOMPLETE_CHOLESKY_H
 
 #include "kernels/kernels.h"
-#include "numeric/cholesky.h"
+#include "numeric/solvers/cholesky.h"
 
 #define RT_ROUGH_WIDTH 8 /* right-hand sides, which are solved together */
 

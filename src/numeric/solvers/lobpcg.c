@@ -4,8 +4,8 @@
 #include "core/pool.h"
 #include "core/random.h"
 #include "numeric/eigen.h"
-#include "numeric/incomplete_cholesky.h"
-#include "numeric/lowest_eigen.h"
+#include "numeric/solvers/incomplete_cholesky.h"
+#include "numeric/solvers/lowest_eigen.h"
 
 #include <lapacke.h>
 #include <math.h>

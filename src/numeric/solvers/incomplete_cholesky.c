@@ -1,8 +1,9 @@
 /* Column by column, with a threshold. Dropping can make a pivot negative, so the diagonal is raised
  * a little, and more after each failure (Manteuffel, 1980). */
-#include "numeric/incomplete_cholesky.h"
+#include "numeric/solvers/incomplete_cholesky.h"
 
 #include "numeric/ranking.h"
+#include "numeric/solvers/sparse_row.h"
 
 #include <string.h>
 
@@ -17,8 +18,7 @@ typedef struct factoring {
     /* The earlier columns whose next entry is in a row form a chain, which `head` begins. */
     int *head, *next;
     int64_t *next_entry;
-    float *column;
-    uint64_t *is_filled; /* a bit for each row of `column` */
+    rt_sparse_row column;
 } factoring;
 
 /* Rows with few entries go first. On neighbour graphs in many dimensions that fills in less than
@@ -48,11 +48,6 @@ static void chain_to_next_row(const factoring *self, int column, int64_t entry) 
     self->head[row] = column;
 }
 
-static inline void add_to_column(const factoring *self, uint32_t row, float value) {
-    self->column[row] += value;
-    self->is_filled[row / 64] |= UINT64_C(1) << row % 64;
-}
-
 /* Leaves the rows below the diagonal in `column`, and returns the pivot. */
 static double eliminate(const factoring *self, int rank) {
     const rt_csr *matrix = self->matrix;
@@ -62,15 +57,15 @@ static double eliminate(const factoring *self, int rank) {
     double pivot = 1;
     for (int i = matrix->start[row]; i < matrix->start[row + 1]; i++)
         if (self->rank_of[matrix->index[i]] > rank)
-            add_to_column(
-                self, (uint32_t)self->rank_of[matrix->index[i]],
+            rt_add_to_row(
+                &self->column, (uint32_t)self->rank_of[matrix->index[i]],
                 (float)(matrix->value[i] * factor->scale[row] * factor->scale[matrix->index[i]]));
     for (int earlier = self->head[rank], next; earlier >= 0; earlier = next) {
         int64_t first = self->next_entry[earlier], end = factor->start[earlier + 1];
         float multiple = entries[first].weight;
         pivot -= (double)multiple * multiple;
         for (int64_t i = first + 1; i < end; i++)
-            add_to_column(self, (uint32_t)entries[i].to, -multiple * entries[i].weight);
+            rt_add_to_row(&self->column, (uint32_t)entries[i].to, -multiple * entries[i].weight);
         next = self->next[earlier];
         chain_to_next_row(self, earlier, first + 1);
     }
@@ -81,14 +76,9 @@ static void keep_column(const factoring *self, int rank, float inverse_root, dou
     rt_link *entries = self->factor->entries.data;
     int64_t end = self->factor->start[rank];
     entries[end++] = (rt_link){rank, inverse_root};
-    for (int word = rank / 64; word <= (self->matrix->size - 1) / 64; word++) {
-        for (uint64_t bits = self->is_filled[word]; bits; bits &= bits - 1) {
-            int row = 64 * word + __builtin_ctzll(bits);
-            entries[end] = (rt_link){row, self->column[row] * inverse_root};
-            end += fabsf(entries[end].weight) > tolerance;
-            self->column[row] = 0;
-        }
-        self->is_filled[word] = 0;
+    for (rt_link entry = {rank}; rt_take_from_row(&self->column, &entry);) {
+        entries[end] = (rt_link){entry.to, entry.weight * inverse_root};
+        end += fabsf(entries[end].weight) > tolerance;
     }
     self->factor->start[rank + 1] = end;
     chain_to_next_row(self, rank, self->factor->start[rank] + 1);
@@ -125,8 +115,7 @@ retino_status rt_factor_roughly(retino_context *context, rt_arena *arena, const 
                       RT_NEW(context, &scratch, int, size),
                       RT_NEW(context, &scratch, int, size),
                       RT_NEW(context, &scratch, int64_t, size),
-                      RT_NEW(context, &scratch, float, size),
-                      RT_NEW(context, &scratch, uint64_t, size / 64 + 1)};
+                      rt_new_sparse_row(context, &scratch, size)};
     RT_TRY(arena->status);
     RT_TRY(choose_order(context, &scratch, &self));
     /* A raise of the size makes any such matrix diagonally dominant. */
