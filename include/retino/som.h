@@ -39,8 +39,8 @@ typedef struct retino_som_options {
 RETINO_API void retino_som_options_init(retino_som_options *options, size_t size);
 RETINO_API const retino_option_set *retino_som_option_set(void);
 
-/* Reads the source from its start, once per epoch and twice more. One that is slow to read again
- * is kept in memory if the budget allows. `options` may be NULL. */
+/* Reads the source from its start, at most once per epoch and twice more. One that is slow to read
+ * again is kept in memory if the budget allows. `options` may be NULL. */
 RETINO_API retino_status retino_som_fit(retino_context *context, retino_source *source,
                                         const retino_som_options *options, retino_model **model);
 
@@ -63,6 +63,10 @@ RETINO_API retino_status retino_som_moments_new(retino_context *context,
 RETINO_API retino_status retino_som_start(retino_context *context, const retino_moments *moments,
                                           const retino_som_options *options, retino_model **model);
 RETINO_API int64_t retino_som_sums_count(const retino_model *model);
+/* Among many rows, a sample does for all epochs but the last. Gives its size, or 0 where the next
+ * step needs every row. `rows` gets the same rising numbers at each such step, unless it is NULL.
+ */
+RETINO_API int64_t retino_som_sample(const retino_model *model, int64_t *rows);
 RETINO_API retino_status retino_som_add(retino_context *context, const retino_model *model,
                                         retino_source *source, double *sums);
 RETINO_API retino_status retino_som_step(retino_context *context, const retino_model *model,

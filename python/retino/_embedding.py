@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
@@ -11,6 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ._base import Estimator
+from ._lazy import is_lazy, on_dask, row_by_row
 from ._library import Array
 from ._model import Model
 from ._table import Table
@@ -75,6 +76,7 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
     scale: str | None
     impute: bool
     _saved = (*Estimator._saved, "_dtype_", "_is_measured_")
+    _sampled_rows: ClassVar[int] = 50_000  # of a Dask collection
 
     def _options(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -123,6 +125,9 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
 
     def _tables(self, X: Any) -> tuple[Table, Table]:
         """As given, and as the library gets it."""
+        if is_lazy(X):
+            whole = self._takes_distances()
+            X = X.compute() if whole else on_dask().sample(X, self._sampled_rows)
         keep = list(getattr(X, "columns", ())) if self._takes_distances() else self.keep
         given = Table.to_fit(X, keep, self.missing, least_rows=2, with_index=True)
         if not self._is_measured_here():
@@ -181,8 +186,10 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         return self._finish(given, self._embed(table))
 
     def fit_transform(self, X: Any, y: Any = None, **parameters: Any) -> Array:
-        return self.fit(X, y, **parameters).embedding_
+        self.fit(X, y, **parameters)
+        return self.transform(X) if is_lazy(X) else self.embedding_
 
+    @row_by_row
     def transform(self, X: Any) -> Array:
         """Places new rows, or rows of distances to the fitted points."""
         check_is_fitted(self)

@@ -149,6 +149,7 @@ _SIGNATURES = {
     "som_moments_new": "eppp",
     "som_start": "epppp",
     "som_sums_count": "ip",
+    "som_sample": "ipp",
     "som_add": "epppp",
     "som_step": "epppp",
     "model_free": "-p",

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import dask.array as da
 import numpy as np
-from dask.base import compute, is_dask_collection
+from dask.base import compute
 from dask.delayed import delayed
 from sklearn.utils.validation import check_is_fitted
 
@@ -24,9 +24,22 @@ from ._missing import Missing
 from ._model import Model
 from ._moments import Moments
 from ._table import Table, frame_keys, frame_names
-from ._work import Context, run
+from ._work import Context, run, warn
+from .manifold import Isomap, LocallyLinearEmbedding
+from .scaling import ClassicalMDS
+from .spectral import SpectralEmbedding
 
-__all__ = ["SOM", "GridLayout", "check_each", "transform"]
+__all__ = [
+    "SOM",
+    "ClassicalMDS",
+    "GridLayout",
+    "Isomap",
+    "LocallyLinearEmbedding",
+    "SpectralEmbedding",
+    "check_each",
+    "sample",
+    "transform",
+]
 
 _BRANCHES = 4
 _COLUMNS_PER_SEARCH = 2048
@@ -41,27 +54,69 @@ class _Rows:
     names: list[str] | None
 
     @classmethod
-    def of(cls, data: Any, names: Any = None) -> "_Rows":
+    def of(cls, data: Any, names: Any = None, *, counted: bool = True) -> "_Rows":
+        """Counting the rows of a data frame reads it."""
         names = frame_names(data) if names is None else [*map(str, names)]
         if hasattr(data, "to_dask_array"):
             Table.of(data._meta, least_rows=0)  # names a column that holds no numbers
             is_plain = all(isinstance(dtype, np.dtype) for dtype in data.dtypes)
             common = np.result_type(*data.dtypes) if is_plain else np.float64
-            data = data.astype(common).to_dask_array(lengths=True)
+            data = data.astype(common).to_dask_array(lengths=counted or None)
         array = da.asarray(data)
         if array.ndim < 2:
             raise ValueError(f"the table needs rows and columns, but has the shape {array.shape}")
-        if np.isnan(array.shape).any():
+        if np.isnan(array.shape[0 if counted else 1 :]).any():
             array = array.copy().compute_chunk_sizes()
         return cls(array.rechunk(dict.fromkeys(range(1, array.ndim), -1)), names)
 
-    def blocks(self) -> list[tuple[Any, int]]:
-        """Those that have rows, each with the index of its first."""
+    def each_block(self, work: Callable[..., Any], *arguments: Any) -> list[Any]:
+        """A task of work(block, its first row, *arguments) for each block that has rows.
+
+        The same task makes the block. One that waited as a result of its own would fill a worker's
+        memory, and Dask pauses such a worker, with the task that could free it.
+        """
         sizes = self.array.chunks[0]
-        blocks = zip(self.array.to_delayed().ravel(), np.cumsum(sizes), sizes, strict=True)
         if not sum(sizes):
             raise ValueError("the table has no rows")
-        return [(block, int(end - size)) for block, end, size in blocks if size]
+        firsts = (np.cumsum(sizes) - sizes).tolist()
+        tasks = da.map_blocks(
+            partial(_work_on_block, work, firsts), self.array, *arguments, meta=self.array._meta
+        )
+        return [task for task, size in zip(tasks.to_delayed().ravel(), sizes, strict=True) if size]
+
+    def take(self, rows: Array) -> Array:
+        """The rows with those rising numbers."""
+        return np.concatenate(compute(*self.each_block(_take_rows, delayed(rows))))
+
+
+def _work_on_block(
+    work: Callable[..., Any], firsts: list[int], block: Any, *arguments: Any, block_id: Any = None
+) -> Any:
+    return work(block, firsts[block_id[0]], *arguments)
+
+
+def _take_rows(block: Any, first_row: int, rows: Array) -> Any:
+    own = rows[np.searchsorted(rows, first_row) : np.searchsorted(rows, first_row + len(block))]
+    return getattr(block, "iloc", block)[own - first_row]
+
+
+def sample(X: Any, count: int) -> Any:
+    """At most so many random rows of a Dask array or data frame, in memory."""
+    is_frame = hasattr(X, "to_dask_array")
+    table = None if is_frame else _Rows.of(X)
+    sizes = np.array(table.array.chunks[0] if table else X.map_partitions(len).compute())
+    if sizes.sum() <= count:
+        return X.compute()
+    warn(f"fitted a sample of {count:,} of the {sizes.sum():,} rows; transform places them all")
+    rows = np.sort(np.random.default_rng(0).choice(sizes.sum(), count, replace=False))
+    if table:
+        return table.take(rows)
+    firsts = np.cumsum(sizes) - sizes
+
+    def take(part: Any, partition_info: Any = None) -> Any:
+        return _take_rows(part, firsts[partition_info["number"]], rows)
+
+    return X.map_partitions(take, meta=X._meta).compute()
 
 
 def _table(block: Any, names: list[str] | None, missing: Missing | None = None) -> Table:
@@ -103,7 +158,7 @@ class _Gathering:
         return run(job, memory=self.memory)
 
     def graph(self, rows: _Rows) -> Any:
-        return _reduce(self.merge, [delayed(self.of_block)(*block) for block in rows.blocks()])
+        return _reduce(self.merge, rows.each_block(self.of_block))
 
 
 def _gather(estimator: Any, kind: str, options: dict[str, Any], rows: _Rows) -> tuple[Moments, Any]:
@@ -148,7 +203,7 @@ def _merge_partners(first: Array, *others: Array) -> Array:
     return lists
 
 
-def _sum_block(model: Model, block: Any, names: list[str] | None) -> Array:
+def _sum_block(block: Any, _: int, model: Model, names: list[str] | None) -> Array:
     sums, table = np.zeros(lib.retino_som_sums_count(model.handle)), _table(block, names)
     run(
         lambda context: context.call(
@@ -162,29 +217,37 @@ def _add_up(*sums: Array) -> Array:
     return sum(sums[1:], sums[0])
 
 
-def _transform_block(block: Any, estimator: Any, names: list[str] | None) -> Array:
-    return np.asarray(estimator.transform(_table(block, names)))
+def _map_block(block: Any, estimator: Any, method: str, names: list[str] | None) -> Array:
+    return np.asarray(getattr(estimator, method)(_table(block, names)))
 
 
 def transform(estimator: Any, X: Any, feature_names: Any = None) -> Any:
     """Any fitted estimator of retino, block by block, as a lazy Dask array."""
+    return _map_rows(estimator, "transform", X, feature_names)
+
+
+def _map_rows(estimator: Any, method: str, X: Any, feature_names: Any = None) -> Any:
     check_is_fitted(estimator)
     if clocks := set(vars(estimator).get("_clocks_", ())) & set(frame_names(X) or ()):
         X = X.drop(columns=list(clocks))
     if order := estimator._order_of(frame_keys(X), frame_names(X)):
         X = X.iloc[:, order]
     estimator._warn_of_changes()
-    rows, sent = _Rows.of(X, feature_names), copy.copy(estimator).set_params(n_jobs=1)
+    rows, sent = (
+        _Rows.of(X, feature_names, counted=False),
+        copy.copy(estimator).set_params(n_jobs=1),
+    )
     # This leaves behind what only a fit needs.
     sent._adopt(estimator.model_)._restore(estimator._attributes())
     if vars(sent).get("_keys_"):
         rows.names = None
     empty = np.empty((0, *rows.array.shape[1:]), rows.array.dtype)
-    meta = _transform_block(empty, sent, rows.names)
+    meta = _map_block(empty, sent, method, rows.names)
     return da.map_blocks(
-        _transform_block,
+        _map_block,
         rows.array,
         delayed(sent, traverse=False),
+        method,
         rows.names,
         drop_axis=range(1, rows.array.ndim),
         new_axis=range(1, meta.ndim),
@@ -213,14 +276,9 @@ class GridLayout(layout.GridLayout):
             run(lambda context: context.call("moments_set_partners", *given))
         return self._adopt_fit(self._search(moments, options), frame_keys(X), clocks)
 
-    def transform(self, X: Any, *, feature_names: Any = None) -> Any:
-        if not is_dask_collection(X):
-            return super().transform(X, feature_names=feature_names)
-        return transform(self, X, feature_names)
-
 
 class SOM(som.SOM):
-    """Batch training, with one pass of the workers over the rows per epoch."""
+    """Batch training, with a pass of the workers for each epoch that needs all the rows."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
         if self.online:
@@ -232,19 +290,26 @@ class SOM(som.SOM):
         def start(context: Context) -> Model:
             return Model(context, "som_start", moments.handle, context.options("som", options))
 
-        model, blocks = run(start, self.n_jobs, self.memory), rows.blocks()
+        model = self._train_on_sample(run(start, self.n_jobs, self.memory), rows)
         while "quantization_error" not in model.facts:
             sent = delayed(model, traverse=False)
-            parts = [delayed(_sum_block)(sent, block, rows.names) for block, _ in blocks]
+            parts = rows.each_block(_sum_block, sent, rows.names)
             model = self._step(model, np.copy(_reduce(_add_up, parts).compute()))
         return self._adopt_fit(model, frame_keys(X), clocks)
+
+    def _train_on_sample(self, model: Model, rows: _Rows) -> Model:
+        chosen = np.empty(lib.retino_som_sample(model.handle, None), np.int64)
+        if not len(chosen):
+            return model
+        lib.retino_som_sample(model.handle, chosen.ctypes.data)
+        values = rows.take(chosen)
+        while lib.retino_som_sample(model.handle, None):
+            model = self._step(model, _sum_block(values, 0, model, rows.names))
+        return model
 
     def _step(self, model: Model, sums: Array) -> Model:
         given = (model.handle, sums.ctypes.data_as(c.c_void_p))
         return run(lambda context: Model(context, "som_step", *given), self.n_jobs)
-
-    def transform(self, X: Any) -> Any:
-        return transform(self, X) if is_dask_collection(X) else super().transform(X)
 
 
 def check_each(inputs: Any, map: Any = None, **options: Any) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from ._base import Estimator, seed_of
 from ._figures import Shown
 from ._labels import row_names, take_categories
+from ._lazy import row_by_row
 from ._library import Array, lib
 from ._missing import Missing
 from ._model import FilePath, Model
@@ -370,6 +371,7 @@ class GridLayout(Estimator):
                 'give it data_format="flat"'
             )
 
+    @row_by_row
     def transform(self, X: Any, *, feature_names: Any = None) -> Array:
         """Images. Named columns are matched by name, in any order; with `fill`, absent ones are
         filled."""

@@ -211,6 +211,8 @@ class MVU(_GraphEmbedding):
     It is fitted to `embedding_`, `objective_`, `constraint_violation_` and `n_iter_`.
     """
 
+    _sampled_rows = 5_000
+
     def __init__(
         self,
         *,

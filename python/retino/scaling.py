@@ -61,6 +61,8 @@ class MDS(_Scaling):
     `n_jobs=None` takes every core.
     """
 
+    _sampled_rows = 5_000
+
     def __init__(
         self,
         n_components: int = 2,
@@ -173,7 +175,7 @@ class MDS(_Scaling):
         return self._finish(given, min(models, key=lambda model: model.facts["stress"]))
 
     def fit_transform(self, X: Any, y: Any = None, init: Any = None, **parameters: Any) -> Array:
-        return self.fit(X, y, init, **parameters).embedding_
+        return super().fit_transform(X, y, init=init, **parameters)
 
     def _adopt(self, model: Model) -> Self:
         super()._adopt(model)

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._base import Estimator, seed_of
 from ._labels import is_gap
+from ._lazy import row_by_row
 from ._library import Array
 from ._model import Model
 from ._options import chosen, defaults
@@ -106,6 +107,7 @@ class _Map(Estimator):
     def _units(self, X: Any) -> Array:
         return np.asarray(np.nan_to_num(self._apply(X)[:, :2], nan=-1), np.int64)
 
+    @row_by_row
     def transform(self, X: Any) -> Array:
         """Each row's unit as (row, col); -1 for a row of nothing but gaps."""
         return self._units(X)
@@ -113,10 +115,12 @@ class _Map(Estimator):
     def _numbers(self, X: Any) -> Array:
         return np.asarray(np.maximum(self._units(X) @ [self.shape_[1], 1], -1))
 
+    @row_by_row
     def distances(self, X: Any) -> Array:
         """From each row to its unit."""
         return self._apply(X)[:, 2]
 
+    @row_by_row
     def clusters(self, X: Any) -> Array:
         """The cluster of each row's unit, with `n_clusters`; -1 for a row of nothing but gaps."""
         check_is_fitted(self, "unit_clusters_", msg="%(name)s was not fitted with n_clusters")
@@ -172,6 +176,7 @@ class SOM(_Map):
 
         return self._adopt(run(job, self.n_jobs, self.memory))._restore(kept)
 
+    @row_by_row
     def predict(self, X: Any) -> Array:
         """Each row's unit as one number, row * W + col; -1 for a row of nothing but gaps."""
         return self._numbers(X)
@@ -293,10 +298,12 @@ class SOMClassifier(ClassifierMixin, _PredictingMap):
         names = model["target_names"].tobytes().decode().split("\0")[:-1]
         return self._set_classes(np.array(names), model["targets"])
 
+    @row_by_row
     def predict_proba(self, X: Any) -> Array:
         check_is_fitted(self)
         return self._look_up(self.unit_shares_, X)
 
+    @row_by_row
     def predict(self, X: Any) -> Array:
         likeliest = self.predict_proba(X).argmax(1)
         return np.asarray(self.classes_[likeliest])
@@ -336,6 +343,7 @@ class SOMRegressor(RegressorMixin, _PredictingMap):
         self.unit_values_ = values[..., 0] if values.shape[-1] == 1 else values
         return self
 
+    @row_by_row
     def predict(self, X: Any) -> Array:
         check_is_fitted(self)
         return self._look_up(self.unit_values_, X).reshape(-1, *self.unit_values_.shape[2:])

@@ -174,6 +174,42 @@ static int64_t nearest_row(const float *rows, int64_t count, int64_t width, cons
     return nearest;
 }
 
+/* Each lane keeps its two least, and the lanes are then merged by halves. */
+static int32_t list_least(const float *scores, int32_t count, bool from_second, float slack,
+                          int32_t *places) {
+    float first[RT_ROW_LANES], second[RT_ROW_LANES], least[RT_ROW_LANES] = {0};
+    for (int lane = 0; lane < RT_ROW_LANES; lane++)
+        first[lane] = second[lane] = INFINITY;
+    for (const float *next = scores; next < scores + count; next += RT_ROW_LANES)
+#pragma GCC unroll 1
+        for (int lane = 0; lane < RT_ROW_LANES; lane++) {
+            float loser = RT_MAX(first[lane], next[lane]);
+            second[lane] = RT_MIN(second[lane], loser);
+            least[lane] = first[lane] = RT_MIN(first[lane], next[lane]);
+        }
+#pragma GCC unroll 4
+    for (int half = RT_ROW_LANES / 2; half > 0; half /= 2)
+#pragma GCC unroll 1
+        for (int lane = 0; lane < half; lane++) {
+            float loser = RT_MAX(first[lane], first[lane + half]),
+                  other = RT_MIN(second[lane], second[lane + half]);
+            second[lane] = RT_MIN(loser, other);
+            first[lane] = RT_MIN(first[lane], first[lane + half]);
+        }
+    float bar = (from_second ? second[0] : first[0]) + slack;
+    uint32_t lanes = 0;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < RT_ROW_LANES; lane++)
+        lanes |= least[lane] <= bar ? 1U << lane : 0;
+    int32_t listed = 0;
+    for (; lanes; lanes &= lanes - 1)
+        for (int32_t place = __builtin_ctz(lanes); place < count; place += RT_ROW_LANES) {
+            places[listed] = place;
+            listed += scores[place] <= bar;
+        }
+    return listed;
+}
+
 static void move_row(float *row, int64_t width, const float *target, const float *present,
                      float share) {
     for (int64_t i = 0; i < width; i++)
@@ -255,7 +291,7 @@ static float surprise(const float *values, const float *mean, const float *preci
         .add_quad_products = add_quad_products, .add_quad_mixtures = add_quad_mixtures,            \
         .short_product = short_product, .float_product = float_product,                            \
         .keep_greatest = keep_greatest, .relax = relax, .relax_precisely = relax_precisely,        \
-        .majorise = majorise, .nearest_row = nearest_row, .move_row = move_row,                    \
-        .predict = predict, .surprise = surprise
+        .majorise = majorise, .nearest_row = nearest_row, .list_least = list_least,                \
+        .move_row = move_row, .predict = predict, .surprise = surprise
 
 #endif

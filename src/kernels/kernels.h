@@ -143,6 +143,11 @@ typedef struct rt_kernels {
      * not 0. The width is a multiple of RT_ROW_LANES. */
     int64_t (*nearest_row)(const float *rows, int64_t count, int64_t width, const float *target,
                            const float *present);
+    /* Lists the scores that are at most `slack` above the least, or else above the second least,
+     * and returns their number. The count is a multiple of RT_ROW_LANES, and `places` has room for
+     * one more. */
+    int32_t (*list_least)(const float *scores, int32_t count, bool from_second, float slack,
+                          int32_t *places);
     /* Moves those values of a row a share of the way to the target. */
     void (*move_row)(float *row, int64_t width, const float *target, const float *present,
                      float share);

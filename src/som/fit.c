@@ -74,18 +74,22 @@ static retino_status run_passes(retino_context *context, retino_source *source, 
     rt_arena arena = {0};
     int64_t count = retino_som_sums_count(*model);
     double *sums = RT_NEW(context, &arena, double, count);
+    retino_source *sample = NULL;
     RT_TRY(arena.status);
+    RT_TRY(rt_read_sample(context, &arena, *model, source, &sample));
     while (is_last ? !rt_model_has(*model, "hits")
                    : retino_model_number(*model, "epoch") < retino_model_number(*model, "epochs")) {
         retino_model *next;
         memset(sums, 0, sizeof(double) * (size_t)count);
-        RT_TRY(retino_source_rewind(context, source));
-        RT_TRY(retino_som_add(context, *model, source, sums));
+        retino_source *rows = sample && retino_som_sample(*model, NULL) > 0 ? sample : source;
+        RT_TRY(retino_source_rewind(context, rows));
+        RT_TRY(retino_som_add(context, *model, rows, sums));
         RT_TRY(retino_som_step(context, *model, sums, &next));
         retino_model_free(*model);
         *model = next;
     }
 cleanup:
+    retino_source_free(sample);
     rt_arena_free(&arena);
     return status;
 }

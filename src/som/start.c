@@ -16,7 +16,11 @@
 
 #define SHEET_REACH 1.5 /* in deviations along each axis */
 #define LONGEST_ASPECT 3.0
-#define GAUSSIAN_END 0.62
+/* Chosen on the tables of bench/som.py. */
+#define SMOOTH_END 0.62
+#define TIGHT_END 0.22
+#define END_PER_SIDE 0.018
+#define FEW_ROWS_PER_UNIT 100
 
 typedef struct start {
     const retino_moments *moments;
@@ -163,12 +167,22 @@ static void copy_samples(const start *self, const rt_embedding *axes) {
                 self->sample[unit % self->rows * map->columns + column] + axes->offsets[column]);
 }
 
+/* A wide last neighbourhood steadies units that have few rows. With many it only pulls them off
+ * their rows, and most so on a small map, whose units lie far apart. */
+static double choose_final_radius(const start *self, double side) {
+    double rows_per_unit = (double)self->moments->rows / (double)self->map.units;
+    double steadying = SMOOTH_END * sqrt(FEW_ROWS_PER_UNIT / rows_per_unit);
+    return fmin(fmax(fmax(steadying, END_PER_SIDE * side), TIGHT_END), SMOOTH_END);
+}
+
 static void add_facts(retino_context *context, const start *self, retino_model *model) {
     const retino_som_options *options = &self->options;
     const rt_map *map = &self->map;
     bool is_bubble = options->neighborhood == RETINO_NEIGHBORHOOD_BUBBLE;
-    double end = options->final_radius > 0 ? options->final_radius : is_bubble ? 1 : GAUSSIAN_END;
     double side = (double)RT_MAX(map->height, map->width);
+    double end = options->final_radius > 0 ? options->final_radius
+                 : is_bubble               ? 1
+                                           : choose_final_radius(self, side);
     /* A wide neighbourhood would wipe out a given start. */
     double radius = options->start ? end : side / (is_bubble ? 2 : 4) / (map->is_torus ? 1.5 : 1);
     rt_model_add_text(context, model, "kind", "som");

@@ -26,6 +26,10 @@ retino_status rt_start_map(retino_context *context, const retino_moments *moment
 /* Replaces an untrained map's codebook with the rows of `start`. */
 retino_status rt_take_start(retino_context *context, retino_source *start, retino_model *model);
 
+/* The rows of retino_som_sample(), whose values lie in the arena; or NULL. */
+retino_status rt_read_sample(retino_context *context, rt_arena *arena, const retino_model *model,
+                             retino_source *source, retino_source **sample);
+
 /* Runs all the epochs on the map's codebook. */
 retino_status rt_train_online(retino_context *context, const rt_map *map, retino_source *source,
                               const retino_som_options *options);

@@ -7,6 +7,7 @@
 #include "numeric/ranking.h"
 
 #include <float.h>
+#include <string.h>
 
 #define BAND 256
 #define MOST_SCORES (1 << 20) /* per band */
@@ -15,18 +16,20 @@
 typedef struct band_scratch {
     double *given, *row;
     float *scores, *present;
+    int32_t *close; /* the units that may be a row's best */
 } band_scratch;
 
 static int64_t scratch_doubles(const rt_matcher *self) {
     return self->source->columns + self->map.columns +
-           self->band * (self->map.units + self->map.columns) / 2 + 1;
+           self->band * (self->stride + self->map.columns) / 2 + self->stride;
 }
 
 static band_scratch scratch_of(const rt_matcher *self, int worker) {
     band_scratch scratch = {(double *)self->scratch.data + worker * scratch_doubles(self)};
     scratch.row = scratch.given + self->source->columns;
     scratch.scores = (float *)(scratch.row + self->map.columns);
-    scratch.present = scratch.scores + self->band * self->map.units;
+    scratch.present = scratch.scores + self->band * self->stride;
+    scratch.close = (int32_t *)(scratch.present + self->band * self->map.columns);
     return scratch;
 }
 
@@ -61,31 +64,38 @@ static rt_winner prepare_row(const rt_matcher *self, const double *row, float *v
     return winner;
 }
 
+/* 0 for a gap. */
+static inline double squared_step(double difference, double factor) {
+    double square = (difference * factor) * (difference * factor);
+    return square > 0 ? square : 0;
+}
+
 static double exact_gap(const rt_map *map, const double *row, int64_t unit) {
     const double *weights = map->codebook + unit * map->columns;
     double lanes[4] = {0};
-    for (int64_t i = 0; i < map->columns; i++) {
-        double step = (row[i] - weights[i]) * map->factor[i];
-        lanes[i % 4] += isnan(step) ? 0 : step * step;
-    }
+    int64_t whole = map->columns / 4 * 4;
+    for (int64_t i = 0; i < whole; i += 4)
+#pragma GCC unroll 1
+        for (int lane = 0; lane < 4; lane++)
+            lanes[lane] += squared_step(row[i + lane] - weights[i + lane], map->factor[i + lane]);
+    for (int64_t i = whole; i < map->columns; i++)
+        lanes[i - whole] += squared_step(row[i] - weights[i], map->factor[i]);
     return fmin(lanes[0] + lanes[1] + lanes[2] + lanes[3], DBL_MAX);
 }
 
 /* Measures again every unit that rounding could have kept out of the first two places. */
 static void settle_exactly(const rt_matcher *self, const double *row, const float *values,
-                           const float *scores, rt_winner *winner) {
+                           const float *scores, int32_t *close, rt_winner *winner) {
     const rt_map *map = &self->map;
+    double length = cblas_sdot((int)map->columns, values, 1, values, 1);
+    double slack = 4 * FLT_EPSILON * (4 + sqrt((double)map->columns)) * (length + self->longest);
+    int32_t count =
+        self->kernels->list_least(scores, (int32_t)self->stride, true, (float)slack, close);
     rt_ranked best[2];
     rt_shortlist_clear(best, 2);
-    for (int32_t unit = 0; unit < map->units; unit++)
-        rt_shortlist_offer(best, 2, (rt_ranked){scores[unit], unit});
-    double length = cblas_sdot((int)map->columns, values, 1, values, 1);
-    double bar = best[1].cost +
-                 4 * FLT_EPSILON * (4 + sqrt((double)map->columns)) * (length + self->longest);
-    rt_shortlist_clear(best, 2);
-    for (int32_t unit = 0; unit < map->units; unit++)
-        if (!(scores[unit] > bar))
-            rt_shortlist_offer(best, 2, (rt_ranked){exact_gap(map, row, unit), unit});
+    for (int32_t i = 0; i < count; i++)
+        if (close[i] < map->units)
+            rt_shortlist_offer(best, 2, (rt_ranked){exact_gap(map, row, close[i]), close[i]});
     winner->unit = best[0].index;
     winner->second = map->units > 1 ? best[1].index : -1;
     /* A row with gaps is measured as if the rest differed as much, or it would seem a good fit. */
@@ -96,15 +106,11 @@ static void settle_exactly(const rt_matcher *self, const double *row, const floa
         sqrt(best[0].cost) * sqrt((double)map->columns / (double)(map->columns - gaps));
 }
 
-static int32_t least_of(const float *scores, int64_t count) {
-    int32_t best = 0;
-    float least = scores[0];
-    for (int32_t unit = 1; unit < count; unit++) {
-        if (scores[unit] < least) {
-            least = scores[unit];
-            best = unit;
-        }
-    }
+static int32_t least_of(const rt_matcher *self, const float *scores, int32_t *close) {
+    int32_t best = INT32_MAX;
+    for (int32_t count = self->kernels->list_least(scores, (int32_t)self->stride, false, 0, close);
+         count > 0; count--)
+        best = RT_MIN(best, close[count - 1]);
     return best;
 }
 
@@ -112,6 +118,7 @@ static int32_t least_of(const float *scores, int64_t count) {
 static void match_band(void *argument, int64_t band, int worker) {
     const rt_matcher *self = argument;
     int units = (int)self->map.units, columns = (int)self->map.columns;
+    int stride = (int)self->stride;
     int64_t top = band * self->band, height = RT_MIN(self->band, self->block.rows - top);
     band_scratch scratch = scratch_of(self, worker);
     float *values = (float *)self->values.data + top * columns;
@@ -120,7 +127,7 @@ static void match_band(void *argument, int64_t band, int worker) {
     for (int64_t i = 0; i < height; i++) {
         winners[i] = prepare_row(self, load_row(self, top + i, &scratch), values + i * columns);
         has_gaps |= winners[i].has_gaps;
-        cblas_scopy(units, self->lengths, 1, scratch.scores + i * units, 1);
+        memcpy(scratch.scores + i * stride, self->lengths, sizeof(float) * (size_t)stride);
     }
     for (int64_t i = 0; has_gaps && i < height; i++) {
         const double *row = load_row(self, top + i, &scratch);
@@ -129,16 +136,16 @@ static void match_band(void *argument, int64_t band, int worker) {
     }
     if (has_gaps)
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)height, units, columns, 1,
-                    scratch.present, columns, self->squares, columns, 0, scratch.scores, units);
+                    scratch.present, columns, self->squares, columns, 0, scratch.scores, stride);
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)height, units, columns, -2, values,
-                columns, self->codebook, columns, 1, scratch.scores, units);
+                columns, self->codebook, columns, 1, scratch.scores, stride);
 
     for (int64_t i = 0; i < height; i++, values += columns) {
         if (winners[i].unit == 0 && self->is_exact)
             settle_exactly(self, load_row(self, top + i, &scratch), values,
-                           scratch.scores + i * units, &winners[i]);
+                           scratch.scores + i * stride, scratch.close, &winners[i]);
         else if (winners[i].unit == 0)
-            winners[i].unit = least_of(scratch.scores + i * units, units);
+            winners[i].unit = least_of(self, scratch.scores + i * stride, scratch.close);
         for (int64_t j = 0; winners[i].has_gaps && j < columns; j++)
             values[j] = scratch.present[i * columns + j] > 0 ? values[j] : NAN;
     }
@@ -182,9 +189,13 @@ retino_status rt_matcher_open(retino_context *context, rt_arena *arena, const re
     self->band = RT_MAX(RT_MIN(BAND, INT64_C(4) * MOST_SCORES / (map->units + map->columns)), 1);
     self->codebook = RT_NEW_2D(context, arena, float, map->units, map->columns);
     self->squares = RT_NEW_2D(context, arena, float, map->units, map->columns);
-    self->lengths = RT_NEW(context, arena, float, map->units);
+    self->stride = rt_ceil_div(map->units, RT_ROW_LANES) * RT_ROW_LANES;
+    self->lengths = RT_NEW(context, arena, float, self->stride);
     self->scale = RT_NEW(context, arena, double, map->columns);
     RT_CHECK(arena->status);
+    RT_CHECK(rt_choose_kernels(context, &self->kernels));
+    for (int64_t unit = map->units; unit < self->stride; unit++)
+        self->lengths[unit] = INFINITY;
     for (int64_t column = 0; column < map->columns; column++)
         self->scale[column] = map->factor[column] / map->unit;
     for (int64_t unit = 0, i = 0; unit < map->units; unit++) {

@@ -3,6 +3,7 @@
 #define RT_SOM_WINNERS_H
 
 #include "core/source.h"
+#include "kernels/kernels.h"
 #include "som/map.h"
 
 typedef struct rt_winner {
@@ -19,7 +20,8 @@ typedef struct rt_matcher {
     bool is_exact;
     float *codebook, *squares, *lengths, longest; /* working values, squared, and summed by unit */
     double *scale;
-    int64_t band;
+    const rt_kernels *kernels;
+    int64_t band, stride; /* rows in a task, and scores for each */
     rt_buffer scratch, values, winners;
     rt_block block;
 } rt_matcher;

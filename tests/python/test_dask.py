@@ -1,6 +1,7 @@
 import os
 import signal
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -8,8 +9,11 @@ import pandas as pd
 import pytest
 import retino
 import retino.dask
+from dask.callbacks import Callback
 from distributed import Client, LocalCluster
 from helpers import exact_columns, shuffled, smooth_fields
+from scipy.stats import spearmanr
+from sklearn.datasets import make_swiss_roll
 
 FLOATS, TRUTH = shuffled(smooth_fields(5000, 8, 9), (8, 9))
 INTEGERS = (FLOATS * 100).astype(np.int16)
@@ -98,3 +102,50 @@ def test_a_killed_worker_changes_nothing(tmp_path):
     assert marker.exists()
     assert layout.model_.facts["rows"] == 5000
     assert_same_layout(layout, INTEGERS, (8, 9))
+
+
+def test_a_map_of_many_rows_trains_on_the_sample_of_one_machine():
+    table = np.random.default_rng(0).normal(size=(90_000, 3))
+    som = retino.dask.SOM((3, 3), epochs=3).fit(da.from_array(table, (25_000, -1)))
+    expected = retino.SOM((3, 3), epochs=3).fit(table)
+    np.testing.assert_allclose(som.codebook_, expected.codebook_, atol=1e-4)
+
+
+@pytest.mark.parametrize("method", ["predict", "transform", "clusters", "distances"])
+def test_a_frame_is_read_only_when_the_answer_is_wanted(method, tmp_path):
+    frame, marker = pd.DataFrame(FLOATS[:600]).add_prefix("s"), tmp_path / "read"
+    som = retino.dask.SOM((3, 3), epochs=2, n_clusters=2).fit(dd.from_pandas(frame, npartitions=2))
+    parts = dd.from_pandas(frame, npartitions=3)
+    lazy = getattr(som, method)(
+        parts.map_partitions(lambda part: marker.touch() or part, meta=frame)
+    )
+    assert not marker.exists()
+    np.testing.assert_array_equal(lazy.compute(), getattr(som, method)(frame))
+
+
+def test_a_classifier_predicts_on_the_workers():
+    som = retino.SOMClassifier((3, 3)).fit(
+        FLOATS[:200], np.where(FLOATS[:200, 0] > 0, "up", "down")
+    )
+    for method in som.predict, som.predict_proba:
+        np.testing.assert_array_equal(method(da.from_array(FLOATS, 2000)).compute(), method(FLOATS))
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_an_embedding_fits_a_sample_and_places_the_rest(monkeypatch, as_frame):
+    monkeypatch.setattr(retino.Isomap, "_sampled_rows", 1000)
+    roll, along = make_swiss_roll(6000, random_state=0)
+    frame = pd.DataFrame(roll, columns=list("abc"))
+    table = dd.from_pandas(frame, npartitions=4) if as_frame else da.from_array(roll, (1700, -1))
+    with pytest.warns(retino.RetinoWarning, match="a sample of 1,000 of the 6,000 rows"):
+        points = retino.dask.Isomap(n_neighbors=8).fit_transform(table)
+    assert abs(spearmanr(points.compute()[:, 0], along).statistic) > 0.999
+
+
+def test_no_block_waits_in_a_workers_memory():
+    blocks = da.random.default_rng(0).random((4000, 50), chunks=(1000, -1))
+    tasks = retino.dask._Rows.of(blocks).each_block(lambda block, first: first + len(block))
+    results = []
+    with Callback(posttask=lambda key, result, *_: results.append(result)):
+        assert dask.compute(*tasks, scheduler="sync") == (1000, 2000, 3000, 4000)
+    assert not any(np.shape(result) == (1000, 50) for result in results)
