@@ -19,7 +19,7 @@
 /* Chosen on the tables of bench/som.py. */
 #define SMOOTH_END 0.62
 #define TIGHT_END 0.22
-#define END_PER_SIDE 0.018
+#define END_PER_SIDE 0.0125
 #define FEW_ROWS_PER_UNIT 100
 
 typedef struct start {

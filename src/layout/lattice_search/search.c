@@ -202,7 +202,7 @@ static retino_status settle(retino_context *context, search *self, retino_shape 
 static retino_status run_stage(retino_context *context, search *self, int stage) {
     if (stage == 0)
         RT_CHECK(start_on_values(context, self));
-    else if (stage == QUICK_STAGES)
+    else if (stage == QUICK_STAGES && self->result->agreement < NEARLY_SETTLED)
         RT_CHECK(start_on_signs(context, self));
     else if (stage == QUICK_STAGES + 1 && has_motion(self))
         RT_CHECK(start_on_motion(context, self));

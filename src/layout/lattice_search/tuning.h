@@ -17,6 +17,8 @@
 static const double stage_passes[] = {1, 8, 16, 40, 100, 200, 400, 800};
 /* More work has nothing to add once the runs agree so far. */
 #define SETTLED 0.995
+/* Runs that agree so far need only more of the same, and no bonds from signs. */
+#define NEARLY_SETTLED 0.98
 /* No grid that a later stage recovered began with a fit under this. */
 #define HOPELESS_FIT 0.45
 /* Runs that agree on under this share after the quick stages make way for prediction. Clips have

@@ -23,6 +23,9 @@ enum {
  */
 #define LEAST_PROMISE 0.7
 #define MORE_PROMISE 0.03
+/* Growth in a view stops after its quick stages if it then fits so much worse than the plain one.
+ */
+#define WORSE_FIT 0.15
 /* Prediction stops after one round if its core has under a share of the pixels: the first while
  * bonds have not had their turn, and the second where only a whole picture would serve. */
 #define NEARLY_WHOLE 0.8
@@ -38,6 +41,7 @@ typedef struct driver {
     bool is_clip, is_whole; /* the latter of the predicted layout */
     bool may_predict;       /* until that has been tried */
     bool *has_given_up;     /* as in a search's problem */
+    int views_grown;
 } driver;
 
 static retino_status choose_columns(retino_context *context, const driver *self,
@@ -56,6 +60,8 @@ static retino_status grow(retino_context *context, const driver *self, rt_attemp
                                  .cells = own->usable.graph.columns.moments->columns,
                                  .seed = (uint64_t)options->seed,
                                  .effort = (retino_effort)options->effort,
+                                 .fit_to_beat =
+                                     rt_is_plain(own->view) ? 0 : self->best->found.fit - WORSE_FIT,
                                  .is_in_view = !rt_is_plain(own->view),
                                  .has_given_up = self->has_given_up};
     own->found.region = problem.region = self->sites ? self->sites->region : problem.region;
@@ -75,21 +81,24 @@ static bool is_sure_grid(const rt_attempt *own) {
     return own->found.is_grid && own->found.agreement >= RT_SURE;
 }
 
-/* Only a grid displaces the plain layout. */
+/* Only a grid displaces the plain layout. `own` is left with what the loser has seen. */
+static void keep_better(rt_attempt *best, rt_attempt *own) {
+    if (own->found.is_grid &&
+        (!best->found.is_grid || own->found.agreement > best->found.agreement)) {
+        rt_seen displaced = best->seen;
+        *best = *own;
+        own->seen = displaced;
+    }
+}
 static retino_status grow_in_view(retino_context *context, const driver *self, rt_view view) {
     retino_status status;
-    rt_attempt own = {view}, *best = self->best;
+    rt_attempt own = {view};
     rt_partner_graph graph;
     RT_TRY(rt_graph_view(context, self->evidence.recording, self->evidence.plain, view, &own.seen,
                          &graph));
     RT_TRY(choose_columns(context, self, &graph, &own));
     RT_TRY(grow(context, self, &own));
-    if (own.found.is_grid &&
-        (!best->found.is_grid || own.found.agreement > best->found.agreement)) {
-        rt_seen displaced = best->seen;
-        *best = own;
-        own.seen = displaced;
-    }
+    keep_better(self->best, &own);
 cleanup:
     rt_seen_free(&own.seen);
     return status;
@@ -108,6 +117,17 @@ static double plain_promise(const driver *self) {
                                   self->evidence.plain->columns.count);
 }
 
+/* Goes on through the most promising views, up to the `last`. */
+static retino_status grow_in_next_views(retino_context *context, driver *self, int last) {
+    const rt_evidence *evidence = &self->evidence;
+    RT_CHECK(rt_gather_evidence(context, &self->evidence));
+    double bar = fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
+    while (self->views_grown < RT_MIN(evidence->count, last) && !is_sure_grid(self->best) &&
+           evidence->views[self->views_grown].reciprocity >= bar)
+        RT_CHECK(grow_in_view(context, self, evidence->views[self->views_grown++].view));
+    return RETINO_OK;
+}
+
 static retino_status predict(retino_context *context, driver *self, double least_share) {
     self->may_predict = false;
     self->predicted = self->plain;
@@ -123,8 +143,8 @@ static bool suits_prediction(const driver *self) {
     return self->may_predict && (self->is_clip || self->problem->frames->rows <= MANY_ROWS);
 }
 
-/* Bonds are quick to settle most tables. Where they are not, prediction gets its turn before their
- * long stages. */
+/* Bonds are quick to settle most tables. Where they are not, prediction and the best view get their
+ * turns before the long stages. */
 static retino_status grow_plainly(retino_context *context, driver *self) {
     bool has_given_up = false;
     self->has_given_up = suits_prediction(self) ? &has_given_up : NULL;
@@ -137,24 +157,29 @@ static retino_status grow_plainly(retino_context *context, driver *self) {
     RT_CHECK(predict(context, self, can_wait ? NEARLY_WHOLE : self->is_clip ? 0 : LEAST_PART));
     self->may_predict = can_wait && !self->predicted.is_predicted;
     bool stands = self->is_whole || (self->predicted.is_predicted && is_large(self));
-    *self->best = stands ? self->predicted : self->plain;
-    return stands ? RETINO_OK : grow(context, self, self->best);
+    if (stands) {
+        *self->best = self->predicted;
+        return RETINO_OK;
+    }
+    RT_CHECK(grow_in_next_views(context, self, 1));
+    if (is_sure_grid(self->best) && self->best->topology.kind == RT_FLAT)
+        return RETINO_OK;
+    rt_attempt in_view = *self->best;
+    *self->best = self->plain;
+    status = grow(context, self, self->best);
+    if (self->best->topology.kind == RT_FLAT && !rt_is_plain(in_view.view))
+        keep_better(self->best, &in_view);
+    rt_seen_free(&in_view.seen);
+    return status;
 }
 
 static retino_status grow_in_views(retino_context *context, driver *self) {
-    const rt_evidence *evidence = &self->evidence;
     RT_CHECK(grow_plainly(context, self));
     /* No view makes a cylinder flat, or joins two sensors, but it may hide what they are. */
     if (is_sure_grid(self->best) || self->best->is_predicted ||
         self->best->topology.kind != RT_FLAT)
         return RETINO_OK;
-    RT_CHECK(rt_gather_evidence(context, &self->evidence));
-    double bar = fmax(plain_promise(self) + MORE_PROMISE, LEAST_PROMISE);
-    for (int i = 0; i < RT_MIN(evidence->count, VIEWS_GROWN) && !is_sure_grid(self->best) &&
-                    evidence->views[i].reciprocity >= bar;
-         i++)
-        RT_CHECK(grow_in_view(context, self, evidence->views[i].view));
-    return RETINO_OK;
+    return grow_in_next_views(context, self, VIEWS_GROWN);
 }
 
 /* The site of each of the columns in a grown layout, or RT_NO_SITE. NULL when the arena fails. */
