@@ -3,6 +3,8 @@
 import argparse
 import gzip
 import subprocess
+from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +28,37 @@ def idx_images(path: Path) -> Array:
 
 def fashion(part: str = "t10k") -> Array:
     return idx_images(FASHION / f"{part}-images-idx3-ubyte.gz")
+
+
+def all_fashion() -> Array:
+    return np.vstack([fashion(), fashion("train")])
+
+
+def components(shifts: Iterable[tuple[int, int]] = ((0, 0),)) -> Array:
+    """The first 50 principal components of the 70,000 images, and of copies that are shifted."""
+    images = all_fashion()
+    flat = images.reshape(-1, 784).astype(np.float32)
+    axes = np.linalg.eigh(np.cov(flat.T))[1][:, :-51:-1].astype(np.float32)
+    copies = (np.roll(images, shift, (1, 2)).reshape(-1, 784) - flat.mean(0) for shift in shifts)
+    return np.vstack([copy @ axes for copy in copies])
+
+
+def million_components() -> Array:
+    rows = components(product((-2, 0, 2), (-4, -2, 0, 2, 4)))
+    return np.random.default_rng(0).permutation(rows)[:1_000_000]
+
+
+def cells(count: int, columns: int, types: int = 30) -> Array:
+    """Generated: types of unequal size, each spread along six directions of its own, in noise."""
+    random = np.random.default_rng(0)
+    sizes = random.multinomial(count, random.dirichlet(np.ones(types)))
+    parts = [
+        random.normal(size=columns) * 4 / np.sqrt(1 + np.arange(columns) / 3)
+        + random.normal(size=(size, 6)) @ random.normal(0, 0.5, (6, columns))
+        + random.normal(0, 0.7, (size, columns))
+        for size in sizes
+    ]
+    return random.permutation(np.vstack(parts)).astype(np.float32)
 
 
 def mnist(folder: Path) -> Array:

@@ -1,4 +1,4 @@
-"""`retino embed`, as a whole command, against scikit-learn on all cores, tapkee and DSDP."""
+"""`retino embed`, as a whole command, against scikit-learn on all cores, and DSDP."""
 
 import sys
 import time
@@ -27,13 +27,6 @@ def scikit_learn(method: str) -> Callable[[], Array]:
     return lambda: np.asarray(kind(n_neighbors=10, n_jobs=-1).fit(table).embedding_)
 
 
-def with_tapkee(method: str) -> Callable[[], Array]:
-    import tapkee
-
-    columns = np.asfortranarray(np.load("table.npy").T, float)
-    return lambda: np.asarray(tapkee.embed(columns, method=method, num_neighbors=10))
-
-
 def ours(table: Array, *options: object) -> Measured:
     np.save("table.npy", table)
     run = retino("embed", "table.npy", "-o", "points.npy", *options, repeats=3)
@@ -50,9 +43,6 @@ def compare(work: str, table: Array, method: str) -> Measured:
     theirs = peer(scikit_learn, method, repeats=2)
     gap = procrustes(mine.result, theirs.result)[2] ** 0.5
     report(work, mine, theirs, f"differ by {gap:.0e}")
-    other = peer(with_tapkee, method)
-    gap = procrustes(mine.result, other.result)[2] ** 0.5
-    report("The same, against tapkee", mine, other, f"differ by {gap:.0e}")
     return theirs
 
 

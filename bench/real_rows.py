@@ -1,5 +1,4 @@
-"""Embeddings of real rows and of a roll against scikit-learn, neighbours against pynndescent, and a
-labelled map against MiniSom."""
+"""Embeddings of real rows and of a roll against scikit-learn, and labelled maps against MiniSom."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -15,7 +14,6 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist
 from sklearn import manifold
 from sklearn.datasets import load_digits, make_swiss_roll
-from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold
 
 SIDE = 20
@@ -55,35 +53,8 @@ def compare_nonmetric(table: Array) -> None:
     report(f"Non-metric stress, {len(table):,} rows", mine, theirs, quality)
 
 
-def search(name: str, length: int) -> Callable[[], Array]:
-    table = np.load("table.npy")
-    if name != "pynndescent":
-        import retino
-
-        return lambda: retino.nearest_neighbors(table, approximate=name == "approximate")[1]
-    from pynndescent import NNDescent
-
-    table = table.astype(np.float32)
-    NNDescent(table[:5000], n_neighbors=length, n_jobs=-1)
-    return lambda: np.asarray(
-        NNDescent(table, n_neighbors=length, n_jobs=-1, low_memory=False).neighbor_graph[0][:, 1:11]
-    )
-
-
-def compare_neighbours(images: Array) -> None:
-    """The peer gets its shortest lists that reach a recall of 0.99."""
-    np.save("table.npy", images)
-    exact, mine = peer(search, "exact", 0), peer(search, "approximate", 0, repeats=2)
-
-    def recall(run: Measured) -> float:
-        return float((run.result[:, :, None] == exact.result[:, None]).any(2).mean())
-
-    for length in 14, 16, 18, 21, 25, 30:
-        if recall(theirs := peer(search, "pynndescent", length, repeats=2)) >= 0.99:
-            break
-    quality = f"recall {recall(mine):.3f} and {recall(theirs):.3f}"
-    report("10 neighbours of 70,000 images / pynndescent", mine, theirs, quality)
-    report("The same / our exact search", mine, exact, "")
+def compare_growth(few: Measured, rows: Array, method: str) -> None:
+    report("The same / our 70,000 rows", few, ours(rows, "--method", method), "")
 
 
 def classify(name: str, setting: float) -> Callable[[], float]:
@@ -115,24 +86,22 @@ def compare_maps() -> None:
 
 
 def main() -> None:
-    images = np.vstack([datasets.fashion(), datasets.fashion("train")]).reshape(-1, 784)
-    rows = PCA(50, svd_solver="covariance_eigh").fit_transform(images.astype(float))
+    images, rows = datasets.all_fashion().reshape(-1, 784), datasets.components().astype(float)
     roll = make_swiss_roll(10_000, random_state=0)[0]
     lle, ten = "LocallyLinearEmbedding", {"n_neighbors": 10}
     solvers = [{"n_neighbors": 11, "eigen_solver": name} for name in ("arpack", "lobpcg", "amg")]
+    spectral = ("--method spectral", "SpectralEmbedding", *solvers)
     with harness.start():
         harness.print_header("Work", "retino", "Peer", "Ratio", "Quality")
         few = compare("LLE, 10,000 rows", rows[:10000], "--method lle", lle, ten)
-        np.save("table.npy", rows)
-        many = harness.retino("embed", "table.npy", "-o", "points.npy", "--method", "lle")
-        report("The same / our 70,000 rows", few, many, "")
+        compare_growth(few, rows, "lle")
+        few = compare("Spectral, 10,000 rows", rows[:10000], *spectral)
+        compare_growth(few, rows, "spectral")
+        compare("Spectral, 10,000-point roll", roll, *spectral)
         compare("Isomap, 5,000 images", images[:5000], "--method isomap", "Isomap", ten)
         options, hessian = "--method lle --variant hessian", ten | {"method": "hessian"}
         compare("Hessian LLE, 10,000-point roll", roll, options, lle, hessian)
-        for work, table in ("10,000 rows", rows[:10000]), ("10,000-point roll", roll):
-            compare(f"Spectral, {work}", table, "--method spectral", "SpectralEmbedding", *solvers)
-        compare_nonmetric(rows[:2000])
-        compare_neighbours(images)
+        compare_nonmetric(rows[:500])
         compare_maps()
 
 

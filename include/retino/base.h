@@ -12,7 +12,7 @@
 #define RETINO_API __attribute__((visibility("default")))
 #endif
 
-#define RETINO_VERSION "0.2.0"
+#define RETINO_VERSION "0.3.0"
 #define RETINO_MAX_AXES 8
 #define RETINO_MAX_COLUMNS 4194304
 

@@ -13,6 +13,8 @@
 #define FINER_FOR_DOUBLES 1e-5
 
 enum {
+    LEAST_FOR_FLOATS = 5000,
+    STEPS_IN_FLOATS = 30, /* after which their rounding is taken to be in the way */
     TILE = 128,
     PARTS = 16 /* of the tiles; fixed, so that the sums do not depend on the threads */
 };
@@ -25,6 +27,7 @@ typedef struct gram {
     double *squares;         /* TILE x TILE per worker */
     rt_buffer centred, sums; /* count x size, and that per part */
     rt_buffer rounded;       /* the centred vectors, as floats */
+    bool is_in_floats;
     int count;
     double *offsets;
 } gram;
@@ -34,11 +37,15 @@ static void multiply_doubles(const gram *self, int64_t top, int64_t left, int he
     const double *in = self->centred.data;
     int size = (int)self->size;
     for (int64_t i = 0; i < height; i++) {
-        const double *row = self->distances.doubles + (top + i) * size + left;
-        for (int64_t ahead = TILE; ahead < (int64_t)2 * TILE && left < top; ahead += 8)
-            __builtin_prefetch(row + ahead);
-        for (int64_t j = 0; j < width; j++)
-            squares[i * TILE + j] = row[j] * row[j];
+        int64_t at = (top + i) * size + left;
+        const float *floats = self->distances.floats;
+        const double *doubles = self->distances.doubles;
+        for (int64_t ahead = TILE; doubles && ahead < (int64_t)2 * TILE && left < top; ahead += 8)
+            __builtin_prefetch(doubles + at + ahead);
+        for (int64_t j = 0; floats && j < width; j++)
+            squares[i * TILE + j] = (double)floats[at + j] * floats[at + j];
+        for (int64_t j = 0; doubles && j < width; j++)
+            squares[i * TILE + j] = doubles[at + j] * doubles[at + j];
         if (left == top)
             memset(squares + i * TILE + i, 0, sizeof *squares * (size_t)(width - i));
     }
@@ -48,7 +55,7 @@ static void multiply_doubles(const gram *self, int64_t top, int64_t left, int he
                 in + top, size, squares, TILE, 1, sums + left, size);
 }
 
-/* A tile's products in floats err less than its distances do. The tiles add up in doubles. */
+/* Twice as quick. The tiles add up in doubles, so their errors shrink as their number grows. */
 static void multiply_floats(const gram *self, int64_t top, int64_t left, int height, int width,
                             float *squares, double *sums) {
     const float *in = self->rounded.data;
@@ -87,7 +94,7 @@ static void multiply_part(void *argument, int64_t part, int worker) {
         for (int64_t left = 0; left <= top; left += TILE) {
             int height = (int)RT_MIN(TILE, self->size - top),
                 width = (int)RT_MIN(TILE, self->size - left);
-            if (self->distances.floats)
+            if (self->is_in_floats)
                 multiply_floats(self, top, left, height, width, (float *)squares, sums);
             else
                 multiply_doubles(self, top, left, height, width, squares, sums);
@@ -166,9 +173,17 @@ retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, rt_
     RT_TRY(scratch.status);
     RT_TRY(rt_progress(context, "eigenvectors", -1));
     RT_TRY(rt_parallel(context, count, average_squares, &self));
-    RT_TRY(rt_leading_eigenpairs(context, &(rt_operator){count, apply_gram, &self},
-                                 (rt_eigen_request){pairs, axes, fineness * TOLERANCE},
-                                 embedding->spectrum, vectors));
+    const rt_operator matrix = {count, apply_gram, &self};
+    rt_eigen_request request = {pairs, axes, fineness * TOLERANCE, STEPS_IN_FLOATS};
+    self.is_in_floats = distances.floats && count >= LEAST_FOR_FLOATS;
+    status = self.is_in_floats
+                 ? rt_leading_eigenpairs(context, &matrix, request, embedding->spectrum, vectors)
+                 : RETINO_NOT_CONVERGED;
+    self.is_in_floats = false;
+    request.most_steps = 0;
+    if (status == RETINO_NOT_CONVERGED)
+        status = rt_leading_eigenpairs(context, &matrix, request, embedding->spectrum, vectors);
+    RT_TRY(status);
     centre_rows(vectors, pairs, count, vectors);
     for (int64_t axis = 0; axis < axes; axis++) {
         double value = embedding->spectrum[axis];

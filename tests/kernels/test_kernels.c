@@ -3,6 +3,8 @@
 #include "support.h"
 
 #include "kernels/kernels.h"
+#include "numeric/buckets/codes.h"
+#include "numeric/ranking.h"
 #include "stats/moments.h"
 
 #include <stdio.h>
@@ -301,6 +303,142 @@ CASE(keep_greatest_keeps_each_of_the_greatest_once) {
     }
 }
 
+static rt_code encode_with(const rt_kernels *own, const float *vector, int64_t length) {
+    rt_code code = {NEW(uint8_t, length)};
+    own->encode(vector, NEW(float, length), length, &code);
+    return code;
+}
+
+/* Trials go from vectors with one large value to ones whose values are all equal, as those reach
+ * the limits of a level and of a length. */
+static float *trial_vector(int64_t dims, int64_t length, int trial) {
+    float *vector = NEW(float, length);
+    memcpy(vector, random_floats(dims, trial % 3 == 2 ? 1 : -1, 1), sizeof *vector * (size_t)dims);
+    vector[0] *= trial % 3 == 0 ? 50 : 1;
+    for (int64_t i = 0; trial % 2 && i < dims; i++)
+        vector[i] = -vector[i];
+    return vector;
+}
+
+static void compare_screening(int64_t dims, int queries) {
+    rt_coder coder = {kernels, rt_ceil_div(dims, 4), rt_code_blocks(dims) * RT_CODE_BLOCK};
+    char *block = NEW(char, rt_block_bytes(&coder));
+    rt_code codes[RT_CODE_BLOCK];
+    rt_screening own = {0};
+    for (int i = 0; i < RT_CODE_BLOCK; i++) {
+        const float *vector = trial_vector(dims, coder.length, i);
+        codes[i] = encode_with(kernels, vector, coder.length);
+        rt_code plain = encode_with(twin, vector, coder.length);
+        assert_memory_equal(codes[i].bytes, plain.bytes, (size_t)coder.length);
+        assert_true(codes[i].step == plain.step && codes[i].squares == plain.squares);
+        for (int64_t axis = 0; axis < dims; axis++)
+            assert_close((codes[i].bytes[axis] - RT_CODE_LIMIT) * (double)codes[i].step,
+                         vector[axis], 0.501 * codes[i].step);
+        rt_put_code(&coder, block, i, codes + i);
+        if (i < queries)
+            rt_add_query(&own, codes + i, -2, 0.1F);
+    }
+    const float *bias = random_floats(RT_CODE_BLOCK, -1, 1);
+    rt_screening expected = own;
+    kernels->screen(rt_block_at(&coder, block, 0), coder.quads, bias, &own);
+    twin->screen(rt_block_at(&coder, block, 0), coder.quads, bias, &expected);
+    for (int query = 0; query < queries; query++) {
+        assert_int_equal(own.passed[query], expected.passed[query]);
+        for (int i = 0; i < RT_CODE_BLOCK; i++) {
+            double product = 0;
+            for (int64_t axis = 0; axis < dims; axis++)
+                product += (codes[query].bytes[axis] - RT_CODE_LIMIT) *
+                           (codes[i].bytes[axis] - RT_CODE_LIMIT);
+            product *= -2.0 * codes[query].step * codes[i].step;
+            assert_close(own.terms[query][i], product, 1e-6 * fabs(product));
+            assert_true(own.terms[query][i] == expected.terms[query][i]);
+            assert_int_equal(own.passed[query] >> i & 1, own.terms[query][i] + bias[i] < 0.1F);
+        }
+    }
+}
+
+CASE(codes_multiply_exactly_and_as_the_twins_do) {
+    static const int64_t lengths[] = {1, 2, 4, 11, 50, 128, 785, 9000};
+    for (int i = 0; i < RT_COUNT_OF(lengths); i++)
+        for (int queries = 1; queries <= RT_CODE_QUERIES; queries += i < 6 ? 1 : 5)
+            compare_screening(lengths[i], queries);
+}
+
+CASE(rows_of_each_type_match_their_doubles) {
+    for (int64_t dims = 1; dims < 100000; dims = 3 * dims + 2) {
+        uint8_t *bytes = NEW(uint8_t, 2 * dims);
+        float *floats = NEW(float, 2 * dims), *narrowed = NEW(float, dims);
+        double *doubles = NEW(double, 2 * dims), expected = 0;
+        for (int64_t i = 0; i < 2 * dims; i++)
+            doubles[i] = floats[i] = bytes[i] =
+                dims > 50000 ? 255 * (i < dims) : rt_random_bits(&dice) % 256;
+        for (int64_t i = 0; i < dims; i++)
+            expected += pow(doubles[i] - doubles[dims + i], 2) / 16;
+        const rt_stored_row firsts[] = {{bytes, RETINO_UINT8, 0.25},
+                                        {floats, RETINO_FLOAT32, 0.25},
+                                        {doubles, RETINO_FLOAT64, 0.25}};
+        const void *seconds[] = {bytes + dims, floats + dims, doubles + dims};
+        for (int i = 0; i < 3; i++) {
+            rt_stored_row second = {seconds[i], firsts[i].type, 0.25};
+            assert_close(kernels->squared_gap(firsts[i], second, dims), expected, 0);
+            assert_close(kernels->squared_gap(firsts[2], second, dims), expected, 0);
+            kernels->narrow(second, doubles, dims, narrowed);
+            for (int64_t axis = 0; axis < dims; axis++)
+                assert_close(narrowed[axis], doubles[dims + axis] / 4 - doubles[axis], 0);
+        }
+    }
+}
+
+CASE(short_lists_keep_and_list_the_least) {
+    for (int32_t count = RT_ROW_LANES; count < 200; count += 3 * RT_ROW_LANES) {
+        float *scores = random_floats(count, 1, 2);
+        double *list = NEW(double, 13);
+        int32_t *places = NEW(int32_t, count + 1);
+        rt_ranked *ranked = NEW(rt_ranked, count);
+        rt_clear_entries(list, 12);
+        for (int32_t i = 0; i < count; i++) {
+            ranked[i] = (rt_ranked){scores[i], i};
+            if (rt_make_entry(scores[i], i) < list[0])
+                kernels->keep_least(list, 12, rt_make_entry(scores[i], i));
+        }
+        rt_rank(ranked, count);
+        for (int i = 0; i < 12; i++)
+            assert_int_equal(rt_entry_number(list[11 - i]), ranked[i].index);
+        assert_int_equal(kernels->list_least(scores, count, false, 0, places), 1);
+        assert_int_equal(places[0], ranked[0].index);
+        int32_t listed = kernels->list_least(scores, count, true, 0.2F, places);
+        float bar = (float)ranked[1].cost + 0.2F;
+        assert_true(ranked[listed - 1].cost <= bar && ranked[listed].cost > bar);
+        for (int32_t i = 0; i < listed; i++)
+            assert_true(scores[places[i]] <= bar);
+    }
+}
+
+CASE(quads_multiply_as_matrices_and_as_the_twins_do) {
+    enum {
+        ROWS = 37
+    };
+    const rt_quad *a = (rt_quad *)random_doubles((int64_t)ROWS * RT_QUAD, -1, 1);
+    const rt_quad *b = (rt_quad *)random_doubles((int64_t)ROWS * RT_QUAD, -1, 1);
+    rt_quad squares[2][RT_QUAD] = {0}, mixed[2][ROWS] = {0};
+    for (int i = 0; i < 2; i++) {
+        (i ? twin : kernels)->add_quad_products(a, b, ROWS, squares[i]);
+        (i ? twin : kernels)->add_quad_mixtures(a, b, ROWS, mixed[i]);
+    }
+    assert_memory_equal(squares[0], squares[1], sizeof squares[0]);
+    assert_memory_equal(mixed[0], mixed[1], sizeof mixed[0]);
+    for (int row = 0; row < ROWS; row++) {
+        for (int i = 0; i < RT_QUAD; i++) {
+            rt_add_quad(squares[0] + i, -a[row].lanes[i], b + row);
+            rt_add_quad(mixed[0] + row, -a[row].lanes[i], b + i);
+        }
+    }
+    for (int i = 0; i < RT_QUAD * ROWS; i++) {
+        assert_close(squares[0][i / RT_QUAD % RT_QUAD].lanes[i % RT_QUAD], 0, 1e-13);
+        assert_close(mixed[0][i / RT_QUAD].lanes[i % RT_QUAD], 0, 1e-13);
+    }
+}
+
 CASE(an_unknown_kernel_is_refused) {
     const char *name;
     setenv("RETINO_KERNEL", "mmx", 1);
@@ -388,6 +526,10 @@ int main(int count, char **arguments) {
         TEST(float_product_matches_its_formula_and_the_twin),
         TEST(keep_greatest_keeps_each_of_the_greatest_once),
         TEST(prediction_and_surprise_match_their_formulas_and_the_twin),
+        TEST(codes_multiply_exactly_and_as_the_twins_do),
+        TEST(rows_of_each_type_match_their_doubles),
+        TEST(short_lists_keep_and_list_the_least),
+        TEST(quads_multiply_as_matrices_and_as_the_twins_do),
         TEST(an_unknown_kernel_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,7 +168,7 @@ def test_a_job_too_large_is_refused_before_it_is_read():
     with open("huge.idx", "wb") as file:
         file.write(struct.pack(">xxBBII", 8, 2, 5_000_000, 3))
         file.truncate(15_000_012)
-    message = refused("embed", "huge.idx", "-o", "points.npy")
+    message = refused("embed", "huge.idx", "-o", "points.npy", "--exact")
     assert "GiB" in message and "--landmarks" in message
 
 

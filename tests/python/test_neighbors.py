@@ -42,8 +42,44 @@ def test_the_shortest_and_longest_approximate_lists(count):
     assert np.mean(found <= exact[:, -1:]) > 0.99
 
 
-def test_a_poor_approximation_gives_way_to_the_exact_search():
-    table = np.random.default_rng(0).normal(size=(5000, 200))
+def sheet(random, rows):
+    return random.random((rows, 2)) @ random.normal(size=(2, 20))
+
+
+TABLES = {
+    "noise": lambda random: random.normal(size=(5000, 60)),
+    "noise too wide to project": lambda random: random.normal(size=(5000, 300)).astype("f4"),
+    "a sheet": lambda random: sheet(random, 8000),
+    "far from the origin": lambda random: sheet(random, 6000) + 1e9,
+    "an outlier": lambda random: np.vstack([np.full(20, 30), sheet(random, 6000)]),
+    "many copies": lambda random: random.integers(2, size=(6000, 11)).astype("u1"),
+    "all alike": lambda random: np.ones((5000, 12)),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_the_recall_holds_on_any_kind_of_table(kind):
+    table = TABLES[kind](np.random.default_rng(0))
+    found, indices = retino.nearest_neighbors(table, approximate=True)
+    distances = cdist(table[:1000], table)
+    assert np.mean(found[:1000] <= np.partition(distances, 10)[:, 10:11] * (1 + 1e-9)) > 0.985
+    np.testing.assert_allclose(found[:1000], np.take_along_axis(distances, indices[:1000], 1))
+    assert (indices != np.arange(len(table))[:, None]).all()
+    assert (np.diff(np.sort(indices)) > 0).all()
+
+
+def test_rows_that_rounding_cannot_tell_apart_get_the_exact_search():
+    random = np.random.default_rng(0)
+    table = random.normal(size=(5000, 12))
+    table += 1e10 * (np.arange(5000) % 3 == 0)[:, None]
     with pytest.warns(retino.RetinoWarning, match="the exact one was used"):
-        found = retino.nearest_neighbors(table, approximate=True)
+        found = retino.nearest_neighbors(table, approximate=True, n_jobs=2)
     np.testing.assert_array_equal(found, retino.nearest_neighbors(table))
+
+
+@pytest.mark.parametrize("dtype", ["u1", "f4", "i2"])
+def test_every_type_gives_the_distances_of_doubles(dtype):
+    table = fashion(300)[:, :-1]
+    np.testing.assert_array_equal(
+        retino.nearest_neighbors(table.astype(dtype)), retino.nearest_neighbors(table.astype(float))
+    )

@@ -35,6 +35,8 @@ static retino_status read_bytes(retino_context *context, rt_stream *stream, char
         return RT_FAIL(context, RETINO_CANCELLED, "interrupted");
     if (error == Z_ERRNO)
         return cannot_read(context, stream, strerror(cause));
+    if (error == Z_MEM_ERROR)
+        return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
     if (error != Z_OK)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s: the gzip data is %s", stream->name,
                        error == Z_BUF_ERROR ? "cut off" : "damaged");
