@@ -34,6 +34,13 @@ def all_fashion() -> Array:
     return np.vstack([fashion(), fashion("train")])
 
 
+def all_fashion_labels() -> Array:
+    files = (FASHION / f"{part}-labels-idx1-ubyte.gz" for part in ("t10k", "train"))
+    return np.hstack(
+        [np.frombuffer(gzip.decompress(file.read_bytes()), "u1", offset=8) for file in files]
+    )
+
+
 def components(shifts: Iterable[tuple[int, int]] = ((0, 0),)) -> Array:
     """The first 50 principal components of the 70,000 images, and of copies that are shifted."""
     images = all_fashion()

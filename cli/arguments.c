@@ -102,6 +102,8 @@ static bool has_right_extension(const flag *which, const char *path) {
         return true;
     const char *const *wanted = which->traits & IS_TABLE ? tables : pictures,
                       *dot = strrchr(path, '.');
+    if (dot && which->traits & MAY_BE_ANNDATA && strcasecmp(dot, ".h5ad") == 0)
+        return true;
     for (; dot && *wanted; wanted++)
         if (strcasecmp(dot, *wanted) == 0)
             return true;

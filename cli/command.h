@@ -28,7 +28,7 @@ typedef struct invocation {
     /* The command's own flags, as typed. NULL when absent. */
     const char *output, *positions, *truth, *json, *model, *start, *weights, *targets, *min_shared,
         *codebook, *data, *plot, *sites, *anchors, *edges, *map, *probe, *kilosort, *sensor,
-        *classes, *stack, *saliency, *channels, *each;
+        *classes, *stack, *saliency, *channels, *each, *medians;
     const char *threads, *memory, *quiet;
 
     retino_read_options read;
@@ -44,9 +44,10 @@ typedef struct invocation {
 
 enum {
     IS_REQUIRED = 1,
-    IS_WRITTEN = 2, /* names a file to write */
-    IS_TABLE = 4,   /* which is .csv or .npy */
-    IS_PICTURE = 8  /* which is .png, .svg or .pdf */
+    IS_WRITTEN = 2,     /* names a file to write */
+    IS_TABLE = 4,       /* which is .csv or .npy */
+    IS_PICTURE = 8,     /* which is .png, .svg or .pdf */
+    MAY_BE_ANNDATA = 16 /* as well as a table */
 };
 
 typedef struct flag {

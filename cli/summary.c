@@ -213,12 +213,38 @@ static void print_layout(FILE *to, const retino_model *model) {
         fprintf(to, LINE "%s\n", "open symmetries", retino_model_text(model, "symmetries"));
 }
 
+static void print_trials(FILE *to, const retino_model *model) {
+    retino_shape shape;
+    retino_type type;
+    const double *trial = retino_model_array(model, "trials", &type, &shape);
+    if (!trial || type != RETINO_FLOAT64 || shape.axes != 2 ||
+        shape.extent[1] != RETINO_TRIAL_FIGURES)
+        return;
+    const char *const *methods = retino_option_at(retino_embed_option_set(), 0)->choices;
+    fprintf(to, "%-9s %10s %16s %11s %13s\n", "trial", "neighbours", "trustworthiness",
+            "continuity", "global shape");
+    for (int64_t i = 0; i < shape.extent[0]; i++, trial += RETINO_TRIAL_FIGURES)
+        if (trial[0] >= 0 && trial[0] <= RETINO_EMBED_UMAP)
+            fprintf(to, "%-9s %10.0f %16.3f %11.3f %13.3f\n", methods[(int)trial[0]], trial[1],
+                    trial[2], trial[3], trial[4]);
+    fputc('\n', to);
+}
+
 static void print_embedding(FILE *to, const retino_model *model) {
     retino_shape shape;
+    print_trials(to, model);
     retino_model_array(model, "points", NULL, &shape);
     fprintf(to, LINE "%" PRId64 " rows in %" PRId64 " dimension%s, by the %s method\n", "embedding",
             shape.extent[0], shape.extent[1], shape.extent[1] == 1 ? "" : "s",
             retino_model_text(model, "method"));
+    if (retino_model_array(model, "trials", NULL, NULL) &&
+        isnan(retino_model_number(model, "perplexity")))
+        print_number(to, model,
+                     isnan(retino_model_number(model, "graph_neighbors")) ? "neighbors"
+                                                                          : "graph_neighbors",
+                     "neighbours");
+    print_number(to, model, "perplexity", "perplexity");
+    print_list(to, model, "axis_shares", "share of each axis");
     double judged = retino_model_number(model, "quality_points");
     if (judged > 0) {
         fprintf(to, LINE "%.4f", "trustworthiness", retino_model_number(model, "trustworthiness"));
@@ -242,7 +268,9 @@ static void print_map(FILE *to, const retino_model *model) {
             retino_model_number(model, "epochs"));
     print_number(to, model, "quantization_error", "quantisation error");
     print_number(to, model, "topographic_error", "topographic error");
-    print_number(to, model, "clusters", "clusters");
+    print_number(to, model,
+                 isnan(retino_model_number(model, "cluster_count")) ? "clusters" : "cluster_count",
+                 "clusters");
 }
 
 void print_summary(FILE *to, const retino_model *model) {
@@ -252,7 +280,10 @@ void print_summary(FILE *to, const retino_model *model) {
         print_map(to, model);
     else
         print_embedding(to, model);
-    print_number(to, model, "stress", "stress");
+    print_number(to, model, "kruskal_stress", "Kruskal's stress");
+    if (isnan(retino_model_number(model, "kruskal_stress")))
+        print_number(to, model, "stress", "stress");
+    print_number(to, model, "kl_divergence", "KL divergence");
     print_number(to, model, "residual_variance", "residual variance");
     print_number(to, model, "objective", "objective");
     print_number(to, model, "constraint_violation", "worst violation");

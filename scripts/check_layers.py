@@ -18,7 +18,7 @@ from pathlib import Path
 ORDER = """
     core core/sources core/matching kernels numeric numeric/graphs numeric/solvers numeric/buckets
     stats stats/partners stats/spoilt
-    manifold manifold/methods manifold/embedding
+    manifold manifold/forces manifold/methods manifold/embedding
     som
     layout/geometry layout/columns layout/views layout/model
     layout/search layout/lattice_search layout/prediction layout/topology layout/site_search

@@ -11,7 +11,9 @@ typedef enum retino_embed_method {
     RETINO_EMBED_MVU = 2,
     RETINO_EMBED_MDS = 3, /* classical */
     RETINO_EMBED_STRESS = 4,
-    RETINO_EMBED_SPECTRAL = 5 /* Laplacian eigenmaps */
+    RETINO_EMBED_SPECTRAL = 5, /* Laplacian eigenmaps */
+    RETINO_EMBED_TSNE = 6,
+    RETINO_EMBED_UMAP = 7
 } retino_embed_method;
 
 typedef enum retino_metric {
@@ -61,6 +63,12 @@ typedef enum retino_affinity {
     RETINO_AFFINITY_GIVEN = 2 /* the source is a square matrix of affinities */
 } retino_affinity;
 
+/* Whether non-metric scaling lets the pairs of one given distance differ. */
+typedef enum retino_ties {
+    RETINO_TIES_FREE = 0,
+    RETINO_TIES_KEPT = 1
+} retino_ties;
+
 typedef struct retino_embed_options {
     size_t size;
     int64_t method; /* retino_embed_method */
@@ -68,9 +76,9 @@ typedef struct retino_embed_options {
     int64_t distances; /* the source is a square matrix of distances; a sparse one is a graph */
     int64_t metric;    /* retino_metric */
     int64_t seed;
-    int64_t neighbors;
-    double radius;  /* above 0, it takes the place of `neighbors` for Isomap and MVU */
-    int64_t pieces; /* retino_pieces */
+    int64_t neighbors; /* RETINO_AUTO tries several, or several perplexities */
+    double radius;     /* above 0, it takes the place of `neighbors` for Isomap and MVU */
+    int64_t pieces;    /* retino_pieces */
     int64_t landmarks;
     int64_t prune;
     int64_t variant; /* retino_lle_variant */
@@ -80,7 +88,8 @@ typedef struct retino_embed_options {
     int64_t init;        /* retino_init */
     int64_t iterations;
     double tolerance;
-    /* For stress; borrowed and read to their end. May be NULL. */
+    /* For stress, and the start for t-SNE and UMAP too; borrowed and read to their end. May be
+     * NULL. */
     retino_source *start;   /* points x dims, in place of `init` */
     retino_source *weights; /* points x points */
     int64_t impute;         /* a missing value gets its column's mean, also in new rows */
@@ -91,7 +100,19 @@ typedef struct retino_embed_options {
     int64_t normalize;      /* non-metric stress: the distances get a mean square of about 1 */
     int64_t scale;          /* retino_scale, of each column, also in new rows */
     int64_t exact;          /* no approximation is chosen for many rows */
+    int64_t compare;        /* tries the methods on a sample, and takes the best */
+    int64_t ties;           /* retino_ties */
+    int64_t starts;         /* of non-metric stress; 0: chosen */
+    int64_t epochs;         /* of t-SNE and UMAP; 0: chosen */
+    double learning_rate;   /* likewise */
+    double perplexity, exaggeration, angle; /* of t-SNE */
+    int64_t patience;
+    double min_dist, spread, repulsion; /* of UMAP */
 } retino_embed_options;
+
+/* A row of the array "trials" has a retino_embed_method, its neighbours or perplexity or 0, its
+ * trustworthiness, its continuity and its distance correlation. */
+#define RETINO_TRIAL_FIGURES 5
 
 RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);
 RETINO_API const retino_option_set *retino_embed_option_set(void);
@@ -106,6 +127,13 @@ RETINO_API retino_status retino_embed(retino_context *context, retino_source *so
  * and serves for nothing else.
  */
 RETINO_API retino_status retino_nearest_rows(retino_context *context, retino_source *source,
+                                             const retino_embed_options *options,
+                                             retino_model **model);
+
+/* Judges any coordinates of the source's rows, as retino_embed() judges its own, by the options
+ * that say how rows are measured. The model has those figures, and serves for nothing else. */
+RETINO_API retino_status retino_judge_points(retino_context *context, retino_source *source,
+                                             const double *points, int64_t rows,
                                              const retino_embed_options *options,
                                              retino_model **model);
 

@@ -106,6 +106,11 @@ typedef enum retino_output {
 RETINO_API retino_status retino_output_reserve(retino_context *context, const char *path,
                                                retino_output output);
 
+/* Writes a copy of an AnnData file, with an embedding of its cells in obsm as "X_" and the method.
+ * Without a model it only checks that the input is such a file. */
+RETINO_API retino_status retino_anndata_write(retino_context *context, const char *input,
+                                              const retino_model *model, const char *path);
+
 RETINO_API retino_status retino_model_save(retino_context *context, const retino_model *model,
                                            const char *path);
 RETINO_API retino_status retino_model_load(retino_context *context, const char *path,

@@ -7,6 +7,9 @@
 
 #include "context.h"
 
+/* What the word "auto" gives a whole number that takes it. */
+#define RETINO_AUTO (-1)
+
 typedef enum retino_option_kind {
     RETINO_OPTION_FLAG = 0,    /* int64_t, 0 or 1 */
     RETINO_OPTION_INTEGER = 1, /* int64_t */

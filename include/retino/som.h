@@ -33,7 +33,10 @@ typedef struct retino_som_options {
     retino_source *targets; /* numbers to predict, with a row for each of the input's */
     const char *classes;    /* the label to predict, of the input or else a column of `targets` */
     double supervision;     /* the targets' share of the variance that training sees */
-    int64_t clusters;
+    int64_t clusters;       /* may be RETINO_AUTO */
+    double arcsinh;         /* above 0, a value becomes asinh(value / arcsinh), also in new rows */
+    int64_t metric; /* RETINO_METRIC_EUCLIDEAN, or RETINO_METRIC_COSINE, which gives rows the length
+                       1 */
 } retino_som_options;
 
 RETINO_API void retino_som_options_init(retino_som_options *options, size_t size);
@@ -51,6 +54,10 @@ RETINO_API retino_status retino_som_update(retino_context *context, const retino
 /* One row per unit, in the input's own units. The model must outlive the source. */
 RETINO_API retino_status retino_som_codebook(retino_context *context, const retino_model *model,
                                              retino_source **codebook);
+
+/* One row per cluster, with the median of each column. The model must outlive the source. */
+RETINO_API retino_status retino_som_medians(retino_context *context, const retino_model *model,
+                                            retino_source **medians);
 
 /* Empty moments that gather no more than retino_som_start() needs with these options. */
 RETINO_API retino_status retino_som_moments_new(retino_context *context,

@@ -6,6 +6,7 @@ from ._work import RetinoWarning
 from .checking import Channel, Check, Fault, check, check_each
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
+from .neighbor_embedding import TSNE, UMAP
 from .neighbors import nearest_neighbors
 from .scaling import MDS, ClassicalMDS
 from .som import SOM, SOMClassifier, SOMRegressor
@@ -16,6 +17,8 @@ __all__ = [
     "MDS",
     "MVU",
     "SOM",
+    "TSNE",
+    "UMAP",
     "Channel",
     "Check",
     "ClassicalMDS",

@@ -13,6 +13,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from ._figures import Figure, Report, Shown, draw_anywhere
+from ._labels import is_anndata
 from ._library import Array
 from ._model import FilePath, Model
 from ._plain import UnsavableError, dumps, to_plain
@@ -70,6 +71,13 @@ class Estimator(TransformerMixin, BaseEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return "model_" in vars(self)
+
+    def _from_cells(self, X: Any) -> Any:
+        """The part of an AnnData that `use_rep` or `layer` names."""
+        use_rep, layer = getattr(self, "use_rep", None), getattr(self, "layer", None)
+        if not is_anndata(X) or not (use_rep or layer):
+            return X
+        return Table.of(X, 0, with_index=True, layer=layer, use_rep=use_rep)
 
     def _forget(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:

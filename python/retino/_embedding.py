@@ -117,6 +117,7 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         super()._adopt(model)
         self.embedding_ = model["points"]
         self.trustworthiness_ = model.facts.get("trustworthiness")
+        self.axis_shares_ = np.array(model.facts.get("axis_shares", []))
         self.continuity_ = model.facts.get("continuity")
         self.distance_correlation_ = model.facts.get("distance_correlation")
         has_scores = "row_trustworthiness" in model
@@ -128,6 +129,7 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         if is_lazy(X):
             whole = self._takes_distances()
             X = X.compute() if whole else on_dask().sample(X, self._sampled_rows)
+        X = self._from_cells(X)
         keep = list(getattr(X, "columns", ())) if self._takes_distances() else self.keep
         given = Table.to_fit(X, keep, self.missing, least_rows=2, with_index=True)
         if not self._is_measured_here():
@@ -193,6 +195,7 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
     def transform(self, X: Any) -> Array:
         """Places new rows, or rows of distances to the fitted points."""
         check_is_fitted(self)
+        X = self._from_cells(X)
         if getattr(self, "_is_measured_", False):
             table = self._in_fitted_order(Table.of(X))
             rows = table.values
@@ -202,3 +205,28 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
         else:
             points = self._apply(X)
         return points.astype(self.embedding_.dtype, copy=False)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The trustworthiness of these rows, placed as `transform` does, among themselves."""
+        points = np.ascontiguousarray(self.transform(X), np.float64)
+        table = self._tables(X)[1]
+        if self._takes_distances() and table.rows != table.columns:
+            raise ValueError("score needs the distances among the fitted points themselves")
+        options = self._metric_options() or {"affinity": "given", "method": "spectral"}
+        options |= {"dims": points.shape[1], "scale": self.scale, "impute": self.impute}
+
+        def job(context: Context) -> Model:
+            given = (points.ctypes.data, len(points), context.options("embed", options))
+            return Model(context, "judge_points", table.source(context), *given)
+
+        return float(run(job, self.n_jobs).facts["trustworthiness"])
+
+    def annotate(self, cells: Any, key: str | None = None) -> None:
+        """Puts an AnnData's coordinates in `obsm["X_" + key]`, where scanpy's plots find them. The
+        key defaults to the method, such as "umap". The fitted cells also get their scores in `obs`.
+        """
+        points, key = self.transform(cells), key or self.model_.facts["method"]
+        cells.obsm[f"X_{key}"] = points
+        scores = self.row_trustworthiness_
+        if scores is not None and np.array_equal(points, self.embedding_):
+            cells.obs[f"{key}_trustworthiness"] = scores

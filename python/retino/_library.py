@@ -143,6 +143,7 @@ _SIGNATURES = {
     "study_free": "-p",
     "embed": "epppp",
     "nearest_rows": "epppp",
+    "judge_points": "epppipp",
     "isomap_paths": "epppp",
     "som_fit": "epppp",
     "som_update": "epppp",

@@ -11,6 +11,7 @@ from ._plain import loads
 from ._work import run
 from .layout import GridLayout
 from .manifold import MVU, Isomap, LocallyLinearEmbedding
+from .neighbor_embedding import TSNE, UMAP
 from .scaling import MDS, ClassicalMDS
 from .som import SOM, SOMClassifier, SOMRegressor
 from .spectral import SpectralEmbedding
@@ -28,6 +29,8 @@ _CLASSES: dict[str, type[Estimator]] = {
         MDS,
         ClassicalMDS,
         SpectralEmbedding,
+        TSNE,
+        UMAP,
     )
 }
 
@@ -63,7 +66,9 @@ def _map(facts: dict[str, Any]) -> Estimator:
         online=facts["method"] == "online",
         random_state=facts["seed"],
         **_given(facts, "epochs", "neighborhood", "scale", "radius", "final_radius", "supervision"),
-        n_clusters=facts.get("clusters"),
+        n_clusters="auto" if facts.get("clusters") == -1 else facts.get("clusters"),
+        arcsinh=facts.get("arcsinh"),
+        metric="cosine" if "normalizes_rows" in facts else "euclidean",
     )
 
 
@@ -72,6 +77,12 @@ def _embedding(facts: dict[str, Any]) -> Estimator:
     common = {"n_components": facts["shape"][1], "metric": metric}
     common |= {"impute": "imputes" in facts, "scale": facts.get("scale")}
     method, variant, radius = facts["method"], facts.get("variant"), facts.get("radius")
+    if method == "tsne":
+        init = "random" if metric == "precomputed" else "pca"
+        return TSNE(perplexity=facts["perplexity"], max_iter=facts["epochs"], init=init, **common)
+    if method == "umap":
+        count, curve = facts["graph_neighbors"] + 1, _given(facts, "min_dist", "spread")
+        return UMAP(count, n_epochs=facts["epochs"], **curve, **common)
     if method == "mds":
         return ClassicalMDS(**common)
     if method == "stress":

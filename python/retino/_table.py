@@ -95,7 +95,12 @@ class Table:
 
     @classmethod
     def of(
-        cls, data: Any, least_rows: int = 1, with_index: bool = False, layer: str | None = None
+        cls,
+        data: Any,
+        least_rows: int = 1,
+        with_index: bool = False,
+        layer: str | None = None,
+        use_rep: str | None = None,
     ) -> "Table":
         """Copies only what the library cannot read as it lies."""
         if isinstance(data, Table):
@@ -104,6 +109,12 @@ class Table:
             recording.note_set_aside()
             return cls(recording, recording.shape[1:], [recording.names[i] for i in recording.kept])
         labels = row_names(data) if with_index else {}
+        if is_anndata(data) and use_rep not in (None, "X"):
+            if layer is not None or use_rep not in data.obsm:
+                raise ValueError(
+                    f"use_rep must be one of {list(data.obsm)}, and goes with no layer"
+                )
+            return replace(cls.of(data.obsm[use_rep], least_rows), labels=labels)
         if is_anndata(data):
             values, genes = _layer_of(data, layer)
             return replace(cls.of(values, least_rows), names=genes, labels=labels)

@@ -26,11 +26,14 @@ from ._moments import Moments
 from ._table import Table, frame_keys, frame_names
 from ._work import Context, run, warn
 from .manifold import Isomap, LocallyLinearEmbedding
+from .neighbor_embedding import TSNE, UMAP
 from .scaling import ClassicalMDS
 from .spectral import SpectralEmbedding
 
 __all__ = [
     "SOM",
+    "TSNE",
+    "UMAP",
     "ClassicalMDS",
     "GridLayout",
     "Isomap",

@@ -8,6 +8,7 @@ from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.spatial import KDTree
 from sklearn import get_config
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -61,6 +62,8 @@ class GridLayout(Estimator):
         Give the images three equal channels, or a channel for each module.
     layer : str or list of str, optional
         Of an AnnData: a layer, or "X" or "raw". Several become channels; the first is fitted.
+    use_rep : str, optional
+        Of an AnnData: an array in `obsm`, such as "X_pca", in place of the genes.
     categories : True or list of str, optional
         A data frame's columns, or an AnnData's `obs`, to turn into a column for each value.
         True takes all of a data frame's that hold no numbers.
@@ -144,6 +147,7 @@ class GridLayout(Estimator):
         module_channels: bool = _APPLY["module_channels"],
         modules: int | None = _FIT["modules"],
         layer: str | list[str] | None = None,
+        use_rep: str | None = None,
         categories: bool | list[str] | None = None,
         missing: Any = None,
         keep: str | list[str] | None = None,
@@ -187,6 +191,7 @@ class GridLayout(Estimator):
         self.module_channels = module_channels
         self.modules = modules
         self.layer = layer
+        self.use_rep = use_rep
         self.categories = categories
         self.missing = missing
         self.keep = keep
@@ -255,6 +260,7 @@ class GridLayout(Estimator):
         categories = self.categories if fitted is None else fitted
         X, labels = take_categories(X, categories, is_strict=fitted is None)
         chosen = self._layers()[layer]
+        X = self._from_cells(X) if self.use_rep else X
         table = (
             Table.to_fit(X, self.keep, self.missing, least_rows, layer=chosen).without_bad_spans()
             if is_first
@@ -378,6 +384,19 @@ class GridLayout(Estimator):
         self._refuse_frames()
         parts = [self._draw(X, feature_names, layer) for layer in range(len(self._layers()))]
         return self._formatted(parts[0] if len(parts) == 1 else self._stacked(parts))
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The mean absolute correlation, in these rows, of the columns that lie side by side."""
+        check_is_fitted(self)
+        table = self._in_fitted_order(self._table(X, 0))
+        values, fitted = table.values, getattr(self, "feature_names_in_", None)
+        if table.names and fitted is not None:
+            values = values[:, [table.names.index(name) for name in fitted]]
+        values = np.asarray(values.toarray() if hasattr(values, "toarray") else values, float)
+        pairs = KDTree(self.cells_).query_pairs(1, output_type="ndarray")
+        values = np.nan_to_num(values - np.nanmean(values, 0))
+        values /= np.maximum(np.linalg.norm(values, axis=0), 1e-300)
+        return float(np.mean([abs(values[:, a] @ values[:, b]) for a, b in pairs] or [0]))
 
     def transform_stack(self, tables: Iterable[Any]) -> Array:
         """Images with a channel for each table. All have the fitted columns, and the rows of the

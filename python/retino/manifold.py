@@ -76,6 +76,8 @@ class Isomap(_GraphEmbedding):
         impute: bool = False,
         missing: Any = None,
         keep: str | list[str] | None = None,
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.radius = radius
@@ -97,6 +99,8 @@ class Isomap(_GraphEmbedding):
         self.impute = impute
         self.missing = missing
         self.keep = keep
+        self.use_rep = use_rep
+        self.layer = layer
 
     def _options(self) -> dict[str, Any]:
         require_choice("eigen_solver", self.eigen_solver, EIGEN_SOLVERS)
@@ -167,6 +171,8 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         impute: bool = False,
         missing: Any = None,
         keep: str | list[str] | None = None,
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.n_components = n_components
@@ -186,6 +192,8 @@ class LocallyLinearEmbedding(_GraphEmbedding):
         self.impute = impute
         self.missing = missing
         self.keep = keep
+        self.use_rep = use_rep
+        self.layer = layer
 
     def _options(self) -> dict[str, Any]:
         require_choice("method", self.method, ("standard", "modified", "ltsa", "hessian"))
@@ -228,6 +236,8 @@ class MVU(_GraphEmbedding):
         impute: bool = False,
         missing: Any = None,
         keep: str | list[str] | None = None,
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.radius = radius
@@ -241,6 +251,8 @@ class MVU(_GraphEmbedding):
         self.impute = impute
         self.missing = missing
         self.keep = keep
+        self.use_rep = use_rep
+        self.layer = layer
 
     def _options(self) -> dict[str, Any]:
         return {

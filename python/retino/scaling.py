@@ -34,6 +34,8 @@ class ClassicalMDS(_Scaling):
         impute: bool = False,
         missing: Any = None,
         keep: str | list[str] | None = None,
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.n_components = n_components
         self.metric = metric
@@ -43,6 +45,8 @@ class ClassicalMDS(_Scaling):
         self.impute = impute
         self.missing = missing
         self.keep = keep
+        self.use_rep = use_rep
+        self.layer = layer
 
     def _options(self) -> dict[str, Any]:
         return {"method": "mds"}
@@ -57,8 +61,8 @@ class MDS(_Scaling):
     """scikit-learn's `MDS`, which here also places new rows.
 
     `weighting` is None, "sammon" or "relative", and `fit` takes `weights` for the pairs. `init` is
-    "random" (as is scikit-learn's default, "warn") or "classical_mds". `verbose` has no effect, and
-    `n_jobs=None` takes every core.
+    "classical_mds" or "random". Non-metric scaling keeps ties unless `ties="free"`. `verbose` has
+    no effect, and `n_jobs=None` takes every core.
     """
 
     _sampled_rows = 5_000
@@ -69,7 +73,7 @@ class MDS(_Scaling):
         *,
         metric_mds: bool = True,
         n_init: int = 1,
-        init: str = "warn",
+        init: str = "classical_mds",
         max_iter: int = 300,
         verbose: int = 0,
         eps: float = 1e-6,
@@ -80,10 +84,13 @@ class MDS(_Scaling):
         metric_params: dict[str, Any] | None = None,
         normalized_stress: bool | str = "auto",
         weighting: str | None = None,
+        ties: str = "kept",
         scale: str | None = None,
         impute: bool = False,
         missing: Any = None,
         keep: str | list[str] | None = None,
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.n_components = n_components
         self.metric_mds = metric_mds
@@ -99,10 +106,13 @@ class MDS(_Scaling):
         self.metric_params = metric_params
         self.normalized_stress = normalized_stress
         self.weighting = weighting
+        self.ties = ties
         self.scale = scale
         self.impute = impute
         self.missing = missing
         self.keep = keep
+        self.use_rep = use_rep
+        self.layer = layer
 
     # Before scikit-learn 1.8, `dissimilarity` named the metric and `metric` was `metric_mds`.
     def _metric(self) -> tuple[Any, dict[str, Any]]:
@@ -129,10 +139,6 @@ class MDS(_Scaling):
                 has_old_flag,
                 "Use metric_mds to choose non-metric scaling; `metric` names a distance",
             ),
-            (
-                self.init == "warn",
-                "The default value of `init` will change in scikit-learn; set it",
-            ),
         ):
             if applies:
                 warnings.warn(text, FutureWarning, stacklevel=3)
@@ -149,12 +155,14 @@ class MDS(_Scaling):
             "method": "stress",
             "stress": self.weighting if self._is_metric() else "nonmetric",
             "normalize": not self._is_metric(),
+            "ties": self.ties,
+            "starts": 1,
             "iterations": self.max_iter,
             "tolerance": self.eps,
         }
 
     def _starts(self, rows: int, init: Any) -> list[Any]:
-        require_choice("init", self.init, ("warn", "random", "classical_mds"))
+        require_choice("init", self.init, ("random", "classical_mds"))
         if init is not None or self.init == "classical_mds":
             return [init]
         if self.n_init < 1 or self.n_components < 1:

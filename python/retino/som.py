@@ -42,10 +42,14 @@ class _Map(Estimator):
         random_state: Any = None,
         memory: int | None = None,
         n_jobs: int | None = None,
-        n_clusters: int | None = _DEFAULT["n_clusters"],
+        n_clusters: int | str | None = _DEFAULT["n_clusters"],
         supervision: float = _DEFAULT["supervision"],
         missing: Any = None,
         keep: str | list[str] | None = None,
+        arcsinh: float | None = _DEFAULT["arcsinh"],
+        metric: str = _DEFAULT["metric"],
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.shape = shape
         self.epochs = epochs
@@ -65,6 +69,10 @@ class _Map(Estimator):
         self.supervision = supervision
         self.missing = missing
         self.keep = keep
+        self.arcsinh = arcsinh
+        self.metric = metric
+        self.use_rep = use_rep
+        self.layer = layer
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -85,6 +93,8 @@ class _Map(Estimator):
         self.hits_, self.colors_ = model["hits"], model["colors"]
         if "unit_clusters" in model:
             self.unit_clusters_ = model["unit_clusters"]
+        if "cluster_medians" in model:
+            self.cluster_medians_ = model["cluster_medians"]
         self.quantization_error_ = model.facts["quantization_error"]
         self.topographic_error_ = model.facts["topographic_error"]
         return self
@@ -105,7 +115,7 @@ class _Map(Estimator):
         return self._adopt_fit(run(job, self.n_jobs, self.memory), table.keys, table.clocks)
 
     def _units(self, X: Any) -> Array:
-        return np.asarray(np.nan_to_num(self._apply(X)[:, :2], nan=-1), np.int64)
+        return np.asarray(np.nan_to_num(self._apply(self._from_cells(X))[:, :2], nan=-1), np.int64)
 
     @row_by_row
     def transform(self, X: Any) -> Array:
@@ -118,13 +128,23 @@ class _Map(Estimator):
     @row_by_row
     def distances(self, X: Any) -> Array:
         """From each row to its unit."""
-        return self._apply(X)[:, 2]
+        return self._apply(self._from_cells(X))[:, 2]
 
     @row_by_row
     def clusters(self, X: Any) -> Array:
         """The cluster of each row's unit, with `n_clusters`; -1 for a row of nothing but gaps."""
         check_is_fitted(self, "unit_clusters_", msg="%(name)s was not fitted with n_clusters")
         return np.asarray(np.append(self.unit_clusters_, -1)[self._numbers(X)])
+
+    def annotate(self, cells: Any, key: str = "som") -> None:
+        """Puts an AnnData's units in `obsm["X_" + key]` and `obs[key + "_unit"]`, and any clusters
+        in `obs[key + "_cluster"]`, where scanpy's plots find them."""
+        cells.obsm[f"X_{key}"] = self.transform(cells)[:, ::-1].astype(float)
+        cells.obs[f"{key}_unit"] = self._numbers(cells)
+        if hasattr(self, "unit_clusters_"):
+            name = f"{key}_cluster"
+            cells.obs[name] = self.clusters(cells).astype(str)
+            cells.obs[name] = cells.obs[name].astype("category")
 
     def rows_by_unit(self, X: Any) -> dict[tuple[int, int], Array]:
         """For each (row, col) that wins any, the numbers of its rows."""
@@ -155,12 +175,13 @@ class SOM(_Map):
     codebook_ : array of (H, W, columns)
     u_matrix_, hits_, colors_ : arrays of (H, W), and of (H, W, 3)
     unit_coordinates_ : array of (H, W, 2), each unit's x and y
-    unit_clusters_ : array of (H, W), with `n_clusters`
+    unit_clusters_ : array of (H, W), with `n_clusters`, which may be "auto"
+    cluster_medians_ : array of (clusters, columns), likewise
     shape_, quantization_error_, topographic_error_
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        table = Table.to_fit(X, self.keep, self.missing, with_index=True)
+        table = Table.to_fit(self._from_cells(X), self.keep, self.missing, with_index=True)
         return self._train(table.without_bad_spans())
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
@@ -168,7 +189,10 @@ class SOM(_Map):
         units further, and the errors are then those that it met."""
         if not self.__sklearn_is_fitted__():
             return self.fit(X)
-        table, model = self._in_fitted_order(Table.of(X)).without_bad_spans(), self.model_
+        table, model = (
+            self._in_fitted_order(Table.of(self._from_cells(X))).without_bad_spans(),
+            self.model_,
+        )
         kept = self._attributes()
 
         def job(context: Context) -> Model:
@@ -197,7 +221,7 @@ class _PredictingMap(_Map):
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
         table, y = (
-            Table.to_fit(X, self.keep, self.missing, with_index=True),
+            Table.to_fit(self._from_cells(X), self.keep, self.missing, with_index=True),
             in_row_order(X, y, "y"),
         )
         check_consistent_length(table.values, y)
@@ -238,10 +262,14 @@ class SOMClassifier(ClassifierMixin, _PredictingMap):
         random_state: Any = None,
         memory: int | None = None,
         n_jobs: int | None = None,
-        n_clusters: int | None = _DEFAULT["n_clusters"],
+        n_clusters: int | str | None = _DEFAULT["n_clusters"],
         supervision: float = _DEFAULT["supervision"],
         missing: Any = None,
         keep: str | list[str] | None = None,
+        arcsinh: float | None = _DEFAULT["arcsinh"],
+        metric: str = _DEFAULT["metric"],
+        use_rep: str | None = None,
+        layer: str | None = None,
         unlabeled: Any = None,
     ) -> None:
         given = locals()

@@ -46,6 +46,8 @@ class SpectralEmbedding(Embedding):
         impute: bool = False,
         missing: Any = None,
         keep: str | list[str] | None = None,
+        use_rep: str | None = None,
+        layer: str | None = None,
     ) -> None:
         self.n_components = n_components
         self.affinity = affinity
@@ -62,6 +64,8 @@ class SpectralEmbedding(Embedding):
         self.impute = impute
         self.missing = missing
         self.keep = keep
+        self.use_rep = use_rep
+        self.layer = layer
 
     def _metric(self) -> tuple[Any, dict[str, Any]]:
         is_square = self.affinity in ("precomputed", "precomputed_nearest_neighbors")

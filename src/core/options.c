@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const rt_scale_names[] = {"none", "standard", "minmax", NULL};
+const char *const rt_scale_names[] = {"none", "standard", "minmax", NULL}, *const rt_auto_word[] = {
+                                                                               "auto", NULL};
 
 const retino_option *retino_option_at(const retino_option_set *set, int64_t index) {
     return index >= 0 && index < set->count ? &set->options[index] : NULL;
@@ -91,6 +92,10 @@ static bool number_allowed(const retino_option *option, double value) {
            (value >= option->minimum && value <= option->maximum);
 }
 
+static bool takes_auto(const retino_option *option) {
+    return option->kind == RETINO_OPTION_INTEGER && option->choices == rt_auto_word;
+}
+
 static bool shape_allowed(const retino_shape *shape) {
     int64_t cells = rt_shape_size(shape);
     return cells >= 1 && cells <= RT_MAX_CELLS;
@@ -109,7 +114,7 @@ static retino_status validate(retino_context *context, const retino_option *opti
                                                     : rt_shape_format(shape).text);
     }
     double value = is_whole(option) ? (double)*(const int64_t *)field : *(const double *)field;
-    if (number_allowed(option, value))
+    if (number_allowed(option, value) || (takes_auto(option) && value == RETINO_AUTO))
         return RETINO_OK;
     char text[32];
     snprintf(text, sizeof text, "%g", value);
@@ -184,7 +189,7 @@ retino_status retino_option_parse(retino_context *context, const retino_option_s
         if (option->kind == RETINO_OPTION_SHAPE)
             *(retino_shape *)field = (retino_shape){.axes = -1};
         else
-            *(int64_t *)field = 0;
+            *(int64_t *)field = takes_auto(option) ? RETINO_AUTO : 0;
     } else if (option->kind == RETINO_OPTION_SHAPE) {
         if (!parse_shape(text, &shape))
             return refuse(context, option, text);

@@ -26,6 +26,9 @@ struct retino_option_set {
 /* The first of retino_scale, which are all that a map takes. */
 extern const char *const rt_scale_names[];
 
+/* The `choices` of a whole number that may also be RETINO_AUTO. */
+extern const char *const rt_auto_word[];
+
 void rt_options_init(const retino_option_set *set, void *options, size_t size);
 
 /* Checks the caller's struct, which may be NULL or shorter, and completes it with defaults. */

@@ -2,6 +2,7 @@
 
 #include "core/shape.h"
 #include "core/types.h"
+#include "io/arrays/fcs.h"
 #include "io/arrays/idx.h"
 #include "io/arrays/matlab.h"
 #include "io/arrays/npy.h"
@@ -140,6 +141,8 @@ retino_status rt_open_file(retino_context *context, const char *path,
         rt_note(context, RETINO_NOTE, "%s holds one table, so --key is not needed", stream->name);
     if (rt_is_npy(stream))
         return rt_open_npy(context, stream, source);
+    if (rt_is_fcs(stream))
+        return rt_open_fcs(context, stream, source);
     if (rt_is_matrix_market(stream))
         return rt_open_matrix_market(context, stream, false, source);
     if (!open && rt_is_idx(stream) && !rt_has_foreign_name(path))

@@ -64,6 +64,8 @@ static rt_file_kind kind_for(const char *path, retino_output output) {
     case RETINO_OUTPUT_TABLE:
         if (rt_names_video(path))
             return RT_VIDEO_FILE;
+        if (rt_has_extension(path, ".h5ad"))
+            return RT_HDF5_FILE;
         return rt_has_extension(path, ".npy") ? RT_NPY_FILE : RT_CSV_FILE;
     case RETINO_OUTPUT_POSITIONS:
         return RT_POSITIONS_FILE;
@@ -84,7 +86,8 @@ static rt_file_kind kind_for(const char *path, retino_output output) {
 
 retino_status retino_output_reserve(retino_context *context, const char *path,
                                     retino_output output) {
-    RT_CHECK(retino_output_check(context, path, output == RETINO_OUTPUT_TABLE));
+    RT_CHECK(retino_output_check(
+        context, path, output == RETINO_OUTPUT_TABLE && !rt_has_extension(path, ".h5ad")));
     RT_CHECK(rt_guard_output(context, path, kind_for(path, output)));
     return rt_reserve_output(context, path);
 }

@@ -3,6 +3,7 @@
 #ifndef RT_KERNELS_GENERIC_H
 #define RT_KERNELS_GENERIC_H
 
+#include "kernels/generic_forces.h"
 #include "kernels/generic_rows.h"
 
 #include <math.h>
@@ -291,7 +292,7 @@ static float surprise(const float *values, const float *mean, const float *preci
         .add_quad_products = add_quad_products, .add_quad_mixtures = add_quad_mixtures,            \
         .short_product = short_product, .float_product = float_product,                            \
         .keep_greatest = keep_greatest, .relax = relax, .relax_precisely = relax_precisely,        \
-        .majorise = majorise, .nearest_row = nearest_row, .list_least = list_least,                \
-        .move_row = move_row, .predict = predict, .surprise = surprise
+        .majorise = majorise, .sum_forces = sum_forces, .nearest_row = nearest_row,                \
+        .list_least = list_least, .move_row = move_row, .predict = predict, .surprise = surprise
 
 #endif

@@ -87,6 +87,26 @@ static inline void rt_add_quad(rt_quad *restrict sum, double factor, const rt_qu
         sum->lanes[lane] += factor * term->lanes[lane];
 }
 
+/* With the squared gap s between two points, q = 1 / (1 + a s^b). Each force is its factor times
+ * the gap, times a weight. */
+typedef enum rt_force_kind {
+    RT_CAUCHY_PULL, /* q, where a and b are 1 */
+    RT_CAUCHY_PUSH, /* q^2, likewise */
+    RT_CURVE_PULL,  /* a b s^(b - 1) q */
+    RT_CURVE_PUSH   /* b q / s, softened near 0 */
+} rt_force_kind;
+
+#define RT_FORCE_LANES 8
+#define RT_MOST_FORCE_DIMS 128
+
+/* Points that act on another. Their number is a multiple of RT_FORCE_LANES. */
+typedef struct rt_bodies {
+    const float *by_axis, *weights;
+    int64_t count, stride; /* the stride is from one axis to the next */
+    int dims;
+    float a, b;
+} rt_bodies;
+
 typedef struct rt_kernels {
     const char *name;
     int panel_value_bytes;
@@ -139,6 +159,10 @@ typedef struct rt_kernels {
      * weight x (distance - target)^2. NULL weights are all 1. */
     double (*majorise)(const double *by_axis, int64_t count, int dims, int64_t point,
                        const double *targets, const double *weights, double *pull);
+    /* Sets the sum of the forces, directed from the bodies to the point. Returns that of weight x
+     * q. */
+    float (*sum_forces)(rt_force_kind kind, const rt_bodies *bodies, const float *point,
+                        float *force);
     /* The first of `count` rows that is nearest to `target`, in the values whose `present` is 1 and
      * not 0. The width is a multiple of RT_ROW_LANES. */
     int64_t (*nearest_row)(const float *rows, int64_t count, int64_t width, const float *target,

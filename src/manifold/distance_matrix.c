@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define MOST_UNEVEN 0.25 /* by which a way back may be longer, as on roads; more is a mistake */
+
 static rt_column_text describe_pair(const retino_source *source, int64_t a, int64_t b) {
     rt_column_text out;
     if (source->column_names)
@@ -37,15 +39,17 @@ retino_status rt_check_diagonal(retino_context *context, const retino_source *so
 retino_status rt_check_both_ways(retino_context *context, const retino_source *source,
                                  const rt_points *matrix, const char *what, int64_t a, int64_t b,
                                  const double ways[2]) {
-    if (!(fabs(ways[0] - ways[1]) > RT_DISTANCE_ROUNDING))
+    double allowed = strcmp(what, "distance") == 0 ? MOST_UNEVEN * fmin(ways[0], ways[1]) : 0;
+    if (!(fabs(ways[0] - ways[1]) > RT_DISTANCE_ROUNDING + allowed))
         return RETINO_OK;
     return RT_FAIL(context, RETINO_BAD_INPUT,
-                   "%s is not symmetric: the %s between %s is %.9g one way and %.9g the other",
+                   "%s is not symmetric: the %s between %s is %.9g one way and %.9g the other; if "
+                   "that is no mistake, give their mean",
                    source->name, what, describe_pair(source, a, b).text, ways[0] * matrix->unit,
                    ways[1] * matrix->unit);
 }
 
-void rt_note_uneven_affinities(retino_context *context, const retino_source *source) {
+void rt_note_uneven_ways(retino_context *context, const retino_source *source) {
     rt_note(context, RETINO_WARNING, "%s is not symmetric; each pair got the mean of its two ways",
             source->name);
 }
@@ -70,7 +74,7 @@ retino_status rt_make_symmetric(retino_context *context, const retino_source *so
         }
     }
     if (is_uneven)
-        rt_note_uneven_affinities(context, source);
+        rt_note_uneven_ways(context, source);
     return RETINO_OK;
 }
 

@@ -13,7 +13,7 @@ retino_status rt_check_both_ways(retino_context *context, const retino_source *s
                                  const rt_points *matrix, const char *what, int64_t a, int64_t b,
                                  const double ways[2]);
 
-void rt_note_uneven_affinities(retino_context *context, const retino_source *source);
+void rt_note_uneven_ways(retino_context *context, const retino_source *source);
 
 /* A value missing on one side is taken from the other; two that differ are an error. So is a
  * diagonal other than 0, when `what` is "distance". Affinities take the mean of the two ways, with

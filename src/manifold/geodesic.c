@@ -37,6 +37,7 @@ static retino_status embed_by_landmarks(retino_context *context, rt_arena *arena
     RT_CHECK(arena->status);
     for (int i = 0; i < embedding->spectrum_length; i++)
         embedding->spectrum[i] *= (double)count / anchors;
+    embedding->trace *= (double)count / anchors;
     return rt_parallel(context, rt_ceil_div(count, BAND), place_band, result);
 }
 

@@ -89,7 +89,8 @@ static retino_status merge_ways(retino_context *context, const retino_source *so
                 sum += fabs(next->cost);
                 lean += next->cost;
             }
-            is_uneven |= points->are_affinities && fabs(lean) > RT_DISTANCE_ROUNDING;
+            is_uneven |=
+                (points->are_affinities ? fabs(lean) : ends[1] - ends[0]) > RT_DISTANCE_ROUNDING;
             if (!points->are_affinities)
                 RT_CHECK(
                     rt_check_both_ways(context, source, points, "distance", point, other, ends));
@@ -100,7 +101,7 @@ static retino_status merge_ways(retino_context *context, const retino_source *so
         start[point + 1] = kept - entries;
     }
     if (is_uneven)
-        rt_note_uneven_affinities(context, source);
+        rt_note_uneven_ways(context, source);
     return RETINO_OK;
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define FIRST_LIST_LENGTH 24
+#define TIES_CHECKED 256
 
 /* Up to here every two pieces get a bridge, as in scikit-learn. Beyond, each piece gets one. */
 #define FEW_PIECES 64
@@ -156,6 +157,43 @@ void rt_note_neighbourhood(retino_context *context, const rt_space *space,
             pieces.text, pieces.option);
 }
 
+/* Such a point's neighbours are arbitrary, as for a sample that shares no species with any other.
+ */
+static bool is_unrelated(const rt_space *space, const rt_neighbourhood *found, int32_t point) {
+    const rt_ranked *list = found->lists + (int64_t)point * found->k;
+    bool is_tied = found->k > 1 && found->k + 1 < space->count && list[0].cost > 0 &&
+                   list[0].cost == list[found->k - 1].cost;
+    for (int64_t i = 0; is_tied && i < RT_MIN(space->count, TIES_CHECKED); i++) {
+        int32_t other = (int32_t)(i * space->count / RT_MIN(space->count, TIES_CHECKED));
+        is_tied = other == point || space->distance(space, point, other) == list[0].cost;
+    }
+    return is_tied;
+}
+
+/* An unrelated point keeps one edge, so that no path goes through it. */
+static retino_status list_edges(retino_context *context, rt_arena *arena, const rt_space *space,
+                                double radius, rt_neighbourhood *found, rt_edge *edges,
+                                int64_t *count) {
+    bool *is_apart = RT_NEW(context, arena, bool, space->count);
+    RT_CHECK(arena->status);
+    for (int32_t point = space->count - 1; !(radius > 0) && point >= 0; point--) {
+        is_apart[point] = is_unrelated(space, found, point);
+        found->unrelated += is_apart[point];
+        found->first_unrelated = is_apart[point] ? point : found->first_unrelated;
+    }
+    if (2 * found->unrelated > space->count)
+        found->unrelated = 0;
+    for (int64_t i = 0; i < (int64_t)space->count * found->k; i++) {
+        rt_edge edge = {(int32_t)(i / found->k), found->lists[i].index,
+                        (float)found->lists[i].cost};
+        if (isinf(found->lists[i].cost) || (radius > 0 && found->lists[i].cost > radius))
+            continue;
+        if (!found->unrelated || (is_apart[edge.from] ? i % found->k == 0 : !is_apart[edge.to]))
+            edges[(*count)++] = edge;
+    }
+    return RETINO_OK;
+}
+
 retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, const rt_space *space,
                                     const retino_embed_options *options, rt_neighbourhood *found) {
     retino_status status;
@@ -167,12 +205,7 @@ retino_status rt_find_neighbourhood(retino_context *context, rt_arena *arena, co
         RT_TRY(rt_list_nearest(context, arena, space, options->neighbors, found));
     int64_t listed = (int64_t)space->count * found->k, count = 0;
     rt_edge *edges = RT_NEW(context, &scratch, rt_edge, listed);
-    RT_TRY(scratch.status);
-    for (int64_t i = 0; i < listed; i++)
-        if (found->lists[i].cost < INFINITY &&
-            (!by_radius || found->lists[i].cost <= options->radius))
-            edges[count++] = (rt_edge){(int32_t)(i / found->k), found->lists[i].index,
-                                       (float)found->lists[i].cost};
+    RT_TRY(list_edges(context, &scratch, space, options->radius, found, edges, &count));
     if (by_radius)
         *found = (rt_neighbourhood){0};
 

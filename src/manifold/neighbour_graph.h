@@ -8,9 +8,10 @@
 
 typedef struct rt_neighbourhood {
     int32_t k;
-    rt_ranked *lists; /* count x k; none with a radius */
-    rt_pieces pieces; /* as they were before bridging */
-    rt_graph graph;   /* connected */
+    rt_ranked *lists;                   /* count x k; none with a radius */
+    rt_pieces pieces;                   /* as they were before bridging */
+    rt_graph graph;                     /* connected */
+    int32_t unrelated, first_unrelated; /* of the points that are equally far from all others */
 } rt_neighbourhood;
 
 /* Sets only `k`, which is at most the count less 1, and `lists`. */

@@ -63,6 +63,9 @@ static retino_status find_components(retino_context *context, rt_arena *arena, d
     double *scores = RT_NEW(context, arena, double, count);
     RT_TRY(arena->status);
     rt_centre_points(values, count, width, embedding->offsets);
+    for (int64_t row = 0; row < count; row++)
+        embedding->trace +=
+            cblas_ddot((int)width, values + row * width, 1, values + row * width, 1);
     RT_TRY(rt_progress(context, "eigenvectors", -1));
     RT_TRY(rt_leading_eigenpairs(
         context, &(rt_operator){width, apply_scatter, &self},

@@ -269,15 +269,18 @@ retino_status rt_choose_points(retino_context *context, rt_arena *arena, const r
     *subset = *points;
     subset->count = count;
     int32_t *row_of = RT_NEW(context, arena, int32_t, count);
+    subset->dims = points->are_distances ? count : points->dims;
     if (points->values)
-        subset->values = RT_NEW_2D(context, arena, double, count, points->dims);
+        subset->values = RT_NEW_2D(context, arena, double, count, subset->dims);
     RT_CHECK(arena->status);
     for (int32_t i = 0; i < count; i++)
-        row_of[i] = points->row_of ? points->row_of[chosen[i]] : chosen[i];
-    if (points->values)
-        rt_gather(points->values, chosen, count, sizeof(double) * (size_t)points->dims, NULL,
-                  subset->values);
-    else
-        subset->row_of = row_of;
+        row_of[i] = chosen ? chosen[i] : i;
+    for (int32_t i = 0; points->values && i < count; i++)
+        for (int64_t j = 0; j < subset->dims; j++)
+            rt_point(subset, i)[j] =
+                rt_point(points, row_of[i])[points->are_distances ? row_of[j] : j];
+    for (int32_t i = 0; points->row_of && i < count; i++)
+        row_of[i] = points->row_of[row_of[i]];
+    subset->row_of = points->values ? NULL : row_of;
     return RETINO_OK;
 }

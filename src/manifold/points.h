@@ -66,7 +66,7 @@ retino_status rt_find_duplicates(retino_context *context, const rt_points *point
 /* Narrows the points, in place, to those listed in rising order. The list must last. */
 void rt_keep_points(rt_points *points, const int32_t *kept, int32_t count);
 
-/* A copy with just the listed points, which are rows of coordinates. */
+/* A copy with just the listed points, or for NULL with the first ones. */
 retino_status rt_choose_points(retino_context *context, rt_arena *arena, const rt_points *points,
                                const int32_t *chosen, int32_t count, rt_points *subset);
 

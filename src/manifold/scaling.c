@@ -173,6 +173,8 @@ retino_status rt_classical_scaling(retino_context *context, rt_arena *arena, rt_
     RT_TRY(scratch.status);
     RT_TRY(rt_progress(context, "eigenvectors", -1));
     RT_TRY(rt_parallel(context, count, average_squares, &self));
+    for (int32_t i = 0; i < count; i++)
+        embedding->trace += embedding->offsets[i] / 2;
     const rt_operator matrix = {count, apply_gram, &self};
     rt_eigen_request request = {pairs, axes, fineness * TOLERANCE, STEPS_IN_FLOATS};
     self.is_in_floats = distances.floats && count >= LEAST_FOR_FLOATS;

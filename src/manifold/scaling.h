@@ -13,6 +13,7 @@ typedef struct rt_embedding {
     double *points; /* count x dims; an axis without a positive eigenvalue is all zero */
     int spectrum_length;
     double *spectrum; /* the leading eigenvalues */
+    double trace;     /* the sum of all */
 
     /* Where the method has them, any point lies at the sum of the anchors' pulls. */
     int32_t anchors;

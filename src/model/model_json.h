@@ -8,7 +8,7 @@
 
 /* The newest. A model says 1 unless it has an entry "format_version", which it gets where a reader
  * of that version would misread it. */
-#define RT_FORMAT_VERSION 3
+#define RT_FORMAT_VERSION 4
 
 /* Release the text with free(). */
 retino_status rt_model_to_json(retino_context *context, const retino_model *model, bool with_names,

@@ -3,6 +3,7 @@
 #include "core/shape.h"
 #include "core/types.h"
 #include "manifold/embedding/embedding_model.h"
+#include "manifold/methods/methods.h"
 #include "report/figures.h"
 
 #include <inttypes.h>
@@ -116,6 +117,76 @@ static void draw_shepard(rt_report *report, const rt_embedding_model *model) {
                   NULL);
 }
 
+static void draw_trials(embedding_view *view) {
+    enum {
+        ACROSS = 4,
+        SIDE = 240,
+        HEADING = 34,
+        MOST_TRIALS = 64
+    };
+    rt_report *report = view->report;
+    retino_shape shape = {0};
+    retino_model_array(report->model, "trial_points", NULL, &shape);
+    int64_t count = shape.extent[0], size = shape.extent[1];
+    const float *points = rt_model_find(report->model, "trial_points", RETINO_FLOAT32,
+                                        (retino_shape){3, {count, size, 2}});
+    const int32_t *rows =
+        rt_model_find(report->model, "trial_rows", RETINO_INT32, rt_shape_1d(size));
+    const double *trials = rt_model_find(report->model, "trials", RETINO_FLOAT64,
+                                         rt_shape_2d(count, RETINO_TRIAL_FIGURES));
+    rt_mark *marks = points && rows && trials && count <= MOST_TRIALS
+                         ? RT_NEW(report->context, &report->arena, rt_mark, size)
+                         : NULL;
+    if (!marks || !rt_wants_figure(report, "trials"))
+        return;
+    rt_canvas *canvas =
+        rt_begin_figure(report, ACROSS * SIDE,
+                        (double)(rt_ceil_div(count, ACROSS) * (SIDE + HEADING)), count * size);
+    for (int64_t i = 0; i < count; i++, trials += RETINO_TRIAL_FIGURES) {
+        int64_t line = i / ACROSS;
+        double left = (double)(i % ACROSS * SIDE), top = (double)(line * (SIDE + HEADING));
+        for (int64_t j = 0; j < size; j++, points += 2)
+            marks[j] = (rt_mark){
+                points[0], points[1], 0.6F,
+                view->chart.marks[rows[j] >= 0 && rows[j] < view->model.rows ? rows[j] : 0].color};
+        char text[96];
+        const char *name = trials[0] >= 0 && trials[0] <= RETINO_EMBED_UMAP
+                               ? rt_embed_method_names[(int)trials[0]]
+                               : "";
+        snprintf(text, sizeof text, trials[1] > 0 ? "%s, %.0f" : "%s", name, trials[1]);
+        rt_draw_text(canvas, left + SIDE / 2.0, top + 12, text,
+                     (rt_text_style){13, 0.5, RT_INK, true});
+        snprintf(text, sizeof text, "trust %.3f, continuity %.3f, shape %.2f", trials[2], trials[3],
+                 trials[4]);
+        rt_draw_text(canvas, left + SIDE / 2.0, top + 28, text,
+                     (rt_text_style){10, 0.5, RT_FAINT_INK});
+        rt_draw_chart(canvas, &(rt_chart){RT_DOTS, size, marks, .keeps_aspect = true},
+                      (rt_box){left, top + HEADING, SIDE, SIDE});
+    }
+    rt_end_figure(report, "Trials", "Each method with each number of neighbours, on the same rows.",
+                  NULL);
+}
+
+static void draw_scores(const embedding_view *view, double *values) {
+    rt_report *report = view->report;
+    rt_chart chart = view->chart;
+    const float *scores = rt_model_find(report->model, "row_trustworthiness", RETINO_FLOAT32,
+                                        rt_shape_1d(chart.count));
+    chart.marks = scores ? RT_NEW(report->context, &report->arena, rt_mark, chart.count) : NULL;
+    if (!chart.marks || !rt_wants_figure(report, "trustworthiness"))
+        return;
+    for (int64_t row = 0; row < chart.count; row++) {
+        chart.marks[row] = view->chart.marks[row];
+        values[row] = scores[row];
+    }
+    chart.legend = "trustworthiness";
+    chart.key_count = 0;
+    rt_color_by_value(&chart, values, 1);
+    rt_begin_chart(report, &chart, RT_FIGURE_WIDTH);
+    rt_end_figure(report, "Where to trust it",
+                  "A low score means that the rows beside this one are not truly like it.", NULL);
+}
+
 static retino_status draw_figures(embedding_view *view) {
     rt_report *report = view->report;
     const rt_embedding *embedding = &view->model.embedding;
@@ -147,9 +218,12 @@ static retino_status draw_figures(embedding_view *view) {
            rows, dims, rt_plural(dims));
     rt_say_facts(report,
                  (const char *[]){"method", "Method", "metric", "Distance", "trustworthiness",
-                                  "Trustworthiness", "stress", "Stress", "residual_variance",
+                                  "Trustworthiness", "continuity", "Continuity",
+                                  "distance_correlation", "Global shape", "kruskal_stress",
+                                  "Kruskal's stress", "stress", "Stress", "residual_variance",
                                   "Residual variance", "dimension", "Likely dimension", NULL});
     rt_list_items(report, "row", rows, describe_row, view);
+    draw_trials(view);
     if (rt_wants_figure(report, "scatter")) {
         rt_canvas *canvas = rt_begin_chart(report, chart, RT_FIGURE_WIDTH);
         rt_name_marks(canvas, chart, view->name_label < 0 ? NULL : view->labels + view->name_label,
@@ -162,6 +236,7 @@ static retino_status draw_figures(embedding_view *view) {
     if (view->rows && rt_picture_form(&view->row_shape, &picture) &&
         rt_wants_figure(report, "thumbnails"))
         draw_thumbnails(view, picture, values);
+    draw_scores(view, values);
     rt_draw_spectrum(report);
     draw_shepard(report, &view->model);
     return RETINO_OK;

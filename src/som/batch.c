@@ -4,6 +4,7 @@
 #include "core/matching/model_input.h"
 #include "core/pool.h"
 #include "core/shape.h"
+#include "som/clusters.h"
 #include "som/training.h"
 #include "som/winners.h"
 
@@ -79,7 +80,7 @@ static retino_status add_rows(retino_context *context, const retino_model *model
         RT_TRY(rt_progress(context, "training", done / (double)(map->epochs + 1)));
         RT_TRY(rt_match_block(context, &self.matcher, INT64_MAX));
         count_winners(&self);
-        if (always_trains || !self.matcher.is_exact)
+        if (always_trains || !self.matcher.is_exact || rt_model_has(model, "clusters"))
             RT_TRY(rt_parallel(context, rt_ceil_div(map->columns, STRIP), add_strip, &self));
     } while (self.matcher.block.rows > 0);
 cleanup:
@@ -166,6 +167,25 @@ cleanup:
     return status;
 }
 
+/* A unit's neighbours pull it off its rows, above all off a few of a rare kind. So after a pass
+ * over all rows, their mean stands for it. */
+static retino_status add_clusters(retino_context *context, const rt_map *map, const sums_view *sums,
+                                  const int64_t *hits, retino_model *model) {
+    if (!rt_model_has(model, "clusters"))
+        return RETINO_OK;
+    rt_arena arena = {0};
+    double *working = RT_NEW_2D(context, &arena, double, map->units, map->columns);
+    for (int64_t i = 0; working && i < map->units * map->columns; i++) {
+        double count = sums ? sums->hits[i / map->columns] - sums->gaps[i] : 0;
+        working[i] = count > 0 ? sums->values[i] / count
+                               : rt_working_value(map, i % map->columns, map->codebook[i]);
+    }
+    retino_status status =
+        working ? rt_cluster_units(context, map, working, hits, model) : arena.status;
+    rt_arena_free(&arena);
+    return status;
+}
+
 static retino_status finish(retino_context *context, const rt_map *map, sums_view sums,
                             const int64_t *earlier_hits, retino_model *model) {
     int64_t *hits = rt_model_add(context, model, "hits", RT_ENTRY_ARRAY, RETINO_INT64,
@@ -177,7 +197,8 @@ static retino_status finish(retino_context *context, const rt_map *map, sums_vie
     }
     rt_model_add_real(context, model, "quantization_error", *sums.distance / fmax(rows, 1));
     rt_model_add_real(context, model, "topographic_error", *sums.twists / fmax(rows, 1));
-    return rt_describe_map(context, map, model);
+    RT_CHECK(rt_describe_map(context, map, model));
+    return add_clusters(context, map, earlier_hits ? NULL : &sums, hits, model);
 }
 
 retino_status retino_som_step(retino_context *context, const retino_model *model,
@@ -228,6 +249,8 @@ retino_status retino_som_update(retino_context *context, const retino_model *mod
                                            "u_matrix",
                                            "colors",
                                            "unit_clusters",
+                                           "cluster_count",
+                                           "cluster_medians",
                                            "row_units",
                                            "label_names",
                                            "labels",

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define BAND 256
+#define MOST_CHOSEN 40
 
 /* A cluster goes by one of its units. */
 typedef struct merger {
@@ -74,10 +75,49 @@ static retino_status merge_all(retino_context *context, merger *self) {
     return RETINO_OK;
 }
 
-retino_status rt_cluster_units(retino_context *context, const rt_map *map, const double *working,
-                               retino_model *model) {
+/* Where the cost of merging leaps most. Two groups often lie farthest apart, and tell least. */
+static int32_t choose_count(const merger *self) {
+    int32_t best = (int32_t)RT_MIN(self->units, 2);
+    double steepest = 0;
+    for (int32_t count = 2; count <= RT_MIN(MOST_CHOSEN, self->units / 2); count++) {
+        const rt_ranked *next = self->merges + self->units - count;
+        double leap = log((next[0].cost + 1e-300) / (next[-1].cost + 1e-300)) * log(count);
+        best = leap > steepest ? count : best;
+        steepest = fmax(steepest, leap);
+    }
+    return best;
+}
+
+/* Gives each unit its place among those that are clustered, and moves those to the front. */
+static int32_t gather_units(const rt_map *map, double *working, const int64_t *hits, double wanted,
+                            int32_t *place_of, int32_t *likest) {
+    int32_t count = 0, used = 0;
+    for (int32_t unit = 0; unit < map->units; unit++)
+        used += hits[unit] > 0;
+    for (int32_t unit = 0; unit < map->units; unit++) {
+        rt_ranked best = {hits[unit] > 0 || used < fmax(wanted, 1) ? -1 : INFINITY, unit};
+        for (int32_t other = 0; best.cost >= 0 && other < map->units; other++)
+            if (hits[other] > 0)
+                rt_shortlist_offer(&best, 1,
+                                   (rt_ranked){rt_metrics[RETINO_METRIC_EUCLIDEAN].between(
+                                                   working + unit * map->columns,
+                                                   working + other * map->columns, map->columns),
+                                               other});
+        likest[unit] = best.index;
+    }
+    for (int32_t unit = 0; unit < map->units; unit++)
+        if (likest[unit] == unit)
+            memmove(working + (place_of[unit] = count++) * map->columns,
+                    working + unit * map->columns, sizeof *working * (size_t)map->columns);
+    for (int32_t unit = 0; unit < map->units; unit++)
+        place_of[unit] = place_of[likest[unit]];
+    return count;
+}
+
+retino_status rt_cluster_units(retino_context *context, const rt_map *map, double *working,
+                               const int64_t *hits, retino_model *model) {
     double wanted = retino_model_number(model, "clusters");
-    if (!(wanted >= 1))
+    if (!(wanted >= 1 || wanted == RETINO_AUTO))
         return RETINO_OK;
     retino_status status;
     rt_arena arena = {0};
@@ -85,30 +125,33 @@ retino_status rt_cluster_units(retino_context *context, const rt_map *map, const
     int32_t units = (int32_t)map->units;
     merger self = {units,
                    map->columns,
-                   RT_NEW_2D(context, &arena, double, units, map->columns),
+                   working,
                    RT_NEW(context, &arena, double, units),
                    RT_NEW(context, &arena, int32_t, units + 1),
                    .nearest = RT_NEW(context, &arena, rt_ranked, rt_ceil_div(units, BAND)),
                    .merges = RT_NEW(context, &arena, rt_ranked, units),
                    .joined_to = RT_NEW(context, &arena, int32_t, units)};
     int32_t *number_of = RT_NEW(context, &arena, int32_t, units), count = 0;
+    int32_t *place_of = RT_NEW_2D(context, &arena, int32_t, 2, units);
     int32_t *clusters = rt_model_add(context, model, "unit_clusters", RT_ENTRY_ARRAY, RETINO_INT32,
                                      rt_shape_2d(map->height, map->width));
     RT_TRY(model->arena.status);
     RT_TRY(rt_new_disjoint_sets(context, &arena, units, &sets));
-    memcpy(self.means, working, sizeof(double) * (size_t)(units * map->columns));
+    self.units = gather_units(map, working, hits, wanted, place_of, place_of + units);
     for (int32_t unit = 0; unit < units; unit++)
         self.sizes[unit] = 1;
     RT_TRY(merge_all(context, &self));
-    rt_rank(self.merges, units - 1);
-    for (int32_t i = 0; i < units - wanted; i++)
+    rt_rank(self.merges, self.units - 1);
+    wanted = wanted == RETINO_AUTO ? choose_count(&self) : wanted;
+    for (int32_t i = 0; i < (double)self.units - wanted; i++)
         rt_join_sets(&sets, self.merges[i].index, self.joined_to[self.merges[i].index], false,
                      units);
     for (int32_t unit = 0; unit < units; unit++) {
-        int32_t *number = &number_of[rt_set_of(&sets, unit)];
+        int32_t *number = &number_of[rt_set_of(&sets, place_of[unit])];
         *number = *number ? *number : ++count;
         clusters[unit] = *number - 1;
     }
+    rt_model_add_integer(context, model, "cluster_count", count);
 cleanup:
     rt_arena_free(&arena);
     return status;

@@ -2,7 +2,6 @@
 #include "core/shape.h"
 #include "manifold/pca.h"
 #include "manifold/space.h"
-#include "som/clusters.h"
 #include "som/training.h"
 
 #include <string.h>
@@ -48,7 +47,6 @@ retino_status rt_describe_map(retino_context *context, const rt_map *map, retino
         working[i] = rt_working_value(map, i % map->columns, map->codebook[i]);
     for (int64_t unit = 0; unit < map->units; unit++)
         heights[unit] = height_of(map, working, unit);
-    RT_TRY(rt_cluster_units(context, map, working, model));
     rt_embedding components;
     RT_TRY(rt_rough_components(context, &arena, working, (int32_t)map->units, map->columns, 3,
                                &components));

@@ -3,6 +3,7 @@
 #include "core/matching/model_input.h"
 #include "core/shape.h"
 #include "core/sources/cached_source.h"
+#include "som/clusters.h"
 #include "som/supervision.h"
 #include "som/training.h"
 #include "stats/spoilt/spoilt.h"
@@ -23,12 +24,16 @@ retino_status retino_som_moments_new(retino_context *context, const retino_som_o
 
 /* The rows of a fit, and what it has learnt of them before the training. */
 typedef struct training_rows {
-    retino_source *cached, *blanked;
+    retino_source *cached, *blanked, *transformed;
     rt_arena arena;
     rt_targets targets;
 } training_rows;
 
-/* Gives the source to train on, which has gaps for any fill values. */
+static rt_transform transform_of(const retino_som_options *options) {
+    return (rt_transform){options->arcsinh, options->metric != 0};
+}
+
+/* Gives the source to train on, which has gaps for any fill values, and is transformed. */
 static retino_status start_map(retino_context *context, training_rows *rows,
                                const retino_som_options *options, retino_source **source,
                                retino_model **model) {
@@ -43,6 +48,11 @@ static retino_status start_map(retino_context *context, training_rows *rows,
         RT_TRY(retino_source_rewind(context, *source));
         RT_TRY(retino_source_with_missing(context, *source, &spoilt.fences.fills, &rows->blanked));
         *source = rows->blanked;
+    }
+    RT_TRY(retino_source_rewind(context, *source));
+    RT_TRY(rt_transform_rows(context, *source, transform_of(options), &rows->transformed));
+    *source = rows->transformed ? rows->transformed : *source;
+    if (*source != rows->cached) {
         retino_moments_free(moments);
         RT_TRY(retino_som_moments_new(context, options, &moments));
         RT_TRY(retino_moments_add(context, moments, *source, 0));
@@ -195,9 +205,13 @@ retino_status retino_som_fit(retino_context *context, retino_source *input,
     RT_TRY(run_passes(context, source, true, &model));
     if (rows.targets.width > 0)
         RT_TRY(rt_label_units(context, source, &rows.targets, model));
+    RT_TRY(rt_add_medians(context, source, model));
     if (source->label_count > 0 && source->position <= MOST_NAMED_ROWS)
-        status = keep_named_rows(context, source, model);
+        RT_TRY(keep_named_rows(context, source, model));
+    /* Only now, as the steps above are given rows that are transformed already. */
+    rt_store_transform(context, model, transform_of(&options));
 cleanup:
+    retino_source_free(rows.transformed);
     retino_source_free(rows.blanked);
     retino_source_free(rows.cached);
     rt_arena_free(&rows.arena);

@@ -37,8 +37,14 @@ static const retino_option som_options[] = {
     {"supervision", RETINO_OPTION_REAL, FIELD(supervision), "SHARE",
      "let the classes or targets shape the map, with this share of the variance", 0, 0, 0.99, NULL},
     {"clusters", RETINO_OPTION_INTEGER, FIELD(clusters), "N",
-     "group the units into so many clusters, by Ward's method", 0, 1, RT_MOST_CLUSTERED, NULL,
-     "n_clusters"},
+     "group the units into so many clusters, by Ward's method, or auto", 0, 1, RT_MOST_CLUSTERED,
+     rt_auto_word, "n_clusters"},
+    {"arcsinh", RETINO_OPTION_REAL, FIELD(arcsinh), "COFACTOR",
+     "take asinh(value / COFACTOR) first: usually 5 for mass and 150 for flow cytometry", 0, 1e-100,
+     1e100, NULL},
+    {"metric", RETINO_OPTION_CHOICE, FIELD(metric),
+     .choices = (const char *const[]){"euclidean", "cosine", NULL},
+     .help = "cosine gives each row the length 1 first"},
 };
 
 static const retino_option_set som_option_set = {

@@ -201,7 +201,7 @@ static void add_facts(retino_context *context, const start *self, retino_model *
                       options->radius > 0 ? options->radius : fmax(radius, end));
     rt_model_add_real(context, model, "final_radius", end);
     rt_model_add_real(context, model, "unit", map->unit);
-    if (options->clusters > 0)
+    if (options->clusters != 0)
         rt_model_add_integer(context, model, "clusters", options->clusters);
     retino_shape list = rt_shape_1d(map->columns);
     rt_model_add_copy(context, model, "mean", RT_ENTRY_ARRAY, RETINO_FLOAT64, list, self->mean);
@@ -227,7 +227,7 @@ static retino_status lay_out(retino_context *context, start *self, retino_model 
     RT_CHECK(rt_require_memory(context,
                                RT_BYTES_PER_WEIGHT * (double)map->units * (double)map->columns,
                                "a map of this size", "give a smaller --shape"));
-    if (self->options.clusters > 0 &&
+    if (self->options.clusters != 0 &&
         (self->options.clusters > map->units || map->units > RT_MOST_CLUSTERED))
         return RT_FAIL(context, RETINO_BAD_OPTION,
                        "--clusters %" PRId64 " needs a map of that many to %d units, not %" PRId64,
@@ -273,9 +273,11 @@ retino_status retino_som_start(retino_context *context, const retino_moments *mo
     retino_som_options own;
     *out = NULL;
     RT_CHECK(rt_adopt_som_options(context, options, &own));
-    if (own.start || own.targets || own.classes || own.supervision > 0)
+    if (own.start || own.targets || own.classes || own.supervision > 0 || own.arcsinh > 0 ||
+        own.metric)
         return RT_FAIL(context, RETINO_BAD_OPTION,
-                       "a map that is trained in parts takes no given start, classes or targets");
+                       "a map that is trained in parts takes no given start, classes, targets, "
+                       "arcsinh or metric");
     rt_spoilt spoilt = {.moments = moments};
     retino_status status = rt_examine_outliers(context, &spoilt);
     if (status == RETINO_OK && spoilt.found.fills > 0)

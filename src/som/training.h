@@ -34,7 +34,7 @@ retino_status rt_read_sample(retino_context *context, rt_arena *arena, const ret
 retino_status rt_train_online(retino_context *context, const rt_map *map, retino_source *source,
                               const retino_som_options *options);
 
-/* Adds the U-matrix, the colours and any clusters. */
+/* Adds the U-matrix and the colours. */
 retino_status rt_describe_map(retino_context *context, const rt_map *map, retino_model *model);
 
 typedef enum rt_unit_details {

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-MODULES = "isomap locally_linear mds classical_mds spectral_embedding".split()
+MODULES = "isomap locally_linear mds classical_mds spectral_embedding t_sne".split()
 
 
 def test_our_classes_pass_the_tests_of_theirs():

@@ -5,7 +5,7 @@ import retino
 from sklearn import manifold
 from sklearn.manifold import _mds
 
-CLASSES = "Isomap LocallyLinearEmbedding MDS ClassicalMDS SpectralEmbedding".split()
+CLASSES = "Isomap LocallyLinearEmbedding MDS ClassicalMDS SpectralEmbedding TSNE".split()
 EXCUSED = {
     "test_normalized_stress_auto": "it watches a private function of scikit-learn being called",
     "test_error_pyamg_not_available": "it wants an error for a package that we never need",

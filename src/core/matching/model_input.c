@@ -7,6 +7,7 @@
 #include "core/sources/picked_columns.h"
 
 #define VERSION_WITH_FILL_VALUES 3
+#define VERSION_WITH_TRANSFORMS 4
 
 void rt_store_column_choice(retino_context *context, retino_model *model,
                             const rt_column_choice *choice, int64_t columns) {
@@ -27,6 +28,40 @@ void rt_store_missing(retino_context *context, retino_model *model, const retino
     if (missing->columns)
         rt_model_add_copy(context, model, "fill_columns", RT_ENTRY_ARRAY, RETINO_UINT8,
                           rt_shape_1d(columns), missing->columns);
+}
+
+void rt_store_transform(retino_context *context, retino_model *model, rt_transform transform) {
+    if (transform.cofactor > 0 || transform.normalises)
+        rt_model_need_version(context, model, VERSION_WITH_TRANSFORMS);
+    if (transform.cofactor > 0)
+        rt_model_add_real(context, model, "arcsinh", transform.cofactor);
+    if (transform.normalises)
+        rt_model_add_integer(context, model, "normalizes_rows", 1);
+}
+
+/* A row's length is that of the model's columns, so any others go first. */
+static retino_status transform_rows(retino_context *context, rt_arena *arena,
+                                    const retino_model *model, retino_source **source,
+                                    retino_source *input) {
+    rt_transform transform = {retino_model_number(model, "arcsinh"),
+                              rt_model_has(model, "normalizes_rows")};
+    retino_source *next = NULL;
+    int32_t *order = NULL;
+    if (transform.normalises)
+        RT_CHECK(rt_match_columns(context, arena, input, model->column_names,
+                                  model->name_count ? model->name_count : input->columns,
+                                  "the model", &order));
+    if (order) {
+        RT_CHECK(rt_pick_columns(context, input, order, model->name_count, &next));
+        next->owned = *source;
+        *source = input = next;
+    }
+    RT_CHECK(rt_transform_rows(context, input, transform, &next));
+    if (next) {
+        next->owned = *source;
+        *source = next;
+    }
+    return RETINO_OK;
 }
 
 static int64_t count_columns(const retino_model *model, const char *fact) {
@@ -123,9 +158,11 @@ retino_status rt_read_as_fitted(retino_context *context, const retino_model *mod
         RT_TRY(blank_fill_values(context, &arena, model, picked ? picked : input, &blanked));
     if (blanked)
         blanked->owned = picked;
+    picked = blanked ? blanked : picked;
+    status = transform_rows(context, &arena, model, &picked, picked ? picked : input);
 cleanup:
     rt_arena_free(&arena);
-    return rt_source_deliver(status, blanked ? blanked : picked, source);
+    return rt_source_deliver(status, picked, source);
 }
 
 retino_status rt_restore_file_order(retino_context *context, const retino_model *model,

@@ -5,6 +5,7 @@
 
 #include "core/model.h"
 #include "core/source.h"
+#include "core/sources/transformed.h"
 
 /* Each does nothing where there is nothing to remember. `missing` may be NULL. */
 void rt_store_column_choice(retino_context *context, retino_model *model,
@@ -21,5 +22,8 @@ retino_status rt_read_as_fitted(retino_context *context, const retino_model *mod
  * columns in another order, it gives them in the file's. NULL otherwise. */
 retino_status rt_restore_file_order(retino_context *context, const retino_model *model,
                                     retino_source *input, retino_source **source);
+
+/* rt_read_as_fitted() then applies it. */
+void rt_store_transform(retino_context *context, retino_model *model, rt_transform transform);
 
 #endif

@@ -6,3 +6,10 @@ retino_status rt_open_hdf5(retino_context *context, const rt_input_file *input,
     (void)source;
     return rt_left_out(context, input->path, "HDF5, .h5ad and MATLAB 7.3", "HDF5");
 }
+
+retino_status retino_anndata_write(retino_context *context, const char *input,
+                                   const retino_model *model, const char *path) {
+    (void)model;
+    (void)path;
+    return rt_left_out(context, input, "HDF5, .h5ad and MATLAB 7.3", "HDF5");
+}

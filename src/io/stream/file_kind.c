@@ -18,6 +18,7 @@ static const struct {
     [RT_PDF_FILE] = {"a PDF document", "%PDF-", {""}},
     [RT_HTML_FILE] = {"an HTML page", "<", {"<html"}},
     [RT_SVG_FILE] = {"an SVG picture", "<", {"<svg"}},
+    [RT_HDF5_FILE] = {"an HDF5 file", "\x89HDF", {""}},
     [RT_CHANNEL_MAP_FILE] = {"a chanMap.mat", "MATLAB ", {"chanMap"}},
     [RT_PROBE_FILE] = {"a probe of probeinterface", "{", {"\"probes\"", "\"probeinterface\""}},
     [RT_KILOSORT_FILE] = {"a probe of Kilosort", "{", {"\"chanMap\"", "\"n_chan\""}},

@@ -12,6 +12,7 @@ typedef enum rt_file_kind {
     RT_PDF_FILE,
     RT_HTML_FILE,
     RT_SVG_FILE,
+    RT_HDF5_FILE,
     RT_CHANNEL_MAP_FILE,
     RT_PROBE_FILE,
     RT_KILOSORT_FILE,

@@ -2,6 +2,7 @@
 #include "core/blas.h"
 #include "core/random.h"
 #include "core/shape.h"
+#include "manifold/embedding/comparison.h"
 #include "manifold/embedding/embed_options.h"
 #include "manifold/embedding/embedding_model.h"
 #include "manifold/embedding/placer.h"
@@ -24,6 +25,7 @@ typedef struct embedder {
     int32_t *point_of, *row_of; /* each row's point, and each point's first row */
     rt_points fitted;           /* all the points, or a sample */
     int32_t *fitted_of;         /* by row; 0 for one that is left to be placed */
+    int32_t *kept;              /* the fitted points' rows */
     bool *is_fitted;            /* by point; NULL where all are */
 } embedder;
 
@@ -43,7 +45,8 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
         self->first_of[row] = row;
     if (is_measurable(&self->input.points))
         RT_CHECK(rt_find_duplicates(context, &self->input.points, self->first_of, &self->distinct));
-    if (self->distinct == 1)
+    if (self->distinct == 1 &&
+        !(self->job.options.start && self->method->placement == RT_PLACE_BY_FORCES))
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s: all %d rows are identical, so there is nothing to embed",
                        self->source->name, rows);
@@ -89,6 +92,7 @@ static retino_status choose_fitted(retino_context *context, embedder *self) {
             self->fitted_of[row] = number_of[self->point_of[row]];
         RT_CHECK(rt_choose_points(context, &self->arena, points, chosen, count, &self->fitted));
     }
+    self->kept = kept;
     if (rt_keeps_rows(self->method))
         rt_model_add_copy(context, self->job.model, "kept_rows", RT_ENTRY_ARRAY, RETINO_INT32,
                           rt_shape_1d(self->fitted.count), kept);
@@ -241,13 +245,25 @@ retino_status retino_embed(retino_context *context, retino_source *source,
     RT_TRY(begin(context, given, &self));
     self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.input.points));
     rt_model_add_text(context, job->model, "kind", "embedding");
-    rt_model_add_text(context, job->model, "method", rt_embed_method_names[job->options.method]);
+    bool has_trials = job->options.compare || job->options.neighbors == RETINO_AUTO;
+    if (has_trials)
+        job->options.neighbors = RT_MOST_TRIED_NEIGHBOURS;
     bool asked_for_landmarks = job->options.landmarks > 0;
     RT_TRY(rt_read_input(context, source, self.method, job, &self.input));
+    if (has_trials)
+        RT_TRY(rt_choose_by_trials(context, &self.input.points, job));
+    self.method = rt_find_method(job->options.method, rt_are_euclidean(&self.input.points));
+    rt_model_add_text(context, job->model, "method", rt_embed_method_names[job->options.method]);
     RT_TRY(handle_duplicates(context, &self));
     RT_TRY(choose_fitted(context, &self));
     RT_TRY(run_method(context, &self));
     note_empty_axes(context, &job->embedding);
+    if (job->near.unrelated > 0)
+        rt_note(context, RETINO_WARNING,
+                "row %" PRId64
+                " (from 0)%s equally far from all others, so its place means nothing",
+                rt_input_row(source, self.kept[job->near.first_unrelated]),
+                job->near.unrelated > 1 ? ", like some more, is" : " is");
     add_recall(context, &self);
     note_approximations(context, &self, asked_for_landmarks);
     RT_TRY(rt_store_embedding(context, self.method, job, source, &self.input, self.fitted_of));
@@ -265,6 +281,8 @@ retino_status retino_nearest_rows(retino_context *context, retino_source *source
     embedder self = {.source = source};
     rt_embed_job *job = &self.job;
     RT_TRY(begin(context, given, &self));
+    if (job->options.neighbors == RETINO_AUTO)
+        RT_TRY(RT_FAIL(context, RETINO_BAD_OPTION, "a search needs a number of --neighbors"));
     RT_TRY(rt_read_input(context, source, NULL, job, &self.input));
     self.space = rt_point_space(&self.input.points);
     RT_TRY(rt_list_nearest(context, job->arena, &self.space, job->options.neighbors, &job->near));
@@ -281,6 +299,32 @@ retino_status retino_nearest_rows(retino_context *context, retino_source *source
         indices[i] = job->near.lists[i].index;
         distances[i] = job->near.lists[i].cost * self.input.points.unit;
     }
+cleanup:
+    return end(status, &self, model);
+}
+
+retino_status retino_judge_points(retino_context *context, retino_source *source,
+                                  const double *points, int64_t rows,
+                                  const retino_embed_options *given, retino_model **model) {
+    retino_status status;
+    embedder self = {.source = source};
+    rt_embed_job *job = &self.job;
+    RT_TRY(begin(context, given, &self));
+    RT_TRY(rt_read_input(context, source, NULL, job, &self.input));
+    if (rows != self.input.table.rows || !is_measurable(&self.input.points))
+        RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT,
+                       "%s must have all the distances of %" PRId64 " rows", source->name, rows));
+    for (int64_t i = 0; i < rows * job->options.dims; i++)
+        if (!(fabs(points[i]) <= RT_LARGEST_VALUE))
+            RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT,
+                           "a coordinate of row %" PRId64 " (from 0) is missing or too large",
+                           i / job->options.dims));
+    rt_quality quality;
+    RT_TRY(rt_judge_embedding(
+        context, job->arena,
+        &(rt_judged_embedding){&self.input.points, points, (int)job->options.dims}, &quality));
+    rt_model_add_text(context, job->model, "kind", "quality");
+    rt_add_quality(context, &quality, false, NULL, rows, job->model);
 cleanup:
     return end(status, &self, model);
 }

@@ -1,5 +1,6 @@
 #include "manifold/embedding/embed_options.h"
 
+#include "core/options.h"
 #include "manifold/methods/methods.h"
 
 #define FIELD(name) offsetof(retino_embed_options, name)
@@ -18,8 +19,9 @@ static const retino_option embed_options[] = {
     {"seed", RETINO_OPTION_INTEGER, FIELD(seed), "N", "for the random choices",
      .maximum = RT_OPTION_LIMIT, .parameter = "random_state"},
     {"neighbors", RETINO_OPTION_INTEGER, FIELD(neighbors), "K",
-     "isomap, lle, mvu, spectral: the nearest rows that each is joined to", 10, 1, 10000, NULL,
-     "n_neighbors"},
+     "the nearest rows that each is joined to; auto tries several, or for tsne several "
+     "perplexities",
+     10, 1, 10000, rt_auto_word, "n_neighbors"},
     {"radius", RETINO_OPTION_REAL, FIELD(radius), "DISTANCE",
      "isomap, mvu: join the rows within this distance instead", 0, 1e-300, INFINITY, NULL},
     {"pieces", RETINO_OPTION_CHOICE, FIELD(pieces),
@@ -41,11 +43,13 @@ static const retino_option embed_options[] = {
      .help = "stress: which kind"},
     {"init", RETINO_OPTION_CHOICE, FIELD(init),
      .choices = (const char *const[]){"classical", "variance", "random", NULL},
-     .help = "stress: where to start; variance takes the columns that vary most"},
+     .help = "stress, tsne, umap: where to start; for stress, variance takes the columns that vary "
+             "most"},
     {"iterations", RETINO_OPTION_INTEGER, FIELD(iterations), "N",
      "stress, mvu: the most steps or rounds", 300, 0, 1e9, NULL, "max_iter"},
     {"tolerance", RETINO_OPTION_REAL, FIELD(tolerance), "GAIN",
-     "stress: stop when a step gains less", 1e-6, 0, 1, NULL, "eps"},
+     "stress: stop when a step gains less; tsne: when the gradient is shorter", 1e-6, 0, 1, NULL,
+     "eps"},
     {"scale", RETINO_OPTION_CHOICE, FIELD(scale), .choices = rt_scale_names,
      .help = "learn a scale for each column, which distances then use, here and in apply"},
     {"impute", RETINO_OPTION_FLAG, FIELD(impute),
@@ -63,6 +67,32 @@ static const retino_option embed_options[] = {
      .help = "isomap, mds: keep the distances in double precision, at twice the memory"},
     {"normalize", RETINO_OPTION_FLAG, FIELD(normalize),
      .help = "nonmetric: scale the distances to a mean square of 1, as scikit-learn does"},
+    {"compare", RETINO_OPTION_FLAG, FIELD(compare),
+     .help = "try the methods and several --neighbors on a sample, show them, and take the best"},
+    {"ties", RETINO_OPTION_CHOICE, FIELD(ties),
+     .choices = (const char *const[]){"free", "kept", NULL},
+     .help = "nonmetric: whether pairs of one distance may differ"},
+    {"starts", RETINO_OPTION_INTEGER, FIELD(starts), "N",
+     "nonmetric: try so many starts (default: up to 40, and fewer for many rows)", 0, 1, 1e6, NULL},
+    {"epochs", RETINO_OPTION_INTEGER, FIELD(epochs), "N",
+     "tsne, umap: the steps (default: 750; 500, or 200 beyond 10,000 rows)", 0, 1, 1e7, NULL},
+    {"learning-rate", RETINO_OPTION_REAL, FIELD(learning_rate), "RATE",
+     "tsne, umap: the size of the steps (default: from the rows; 1)", 0, 1e-9, 1e9, NULL},
+    {"perplexity", RETINO_OPTION_REAL, FIELD(perplexity), "N",
+     "tsne: about how many neighbours each row heeds", 30, 1e-3, 1e4, NULL},
+    {"exaggeration", RETINO_OPTION_REAL, FIELD(exaggeration), "FACTOR",
+     "tsne: on the pulls of the first 250 steps", 12, 1, 1e4, NULL, "early_exaggeration"},
+    {"angle", RETINO_OPTION_REAL, FIELD(angle), "RATIO",
+     "tsne: a group narrower than this times its distance pushes as one; 0 is exact", 0.5, 0, 1,
+     NULL},
+    {"patience", RETINO_OPTION_INTEGER, FIELD(patience), "N",
+     "tsne: stop after so many steps without a gain", 300, 0, 1e9, NULL, "n_iter_without_progress"},
+    {"min-dist", RETINO_OPTION_REAL, FIELD(min_dist), "DISTANCE", "umap: how close points may pack",
+     0.1, 0, 1e3, NULL},
+    {"spread", RETINO_OPTION_REAL, FIELD(spread), "DISTANCE", "umap: the scale of the clusters", 1,
+     1e-3, 1e3, NULL},
+    {"repulsion", RETINO_OPTION_REAL, FIELD(repulsion), "N", "umap: the pushes for each pull", 5, 0,
+     1e4, NULL, "repulsion_strength"},
 };
 
 static const retino_option_set embed_option_set = {
@@ -87,6 +117,8 @@ static const char *first_method_that_takes(unsigned option) {
 }
 
 retino_status rt_check_embed_options(retino_context *context, const retino_embed_options *options) {
+    retino_embed_options usual;
+    retino_embed_options_init(&usual, sizeof usual);
     const struct {
         const char *name;
         bool is_given;
@@ -102,8 +134,28 @@ retino_status rt_check_embed_options(retino_context *context, const retino_embed
         {"start", options->start != NULL, RT_TAKES_START},
         {"weights", options->weights != NULL, RT_TAKES_WEIGHTS},
         {"affinity", options->affinity, RT_TAKES_AFFINITY},
+        {"ties", options->ties, RT_TAKES_STRESS},
+        {"starts", options->starts > 0, RT_TAKES_STRESS},
+        {"init variance", options->init == RETINO_INIT_VARIANCE, RT_TAKES_STRESS},
+        {"epochs", options->epochs > 0, RT_TAKES_EPOCHS},
+        {"learning-rate", options->learning_rate > 0, RT_TAKES_EPOCHS},
+        {"perplexity", options->perplexity != usual.perplexity, RT_TAKES_PERPLEXITY},
+        {"exaggeration", options->exaggeration != usual.exaggeration, RT_TAKES_PERPLEXITY},
+        {"min-dist", options->min_dist != usual.min_dist, RT_TAKES_CURVE},
+        {"spread", options->spread != usual.spread, RT_TAKES_CURVE},
+        {"repulsion", options->repulsion != usual.repulsion, RT_TAKES_CURVE},
     };
-    unsigned taken = rt_find_method(options->method, false)->takes;
+    const rt_method *method = rt_find_method(options->method, false);
+    unsigned taken = options->compare ? 0 : method->takes;
+    if (options->compare && options->method != usual.method)
+        return RT_FAIL(
+            context, RETINO_BAD_OPTION,
+            "--compare chooses the method; to choose only its neighbours, give --neighbors auto");
+    if (options->neighbors == RETINO_AUTO && !options->compare &&
+        (!method->has_neighbour_count || options->radius > 0 || options->affinity ||
+         options->start))
+        return RT_FAIL(context, RETINO_BAD_OPTION,
+                       "--neighbors auto needs a method that counts neighbours, and no --start");
     for (int i = 0; i < RT_COUNT_OF(needs); i++)
         if (needs[i].is_given && !(taken & needs[i].option))
             return RT_FAIL(context, RETINO_BAD_OPTION, "--%s goes with --method %s", needs[i].name,

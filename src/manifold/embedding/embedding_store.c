@@ -36,6 +36,12 @@ static void add_facts(retino_context *context, const rt_method *method, const rt
     const rt_embedding *embedding = &job->embedding;
     if (embedding->spectrum_length == 0)
         return;
+    double *shares = rt_model_add(context, model, "axis_shares", RT_ENTRY_FACT, RETINO_FLOAT64,
+                                  rt_shape_1d(RT_MIN(embedding->dims, embedding->spectrum_length)));
+    for (int i = 0;
+         shares && embedding->trace > 0 && i < RT_MIN(embedding->dims, embedding->spectrum_length);
+         i++)
+        shares[i] = fmax(embedding->spectrum[i], 0) / embedding->trace;
     for (int i = 0; i < embedding->spectrum_length; i++)
         embedding->spectrum[i] *= job->unit * job->unit;
     rt_add_spectrum(context, model, embedding->spectrum, embedding->spectrum_length);

@@ -226,9 +226,7 @@ retino_status rt_read_input(retino_context *context, retino_source *source, cons
                                       &input->weights));
     if (options->weights && is_square)
         RT_CHECK(blank_unweighted(context, input));
-    /* The methods that start from principal components work on the values themselves. */
-    input->points.may_stay_in_table =
-        !method || (rt_keeps_rows(method) && !(method->takes & RT_TAKES_START));
+    input->points.may_stay_in_table = !method || (!method->needs_values && !options->compare);
     retino_source as_read = *source;
     as_read.type = input->type;
     RT_CHECK(rt_load_points(context, job->arena, &as_read, input->table.values.data, rows,

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define BLOCKS_FOR_BUCKETS 8 /* whose search is quicker with many rows in each */
+#define FORCE_STEPS 4
 #define MOST_STRESS_STEPS 500
 #define LEAST_SHRINKING 1e-3
 #define SETTLED 1e-14 /* the squared step, where the points span about 1 */
@@ -191,6 +192,44 @@ static void place_by_affinity(const rt_placer *self, const double *row, const rt
     }
 }
 
+/* Sets where the neighbours pull a point, the nearer ones in the input harder. Returns how close
+ * they are to it. */
+static double pull_of_neighbours(const rt_placer *self, const rt_ranked *nearest,
+                                 const double *from, double *mean) {
+    int dims = self->model.embedding.dims;
+    double support = 0, total = 0;
+    memset(mean, 0, sizeof *mean * (size_t)dims);
+    for (int i = 0; i < self->model.k && nearest[i].cost < INFINITY; i++) {
+        const double *other = fitted(self, nearest[i].index);
+        double nearness = 1 / (1 + rt_squared_gap(from, other, dims)), pull = nearness / (i + 1);
+        support += sqrt(nearness) / (i + 1);
+        total += pull;
+        for (int axis = 0; axis < dims; axis++)
+            mean[axis] += pull * other[axis];
+    }
+    for (int axis = 0; axis < dims; axis++)
+        mean[axis] /= total;
+    return support;
+}
+
+/* The mean of the neighbours could fall between two clusters. So the row starts at the neighbour
+ * that has most others near it, and far ones pull little. */
+static void place_by_forces(const rt_placer *self, const rt_ranked *nearest, double *next,
+                            double *coordinates) {
+    size_t bytes = sizeof *next * (size_t)self->model.embedding.dims;
+    double most = -1;
+    for (int i = 0; i < self->model.k && nearest[i].cost < INFINITY; i++) {
+        double support = pull_of_neighbours(self, nearest, fitted(self, nearest[i].index), next);
+        if (support > most)
+            memcpy(coordinates, next, bytes);
+        most = fmax(most, support);
+    }
+    for (int step = 0; step < FORCE_STEPS; step++) {
+        pull_of_neighbours(self, nearest, coordinates, next);
+        memcpy(coordinates, next, bytes);
+    }
+}
+
 /* Given distances can be 0 between points that differ, so the likest row is taken. */
 static int32_t twin_of(const rt_placer *self, const double *row, const rt_ranked *nearest) {
     rt_ranked twin = {INFINITY, nearest[0].index};
@@ -220,6 +259,8 @@ static void place_row(const rt_placer *self, const double *row, const rt_ranked 
                sizeof(double) * (size_t)dims);
     } else if (self->model.placement == RT_PLACE_BY_STRESS) {
         place_by_stress(self, row, nearest[0], scratch, coordinates);
+    } else if (self->model.placement == RT_PLACE_BY_FORCES) {
+        place_by_forces(self, nearest, scratch, coordinates);
     } else if (self->model.placement == RT_PLACE_BY_AFFINITY) {
         place_by_affinity(self, row, nearest, coordinates);
     } else if (self->model.placement == RT_PLACE_BY_NEIGHBOURS) {

@@ -64,6 +64,7 @@ static void scale_up(int64_t rows, retino_embed_options *options) {
 const rt_method rt_isomap_method = {.run = run_isomap,
                                     .scale_up = scale_up,
                                     .bytes_per_point = bytes_per_point,
+                                    .has_neighbour_count = true,
                                     .takes = RT_TAKES_LANDMARKS | RT_TAKES_PRUNE | RT_TAKES_RADIUS |
                                              RT_TAKES_GRAPH,
                                     .placement = RT_PLACE_BY_PATHS,

@@ -201,6 +201,7 @@ const char *const rt_variant_names[] = {"standard", "modified", "ltsa", "hessian
 
 const rt_method rt_lle_method = {.run = run_lle,
                                  .bytes_per_point = bytes_per_point,
+                                 .has_neighbour_count = true,
                                  .most_fitted = MOST_FITTED,
                                  .add_facts = add_facts,
                                  .takes = RT_TAKES_VARIANT,

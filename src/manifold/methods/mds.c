@@ -28,7 +28,8 @@ static double bytes_per_point(const retino_embed_options *options, double count,
     return (options->precise ? 8 : 4) * count;
 }
 
-static const rt_method pca_method = {.run = run_pca, .placement = RT_PLACE_BY_COMPONENTS};
+static const rt_method pca_method = {
+    .run = run_pca, .placement = RT_PLACE_BY_COMPONENTS, .needs_values = true};
 
 const rt_method rt_mds_method = {.run = run_mds,
                                  .bytes_per_point = bytes_per_point,

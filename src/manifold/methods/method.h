@@ -51,7 +51,8 @@ typedef enum rt_placement {
     RT_PLACE_BY_PATHS,     /* the same, of its paths through the graph */
     RT_PLACE_BY_STRESS,
     RT_PLACE_BY_NEIGHBOURS, /* as the same mixture of them as in the input */
-    RT_PLACE_BY_AFFINITY    /* Nystrom's formula */
+    RT_PLACE_BY_AFFINITY,   /* Nystrom's formula */
+    RT_PLACE_BY_FORCES      /* where its neighbours pull it */
 } rt_placement;
 
 /* The options that only some methods take. */
@@ -65,7 +66,10 @@ enum {
     RT_TAKES_START = 1 << 6,   /* `init` or `start` */
     RT_TAKES_WEIGHTS = 1 << 7, /* and so gives a missing distance the weight 0 */
     RT_TAKES_AFFINITY = 1 << 8,
-    RT_TAKES_GRAPH = 1 << 9 /* a sparse one, with no need of the other distances */
+    RT_TAKES_GRAPH = 1 << 9, /* a sparse one, with no need of the other distances */
+    RT_TAKES_PERPLEXITY = 1 << 10,
+    RT_TAKES_CURVE = 1 << 11,
+    RT_TAKES_EPOCHS = 1 << 12
 };
 
 /* The forms of a method, of which its model records one as "variant". */
@@ -100,7 +104,9 @@ typedef struct rt_method {
     bool uses_neighbours;
     bool runs_by_piece; /* where the neighbour graph falls apart */
     bool iterates;
-    bool has_unit_axes; /* each axis has length 1, whatever the input's unit */
+    bool has_unit_axes;       /* the axes have a length of their own, whatever the input's unit */
+    bool needs_values;        /* and not only distances */
+    bool has_neighbour_count; /* `neighbors`, or a perplexity, which a comparison varies */
 } rt_method;
 
 /* Whether placing a new row needs the fitted rows, which the model must then keep. */
@@ -109,7 +115,7 @@ static inline bool rt_keeps_rows(const rt_method *method) {
 }
 
 extern const rt_method rt_isomap_method, rt_lle_method, rt_mvu_method, rt_mds_method,
-    rt_stress_method, rt_spectral_method;
+    rt_stress_method, rt_spectral_method, rt_tsne_method, rt_umap_method;
 extern const char *const rt_variant_names[], *const rt_stress_names[], *const rt_affinity_names[];
 
 #endif

@@ -4,13 +4,14 @@
 
 #include <stdio.h>
 
-const char *const rt_embed_method_names[] = {"isomap", "lle",      "mvu", "mds",
-                                             "stress", "spectral", NULL};
+const char *const rt_embed_method_names[] = {"isomap",   "lle",  "mvu",  "mds", "stress",
+                                             "spectral", "tsne", "umap", NULL};
 
 static const rt_method *const methods[] = {
     [RETINO_EMBED_ISOMAP] = &rt_isomap_method, [RETINO_EMBED_LLE] = &rt_lle_method,
     [RETINO_EMBED_MVU] = &rt_mvu_method,       [RETINO_EMBED_MDS] = &rt_mds_method,
-    [RETINO_EMBED_STRESS] = &rt_stress_method, [RETINO_EMBED_SPECTRAL] = &rt_spectral_method};
+    [RETINO_EMBED_STRESS] = &rt_stress_method, [RETINO_EMBED_SPECTRAL] = &rt_spectral_method,
+    [RETINO_EMBED_TSNE] = &rt_tsne_method,     [RETINO_EMBED_UMAP] = &rt_umap_method};
 
 const rt_method *rt_find_method(int64_t method, bool has_euclidean_rows) {
     const rt_method *found = methods[method];

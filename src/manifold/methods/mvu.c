@@ -251,6 +251,7 @@ static void add_facts(retino_context *context, const rt_embed_job *job) {
 
 const rt_method rt_mvu_method = {.run = run_mvu,
                                  .bytes_per_point = bytes_per_point,
+                                 .has_neighbour_count = true,
                                  .most_rows = MOST_ROWS,
                                  .add_facts = add_facts,
                                  .takes = RT_TAKES_RADIUS | RT_TAKES_CONSTRAINTS,

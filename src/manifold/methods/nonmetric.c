@@ -30,6 +30,8 @@ struct rt_nonmetric {
     rt_pool_of_values *pools; /* with room for one per pair, of which few are ever touched */
     double total, stretch;    /* the targets' squares in one triangle, and what keeps them so */
     double *pulls;            /* per part */
+    rt_keyed *sorted; /* per worker, with room for the longest tie; NULL where ties are kept */
+    int64_t longest_tie;
 };
 
 static inline double weight_of(const rt_nonmetric *self, rt_point_pair pair) {
@@ -55,10 +57,38 @@ static int64_t measure_chunk(const rt_nonmetric *self, int64_t first, int64_t en
     return count;
 }
 
+static int64_t end_of_tie(const rt_nonmetric *self, int64_t first) {
+    int64_t end = first + 1;
+    while (end < self->ranked.count && rt_is_tied(self->ranked.pairs[end]))
+        end++;
+    return end;
+}
+
+/* Tied pairs that are put in the order of their embedded distances are free to differ. */
+static void sort_tie(const rt_nonmetric *self, int64_t first, int64_t count, rt_keyed *sorted) {
+    rt_point_pair *pairs = self->ranked.pairs + first;
+    for (int64_t i = 0; i < count; i++) {
+        double square;
+        square_gaps(self->points, self->dims, pairs + i, 1, &square);
+        memcpy(&sorted[i].key, &square, sizeof square);
+        sorted[i].index =
+            (int64_t)RT_MAX(pairs[i].a, pairs[i].b) << 16 | RT_MIN(pairs[i].a, pairs[i].b);
+    }
+    rt_sort_keyed(sorted, count);
+    for (int64_t i = 0; i < count; i++) {
+        uint16_t high = (uint16_t)(sorted[i].index >> 16), low = (uint16_t)sorted[i].index;
+        pairs[i] = i == 0 ? (rt_point_pair){high, low} : (rt_point_pair){low, high};
+    }
+}
+
 static void pool_part(void *argument, int64_t index, int worker) {
-    (void)worker;
     rt_nonmetric *self = argument;
     part *own = &self->parts[index];
+    for (int64_t first = own->first, end; self->sorted && first < own->end; first = end) {
+        end = end_of_tie(self, first);
+        if (end > first + 1)
+            sort_tie(self, first, end - first, self->sorted + worker * self->longest_tie);
+    }
     const rt_point_pair *pairs = self->ranked.pairs;
     rt_pool_of_values run = {0};
     double lengths[CHUNK];
@@ -69,7 +99,7 @@ static void pool_part(void *argument, int64_t index, int worker) {
             double weight = weight_of(self, pairs[first + i]);
             run = (rt_pool_of_values){run.sum + weight * lengths[i], run.weight + weight,
                                       first + i + 1};
-            if (run.end < own->end && rt_is_tied(pairs[run.end]))
+            if (!self->sorted && run.end < own->end && rt_is_tied(pairs[run.end]))
                 continue;
             rt_isotonic_push(self->pools + own->first, &pools, run);
             run = (rt_pool_of_values){0};
@@ -187,6 +217,13 @@ retino_status rt_start_nonmetric(retino_context *context, rt_arena *arena, const
     *total = squares > 0 ? 2 * self->total : 0;
     self->stretch = squares > 0 ? sqrt(self->total / squares) : 0;
     cut_into_parts(self);
+    for (int64_t first = 0, end;
+         job->options.ties == RETINO_TIES_FREE && first < self->ranked.count; first = end) {
+        end = end_of_tie(self, first);
+        self->longest_tie = RT_MAX(self->longest_tie, end - first);
+    }
+    if (self->longest_tie > 1)
+        self->sorted = RT_NEW_2D(context, arena, rt_keyed, context->threads, self->longest_tie);
     self->pools = RT_NEW(context, arena, rt_pool_of_values, self->ranked.count);
     self->pulls = RT_NEW_2D(context, arena, double, self->part_count, (int64_t)space->count *dims);
     RT_TRY(arena->status);

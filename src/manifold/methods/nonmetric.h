@@ -1,5 +1,5 @@
 /* The targets of non-metric scaling (Kruskal, 1964): the embedded distances, made to rise with the
- * given ones. Ties stay tied. */
+ * given ones. */
 #ifndef RT_MANIFOLD_METHODS_NONMETRIC_H
 #define RT_MANIFOLD_METHODS_NONMETRIC_H
 

@@ -1,5 +1,6 @@
 /* Minimises sum w (d - target)^2 / sum w target^2 by majorisation (de Leeuw, 1977). */
 #include "core/pool.h"
+#include "core/random.h"
 #include "core/types.h"
 #include "manifold/methods/nonmetric.h"
 #include "manifold/methods/ranked_pairs.h"
@@ -8,6 +9,8 @@
 
 #include <string.h>
 
+#define MOST_STARTS 40
+#define PAIRS_FOR_STARTS 4e5 /* so that from some 600 rows on, one start must do */
 #define ROWS_PER_TASK 16
 #define LEAST_WEIGHED_DISTANCE 1e-4 /* of the mean, so that a distance of 0 has a finite weight */
 
@@ -162,6 +165,71 @@ static retino_status choose_start(retino_context *context, rt_embed_job *job) {
                       : RT_FAIL(context, RETINO_BAD_INPUT, "the starting points all coincide");
 }
 
+typedef struct outcome {
+    double stress;
+    rt_account account;
+} outcome;
+
+static retino_status descend(retino_context *context, const retino_embed_options *options,
+                             majoriser *self, int64_t steps, outcome *result) {
+    double stress, next_stress;
+    bool has_converged = false;
+    RT_CHECK(evaluate(context, self, self->points, &stress));
+    while (steps < options->iterations && !has_converged) {
+        RT_CHECK(rt_progress(context, "lowering stress", -1));
+        guttman_transform(self);
+        RT_CHECK(evaluate(context, self, self->next, &next_stress));
+        /* The gain is measured against the sum of squared embedded distances, as scikit-learn's. */
+        has_converged = stress - next_stress <= options->tolerance * (1 - next_stress);
+        /* Only rounding can raise the stress; such a step is not taken. */
+        if (next_stress <= stress) {
+            take_step(self);
+            stress = next_stress;
+            steps++;
+        } else {
+            has_converged = true;
+        }
+    }
+    *result = (outcome){stress, {.iterations = steps, .hit_limit = !has_converged}};
+    return RETINO_OK;
+}
+
+static int64_t count_starts(const retino_embed_options *options, int64_t points) {
+    if (options->starts > 0)
+        return options->starts;
+    bool is_open = options->stress == RETINO_STRESS_NONMETRIC && !options->start &&
+                   !options->init && options->iterations > 0;
+    return is_open
+               ? RT_MIN(MOST_STARTS, (int64_t)(2 * PAIRS_FOR_STARTS / (double)(points * points)))
+               : 1;
+}
+
+/* Every other start is random, and the rest shake the best so far. */
+static retino_status try_more_starts(retino_context *context, const rt_embed_job *job,
+                                     majoriser *self, outcome *best) {
+    int64_t size = self->count * self->dims;
+    double *kept = self->points;
+    self->points = RT_NEW(context, &self->arena, double, size);
+    RT_CHECK(self->arena.status);
+    rt_random random = rt_random_stream((uint64_t)job->options.seed, 8);
+    for (int64_t start = 1; start < count_starts(&job->options, self->count); start++) {
+        double squares = 0;
+        outcome own;
+        for (int64_t i = 0; i < size; i++)
+            squares += kept[i] * kept[i] / (double)size;
+        for (int64_t i = 0; i < size; i++)
+            self->points[i] =
+                (start % 2 ? kept[i] : 0) + sqrt(squares) * rt_random_between(&random, -1, 1);
+        RT_CHECK(descend(context, &job->options, self, 0, &own));
+        if (own.stress < best->stress - job->options.tolerance) {
+            memcpy(kept, self->points, sizeof *kept * (size_t)size);
+            *best = own;
+        }
+    }
+    self->points = kept;
+    return RETINO_OK;
+}
+
 static retino_status run_stress(retino_context *context, rt_embed_job *job) {
     job->has_no_unit = job->options.normalize;
     if (job->options.stress == RETINO_STRESS_NONMETRIC && job->space->count > RT_MOST_RANKED_POINTS)
@@ -175,9 +243,8 @@ static retino_status run_stress(retino_context *context, rt_embed_job *job) {
                       .dims = job->embedding.dims,
                       .weights = job->weights,
                       .points = job->embedding.points};
-    double stress, next_stress;
     int64_t steps = 0;
-    bool has_converged = false;
+    outcome best;
     RT_TRY(prepare(context, job, &self));
     /* A first step towards the given distances leads away from poor orders (de Leeuw and Mair,
      * 2009). */
@@ -186,28 +253,17 @@ static retino_status run_stress(retino_context *context, rt_embed_job *job) {
         take_step(&self);
         steps++;
     }
-    RT_TRY(evaluate(context, &self, self.points, &stress));
-    while (steps < job->options.iterations && !has_converged) {
-        RT_TRY(rt_progress(context, "lowering stress", -1));
-        guttman_transform(&self);
-        RT_TRY(evaluate(context, &self, self.next, &next_stress));
-        /* The gain is measured against the sum of squared embedded distances, as scikit-learn's. */
-        has_converged = stress - next_stress <= job->options.tolerance * (1 - next_stress);
-        /* Only rounding can raise the stress; such a step is not taken. */
-        if (next_stress <= stress) {
-            take_step(&self);
-            stress = next_stress;
-            steps++;
-        } else {
-            has_converged = true;
-        }
-    }
+    RT_TRY(descend(context, &job->options, &self, steps, &best));
+    RT_TRY(try_more_starts(context, job, &self, &best));
+    double stress = best.stress;
+    if (self.nonmetric)
+        rt_model_add_real(context, job->model, "kruskal_stress", sqrt(stress));
     if (self.nonmetric)
         rt_warn_of_collapse(context, self.nonmetric, self.points);
     double unit = job->has_no_unit ? 1 : job->unit;
     rt_model_add_real(context, job->model, "stress", stress);
     rt_model_add_real(context, job->model, "raw_stress", stress * self.scale / 2 * unit * unit);
-    job->account = (rt_account){.iterations = steps, .hit_limit = !has_converged};
+    job->account = best.account;
 cleanup:
     rt_arena_free(&self.arena);
     return status;
@@ -242,4 +298,5 @@ const rt_method rt_stress_method = {.run = run_stress,
                                     .takes = RT_TAKES_STRESS | RT_TAKES_START | RT_TAKES_WEIGHTS,
                                     .variants = {rt_stress_names, chosen_variant, placements},
                                     .placement = RT_PLACE_BY_STRESS,
-                                    .iterates = true};
+                                    .iterates = true,
+                                    .needs_values = true};

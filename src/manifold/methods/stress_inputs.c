@@ -117,16 +117,23 @@ static retino_status take_widest_columns(retino_context *context, rt_arena *aren
 }
 
 /* Leaves NULL where the start is classical scaling of the distances. */
+retino_status rt_read_start(retino_context *context, const rt_embed_job *job, double unit,
+                            double **start) {
+    rt_points given;
+    RT_CHECK(read_matrix(context, job->arena, job->options.start, job->rows->names,
+                         job->options.dims, &given));
+    for (int64_t i = 0; i < given.count * given.dims; i++)
+        given.values[i] *= given.unit / unit;
+    *start = given.values;
+    return RETINO_OK;
+}
+
 static retino_status choose_start(retino_context *context, const rt_points *points,
                                   rt_embed_job *job, double **start) {
     const retino_embed_options *options = &job->options;
     int64_t dims = options->dims, size = points->count * dims;
     if (options->start) {
-        rt_points given;
-        RT_CHECK(read_matrix(context, job->arena, options->start, job->rows->names, dims, &given));
-        for (int64_t i = 0; i < size; i++)
-            given.values[i] *= given.unit / points->unit;
-        *start = given.values;
+        RT_CHECK(rt_read_start(context, job, points->unit, start));
     } else if (options->init != RETINO_INIT_CLASSICAL) {
         *start = RT_NEW(context, job->arena, double, size);
         RT_CHECK(job->arena->status);

@@ -8,6 +8,10 @@
  * Duplicates get one start, and so stay together. */
 retino_status rt_read_stress_inputs(retino_context *context, rt_embed_job *job);
 
+/* The option `start`, over `unit`, in the order of the job's rows. */
+retino_status rt_read_start(retino_context *context, const rt_embed_job *job, double unit,
+                            double **start);
+
 /* Reads and checks count x count. */
 retino_status rt_read_pair_weights(retino_context *context, rt_arena *arena, retino_source *source,
                                    rt_row_names points, double **weights);

@@ -72,7 +72,10 @@ static void merge_repeats(void *argument, int64_t task, int worker) {
         sort_links(links, count);
         for (int64_t i = 0; i < count; i++) {
             if (kept > 0 && links[kept - 1].to == links[i].to)
-                links[kept - 1].weight += job->rule == RT_ADD_UP ? links[i].weight : 0;
+                links[kept - 1].weight +=
+                    links[i].weight * (job->rule == RT_ADD_UP   ? 1
+                                       : job->rule == RT_EITHER ? 1 - links[kept - 1].weight
+                                                                : 0);
             else if (links[i].to != vertex)
                 links[kept++] = links[i];
         }

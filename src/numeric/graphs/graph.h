@@ -20,7 +20,8 @@ typedef struct rt_graph {
 
 typedef enum rt_repeat_rule {
     RT_KEEP_LEAST,
-    RT_ADD_UP
+    RT_ADD_UP,
+    RT_EITHER /* as the chance of one or the other */
 } rt_repeat_rule;
 
 /* Each edge is entered both ways. Loops are dropped. */
