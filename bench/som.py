@@ -7,7 +7,9 @@ import harness
 import numpy as np
 from harness import Array, Measured
 from manifolds import report
-from scipy.spatial.distance import cdist
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import cdist, squareform
+from sklearn.metrics.cluster import contingency_matrix
 
 SCORED = 50_000
 
@@ -39,6 +41,41 @@ def compare(name: str, table: Array, side: int) -> None:
     report(f"{name}, {side}x{side}", mine, theirs, quality.format(*distances, *twists))
 
 
+def best_scores(found: Array, kinds: Array) -> str:
+    """Each population's F1 with the cluster that suits it best."""
+    table = contingency_matrix(kinds, found)
+    scores = (2 * table / (table.sum(0) + table.sum(1)[:, None])).max(1)
+    return f"mean F1 {scores.mean():.3f}, worst {scores.min():.2f}"
+
+
+def compare_clusters() -> None:
+    """FlowSOM's units get its consensus clustering: average linkage of how often 100 such
+    clusterings of nine tenths of the units put two together."""
+    import pyFlowSOM
+    import retino
+
+    random = np.random.default_rng(0)
+    kinds = np.repeat(range(12), np.geomspace(40_000, 100, 12).astype(int))
+    table = random.permutation(
+        np.c_[
+            random.normal(0, 1.2, (12, 20))[kinds] + random.normal(0, 0.6, (len(kinds), 20)), kinds
+        ]
+    )
+    table, kinds = np.ascontiguousarray(table[:, :-1]), table[:, -1]
+    units = pyFlowSOM.som(table, 10, 10, seed=0)
+    together, drawn = np.zeros((2, 100, 100))
+    for _ in range(100):
+        some = random.choice(100, 90, replace=False)
+        labels = fcluster(linkage(units[some], "average"), 12, "maxclust")
+        together[np.ix_(some, some)] += labels == labels[:, None]
+        drawn[np.ix_(some, some)] += 1
+    consensus = fcluster(linkage(squareform(1 - together / drawn), "average"), 12, "maxclust")
+    print("\nFlowSOM:", best_scores(consensus[cdist(table, units).argmin(1)], kinds))
+    for count in 12, "auto":
+        som = retino.SOM((10, 10), n_clusters=count).fit(table)
+        print(f"retino, {count}:", best_scores(som.clusters(table), kinds))
+
+
 def main() -> None:
     cells = datasets.cells(1_000_000, 30)
     with harness.start():
@@ -47,6 +84,7 @@ def main() -> None:
         compare("Components", datasets.million_components()[:, :30], 10)
         compare("10,000 images", datasets.fashion().reshape(-1, 784) / np.float32(255), 20)
         compare("Cells", cells, 32)
+    compare_clusters()
 
 
 if __name__ == "__main__":

@@ -102,6 +102,14 @@ class TSNE(_ByForces):
         self.use_rep = use_rep
         self.layer = layer
 
+    def _metric(self) -> tuple[Any, dict[str, Any]]:
+        metric, parameters = super()._metric()
+        if metric == "mahalanobis" and "V" in parameters:
+            parameters["VI"] = np.linalg.inv(parameters.pop("V"))
+        if metric == "mahalanobis" and "VI" not in parameters:
+            raise ValueError("Must provide either V or VI for Mahalanobis distance")
+        return metric, parameters
+
     def _options(self) -> dict[str, Any]:
         return self._shared_options() | {
             "method": "tsne",

@@ -159,8 +159,8 @@ typedef struct rt_kernels {
      * weight x (distance - target)^2. NULL weights are all 1. */
     double (*majorise)(const double *by_axis, int64_t count, int dims, int64_t point,
                        const double *targets, const double *weights, double *pull);
-    /* Sets the sum of the forces, directed from the bodies to the point. Returns that of weight x
-     * q. */
+    /* Sets the sum of the forces, directed from the bodies to the point. The Cauchy kinds return
+     * that of weight x q. */
     float (*sum_forces)(rt_force_kind kind, const rt_bodies *bodies, const float *point,
                         float *force);
     /* The first of `count` rows that is nearest to `target`, in the values whose `present` is 1 and

@@ -157,39 +157,41 @@ void rt_note_neighbourhood(retino_context *context, const rt_space *space,
             pieces.text, pieces.option);
 }
 
-/* Such a point's neighbours are arbitrary, as for a sample that shares no species with any other.
- */
-static bool is_unrelated(const rt_space *space, const rt_neighbourhood *found, int32_t point) {
-    const rt_ranked *list = found->lists + (int64_t)point * found->k;
-    bool is_tied = found->k > 1 && found->k + 1 < space->count && list[0].cost > 0 &&
-                   list[0].cost == list[found->k - 1].cost;
-    for (int64_t i = 0; is_tied && i < RT_MIN(space->count, TIES_CHECKED); i++) {
-        int32_t other = (int32_t)(i * space->count / RT_MIN(space->count, TIES_CHECKED));
-        is_tied = other == point || space->distance(space, point, other) == list[0].cost;
+/* Whether a point's last neighbour is as far as most points and no point is farther, as when two
+ * samples share no species. Such a neighbour is arbitrary. */
+static bool reaches_ceiling(const rt_space *space, const rt_neighbourhood *found, int32_t point) {
+    double last = found->lists[((int64_t)point + 1) * found->k - 1].cost;
+    int64_t checked = RT_MIN(space->count, TIES_CHECKED), ties = 0;
+    for (int64_t i = 0; i < checked; i++) {
+        double distance = space->distance(space, point, (int32_t)(i * space->count / checked));
+        if (!(distance <= last))
+            return false;
+        ties += distance == last;
     }
-    return is_tied;
+    return 2 * ties > checked && space->count > 2 * found->k;
 }
 
-/* An unrelated point keeps one edge, so that no path goes through it. */
+/* Of arbitrary neighbours a point keeps one at most, so that no path goes through it. */
 static retino_status list_edges(retino_context *context, rt_arena *arena, const rt_space *space,
                                 double radius, rt_neighbourhood *found, rt_edge *edges,
                                 int64_t *count) {
-    bool *is_apart = RT_NEW(context, arena, bool, space->count);
+    bool *is_capped = RT_NEW(context, arena, bool, space->count);
     RT_CHECK(arena->status);
-    for (int32_t point = space->count - 1; !(radius > 0) && point >= 0; point--) {
-        is_apart[point] = is_unrelated(space, found, point);
-        found->unrelated += is_apart[point];
-        found->first_unrelated = is_apart[point] ? point : found->first_unrelated;
+    for (int32_t point = 0; !(radius > 0) && found->k > 0 && point < space->count; point++) {
+        const rt_ranked *list = found->lists + (int64_t)point * found->k;
+        is_capped[point] = reaches_ceiling(space, found, point);
+        if (is_capped[point] && list[0].cost == list[found->k - 1].cost && found->unrelated++ == 0)
+            found->first_unrelated = point;
     }
-    if (2 * found->unrelated > space->count)
-        found->unrelated = 0;
+    /* Where all are equally far apart, none stands out. */
+    bool drops = 2 * found->unrelated < space->count;
+    found->unrelated *= drops;
     for (int64_t i = 0; i < (int64_t)space->count * found->k; i++) {
-        rt_edge edge = {(int32_t)(i / found->k), found->lists[i].index,
-                        (float)found->lists[i].cost};
-        if (isinf(found->lists[i].cost) || (radius > 0 && found->lists[i].cost > radius))
-            continue;
-        if (!found->unrelated || (is_apart[edge.from] ? i % found->k == 0 : !is_apart[edge.to]))
-            edges[(*count)++] = edge;
+        int64_t point = i / found->k;
+        double cost = found->lists[i].cost, last = found->lists[(point + 1) * found->k - 1].cost;
+        bool is_arbitrary = drops && is_capped[point] && cost == last && i % found->k > 0;
+        if (cost < INFINITY && !(radius > 0 && cost > radius) && !is_arbitrary)
+            edges[(*count)++] = (rt_edge){(int32_t)point, found->lists[i].index, (float)cost};
     }
     return RETINO_OK;
 }

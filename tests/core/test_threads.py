@@ -96,3 +96,9 @@ def test_reading():
     for number, picture in enumerate(np.load("bytes.npy")[:20].view("u1")):
         Image.fromarray(picture.reshape(7, 9)).save(f"film/{number}.png")
     assert_threads_change_nothing("convert film", "output.npy")
+
+
+@pytest.mark.parametrize("method", ["tsne", "umap"])
+def test_points_that_move_under_forces(method):
+    np.save("many.npy", np.random.default_rng(0).random((1100, 3)))
+    assert_threads_change_nothing(f"embed many.npy --method {method} --epochs 15", "points.npy")

@@ -439,6 +439,45 @@ CASE(quads_multiply_as_matrices_and_as_the_twins_do) {
     }
 }
 
+CASE(forces_match_their_formulas_and_the_twin) {
+    enum {
+        COUNT = 3 * RT_FORCE_LANES
+    };
+    for (int trial = 0; trial < 16; trial++) {
+        rt_force_kind kind = trial % 4;
+        int dims = 1 + trial / 4;
+        bool is_curved = kind >= RT_CURVE_PULL;
+        rt_bodies bodies = {random_floats((int64_t)COUNT * dims, -3, 3),
+                            random_floats(COUNT, 0, 1),
+                            COUNT,
+                            COUNT,
+                            dims,
+                            is_curved ? 1.6F : 1,
+                            is_curved ? 0.9F : 1};
+        float *point = random_floats(dims, -1, 1), force[4], twin_force[4];
+        double expected[4] = {0}, size = 0, total = 0;
+        float own_total = kernels->sum_forces(kind, &bodies, point, force);
+        assert_true(own_total == twin->sum_forces(kind, &bodies, point, twin_force));
+        assert_memory_equal(force, twin_force, sizeof *force * (size_t)dims);
+        for (int i = 0; i < COUNT; i++) {
+            double square = 0;
+            for (int axis = 0; axis < dims; axis++)
+                square += pow(point[axis] - bodies.by_axis[axis * COUNT + i], 2);
+            double curve = bodies.a * pow(square, bodies.b), q = 1 / (1 + curve);
+            const double factors[] = {q, q * q, bodies.b * curve / square * q,
+                                      bodies.b * q / (square + 0.03)};
+            total += bodies.weights[i] * q;
+            size += bodies.weights[i] * factors[kind] * sqrt(square);
+            for (int axis = 0; axis < dims; axis++)
+                expected[axis] += bodies.weights[i] * factors[kind] *
+                                  (point[axis] - bodies.by_axis[axis * COUNT + i]);
+        }
+        assert_close(own_total, is_curved ? 0 : total, 1e-5);
+        for (int axis = 0; axis < dims; axis++)
+            assert_close(force[axis], expected[axis], (is_curved ? 5e-3 : 1e-5) * size);
+    }
+}
+
 CASE(an_unknown_kernel_is_refused) {
     const char *name;
     setenv("RETINO_KERNEL", "mmx", 1);
@@ -530,6 +569,7 @@ int main(int count, char **arguments) {
         TEST(rows_of_each_type_match_their_doubles),
         TEST(short_lists_keep_and_list_the_least),
         TEST(quads_multiply_as_matrices_and_as_the_twins_do),
+        TEST(forces_match_their_formulas_and_the_twin),
         TEST(an_unknown_kernel_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -172,7 +172,7 @@ def test_nonmetric_stress_with_ties_and_weights_over_many_parts():
     weights = np.random.default_rng(1).integers(0, 3, 420 * 419 // 2)
     np.save("weights.npy", squareform(weights))
     options = ("--stress", "nonmetric", "--weights", "weights.npy", "--iterations", 5, "--dims", 3)
-    model = embed(table, "--method", "stress", "--metric", "manhattan", *options)
+    model = embed(table, "--method", "stress", "--metric", "manhattan", "--ties", "kept", *options)
     given, found = pdist(table, "cityblock"), pdist(model["points"])
     fitted = IsotonicRegression(out_of_bounds="clip").fit(given, found, weights).predict(given)
     fitted *= np.sqrt((weights @ given**2) / (weights @ fitted**2))

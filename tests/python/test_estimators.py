@@ -28,10 +28,11 @@ def twins(name, **parameters):
 
 
 @pytest.mark.parametrize(
-    "name", [*TWINS, "MVU", "SOM", "SOMClassifier", "SOMRegressor", "GridLayout"]
+    "name", [*TWINS, "TSNE", "UMAP", "MVU", "SOM", "SOMClassifier", "SOMRegressor", "GridLayout"]
 )
 def test_passes_the_checks_of_scikit_learn(name):
-    results = check_estimator(getattr(retino, name)(), on_fail=None, on_skip=None)
+    parameters = {"perplexity": 2, "max_iter": 250} if name == "TSNE" else {}
+    results = check_estimator(getattr(retino, name)(**parameters), on_fail=None, on_skip=None)
     assert len(results) > 30
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
 
@@ -39,6 +40,8 @@ def test_passes_the_checks_of_scikit_learn(name):
 @pytest.mark.parametrize("name", TWINS)
 def test_has_the_same_parameters_and_fitted_attributes(name):
     ours, theirs = twins(name)
+    # The start that scikit-learn has announced as its default.
+    theirs.set_params(**{"init": "classical_mds"} if name == "MDS" else {})
     assert ours.get_params().items() >= theirs.get_params().items()
     first = [next(iter(inspect.signature(type(e)).parameters.values())) for e in (ours, theirs)]
     assert (first[0].name, first[0].kind) == (first[1].name, first[1].kind)
@@ -80,7 +83,7 @@ def test_lle_equals_scikit_learn(method):
     ],
 )
 def test_mds_equals_scikit_learn(parameters):
-    ours, theirs = twins("MDS", random_state=0, **parameters)
+    ours, theirs = twins("MDS", random_state=0, **{"init": "random"} | parameters)
     points, expected = ours.fit_transform(ROLL[:150]), theirs.fit_transform(ROLL[:150])
     assert ours.stress_ == pytest.approx(theirs.stress_, rel=0.01)
     assert np.corrcoef(pdist(points), pdist(expected))[0, 1] > 0.99
@@ -92,7 +95,7 @@ def test_mds_equals_scikit_learn(parameters):
 )
 def test_mds_takes_distances_in_either_spelling(parameters):
     distances = squareform(pdist(ROLL[:80]))
-    ours, theirs = twins("MDS", random_state=0, **parameters)
+    ours, theirs = twins("MDS", random_state=0, init="random", **parameters)
     np.testing.assert_allclose(
         ours.fit_transform(distances), theirs.fit_transform(distances), atol=0.05
     )

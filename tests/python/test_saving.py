@@ -42,6 +42,7 @@ SHARED = {
     "unlabeled": [-1],
 }
 MAP = {"shape": [(4, 4), (2, 6)], "final_radius": [0.4], "init": ["samples"]}
+MAP |= {"metric": ["cosine"], "arcsinh": [5.0], "n_clusters": [2, "auto"]}
 OWN = {
     retino.GridLayout: {
         "shape": [(3, 4), (4, 4)],
@@ -57,9 +58,11 @@ OWN = {
     },
     retino.Isomap: {"landmarks": [20], "path_method": ["D"]},
     retino.LocallyLinearEmbedding: {"reg": [0.01], "method": ["modified"]},
-    retino.MDS: {"n_init": [2], "eps": [1e-3], "init": ["classical_mds"], "metric_mds": [False]},
+    retino.MDS: {"n_init": [2], "eps": [1e-3], "init": ["random"], "metric_mds": [False]},
     retino.ClassicalMDS: {},
     retino.MVU: {},
+    retino.TSNE: {"perplexity": [5.0], "init": ["random"]},
+    retino.UMAP: {"min_dist": [0.3], "n_epochs": [20], "init": ["spectral"]},
     retino.SpectralEmbedding: {"affinity": ["rbf"], "gamma": [0.2], "eigen_solver": ["lobpcg"]},
     retino.SOM: MAP,
     retino.SOMClassifier: MAP | {"supervision": [0.3]},

@@ -17,5 +17,5 @@ def test_our_classes_pass_the_tests_of_theirs():
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
     counts = {kind: int(count) for count, kind in re.findall(r"(\d+) (\w+)", done.stdout[-200:])}
-    assert counts["passed"] >= 190
-    assert counts["xfailed"] <= 3
+    assert counts["passed"] >= 245
+    assert counts["xfailed"] <= 10

@@ -111,13 +111,16 @@ cleanup:
 
 static retino_status run_trials(retino_context *context, const rt_embed_job *job,
                                 comparison *self) {
-    for (int64_t method = 0; rt_embed_method_names[method]; method++) {
-        const rt_method *own = rt_find_method(method, false);
-        if (job->options.compare ? own->most_rows > 0 : method != job->options.method)
-            continue;
-        for (int i = 0; i < (own->has_neighbour_count ? RT_COUNT_OF(neighbour_counts) : 1); i++)
-            if (i == 0 || neighbour_counts[i] < self->points.count)
-                RT_CHECK(run_trial(context, job, method, neighbour_counts[i], self));
+    /* The methods with a trial for each count come first, so that a figure has a line for each. */
+    for (int counts = RT_COUNT_OF(neighbour_counts); counts > 0; counts = counts > 1) {
+        for (int64_t method = 0; rt_embed_method_names[method]; method++) {
+            const rt_method *own = rt_find_method(method, false);
+            bool is_tried =
+                job->options.compare ? own->most_rows == 0 : method == job->options.method;
+            for (int i = 0; is_tried && own->has_neighbour_count == (counts > 1) && i < counts; i++)
+                if (i == 0 || neighbour_counts[i] < self->points.count)
+                    RT_CHECK(run_trial(context, job, method, neighbour_counts[i], self));
+        }
     }
     return self->count > 0
                ? RETINO_OK

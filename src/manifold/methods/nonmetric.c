@@ -234,6 +234,10 @@ cleanup:
     return status;
 }
 
+bool rt_has_free_ties(const rt_nonmetric *self) {
+    return self->sorted != NULL;
+}
+
 static void measure_sampled(const rt_nonmetric *self, const double *points, int64_t index,
                             double *given, double *embedded) {
     int64_t count = RT_MIN(self->ranked.count, SAMPLED_PAIRS);

@@ -17,6 +17,8 @@ retino_status rt_start_nonmetric(retino_context *context, rt_arena *arena, const
 retino_status rt_pull_to_order(retino_context *context, rt_nonmetric *self, const double *points,
                                double *pulls, double *stress);
 
+bool rt_has_free_ties(const rt_nonmetric *self);
+
 /* Warns when groups of points have shrunk to dots, which keeps their order at no cost. */
 void rt_warn_of_collapse(retino_context *context, const rt_nonmetric *self, const double *points);
 

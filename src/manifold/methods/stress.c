@@ -2,6 +2,7 @@
 #include "core/pool.h"
 #include "core/random.h"
 #include "core/types.h"
+#include "manifold/geodesic.h"
 #include "manifold/methods/nonmetric.h"
 #include "manifold/methods/ranked_pairs.h"
 #include "manifold/methods/stress_inputs.h"
@@ -11,6 +12,8 @@
 
 #define MOST_STARTS 40
 #define PAIRS_FOR_STARTS 4e5 /* so that from some 600 rows on, one start must do */
+#define PATH_NEIGHBOURS 8
+#define PATH_LANDMARKS 200
 #define ROWS_PER_TASK 16
 #define LEAST_WEIGHED_DISTANCE 1e-4 /* of the mean, so that a distance of 0 has a finite weight */
 
@@ -194,17 +197,35 @@ static retino_status descend(retino_context *context, const retino_embed_options
     return RETINO_OK;
 }
 
-static int64_t count_starts(const retino_embed_options *options, int64_t points) {
+static int64_t count_starts(const retino_embed_options *options, const majoriser *self) {
     if (options->starts > 0)
         return options->starts;
-    bool is_open = options->stress == RETINO_STRESS_NONMETRIC && !options->start &&
-                   !options->init && options->iterations > 0;
-    return is_open
-               ? RT_MIN(MOST_STARTS, (int64_t)(2 * PAIRS_FOR_STARTS / (double)(points * points)))
-               : 1;
+    if (!self->nonmetric || options->start || options->init || options->iterations == 0)
+        return 1;
+    int64_t affordable = (int64_t)(PAIRS_FOR_STARTS / (double)rt_triangle_size(self->count));
+    return RT_MAX(RT_MIN(MOST_STARTS, affordable), 1 + rt_has_free_ties(self->nonmetric));
 }
 
-/* Every other start is random, and the rest shake the best so far. */
+/* Distances that cannot grow beyond a ceiling bend a long gradient into a horseshoe. Paths through
+ * near points do not (Williamson, 1978). */
+static retino_status start_from_paths(retino_context *context, const rt_embed_job *job,
+                                      double *points) {
+    retino_status status;
+    rt_arena arena = {0};
+    rt_neighbourhood near = {0};
+    rt_geodesic_embedding paths;
+    retino_embed_options options = {.neighbors = PATH_NEIGHBOURS};
+    int dims = job->embedding.dims;
+    RT_TRY(rt_find_neighbourhood(context, &arena, job->space, &options, &near));
+    RT_TRY(rt_isomap(context, &arena, &arena, &near.graph, dims, PATH_LANDMARKS + dims, 0, &paths));
+    memcpy(points, paths.embedding.points,
+           sizeof *points * (size_t)job->space->count * (size_t)dims);
+cleanup:
+    rt_arena_free(&arena);
+    return status;
+}
+
+/* After the one from paths, every other start is random, and the rest shake the best so far. */
 static retino_status try_more_starts(retino_context *context, const rt_embed_job *job,
                                      majoriser *self, outcome *best) {
     int64_t size = self->count * self->dims;
@@ -212,7 +233,7 @@ static retino_status try_more_starts(retino_context *context, const rt_embed_job
     self->points = RT_NEW(context, &self->arena, double, size);
     RT_CHECK(self->arena.status);
     rt_random random = rt_random_stream((uint64_t)job->options.seed, 8);
-    for (int64_t start = 1; start < count_starts(&job->options, self->count); start++) {
+    for (int64_t start = 1; start < count_starts(&job->options, self); start++) {
         double squares = 0;
         outcome own;
         for (int64_t i = 0; i < size; i++)
@@ -220,6 +241,8 @@ static retino_status try_more_starts(retino_context *context, const rt_embed_job
         for (int64_t i = 0; i < size; i++)
             self->points[i] =
                 (start % 2 ? kept[i] : 0) + sqrt(squares) * rt_random_between(&random, -1, 1);
+        if (start == 1)
+            RT_CHECK(start_from_paths(context, job, self->points));
         RT_CHECK(descend(context, &job->options, self, 0, &own));
         if (own.stress < best->stress - job->options.tolerance) {
             memcpy(kept, self->points, sizeof *kept * (size_t)size);

@@ -13,6 +13,7 @@
 #define LONGEST_MOVE 5.0F
 #define CHECK_EVERY 50
 #define BAND 1024
+#define FEW_POINTS 500 /* among which a tree saves no time */
 
 typedef struct descent {
     rt_arena arena;
@@ -136,7 +137,8 @@ static retino_status run_tsne(retino_context *context, rt_embed_job *job) {
     self.gains = RT_NEW_2D(context, &self.arena, float, count, options->dims);
     self.sums = RT_NEW(context, &self.arena, double, rt_ceil_div(count, BAND));
     RT_TRY(rt_begin_forces(context, &self.arena, job, &setting, &self.field, &width));
-    RT_TRY(rt_new_push_tree(context, &self.arena, &self.field, options->angle, &self.tree));
+    RT_TRY(rt_new_push_tree(context, &self.arena, &self.field,
+                            count > FEW_POINTS ? options->angle : 0, &self.tree));
     for (int64_t i = 0; i < count * options->dims; i++)
         self.gains[i] = 1;
     self.ties = 1e-30;
