@@ -90,14 +90,14 @@ def main() -> None:
     roll = make_swiss_roll(10_000, random_state=0)[0]
     lle, ten = "LocallyLinearEmbedding", {"n_neighbors": 10}
     solvers = [{"n_neighbors": 11, "eigen_solver": name} for name in ("arpack", "lobpcg", "amg")]
-    spectral = ("--method spectral", "SpectralEmbedding", *solvers)
+    spectral = "--method spectral", "SpectralEmbedding"
     with harness.start():
         harness.print_header("Work", "retino", "Peer", "Ratio", "Quality")
         few = compare("LLE, 10,000 rows", rows[:10000], "--method lle", lle, ten)
         compare_growth(few, rows, "lle")
-        few = compare("Spectral, 10,000 rows", rows[:10000], *spectral)
+        few = compare("Spectral, 10,000 rows", rows[:10000], *spectral, *solvers)
         compare_growth(few, rows, "spectral")
-        compare("Spectral, 10,000-point roll", roll, *spectral)
+        compare("Spectral, 10,000-point roll", roll, *spectral, *solvers)
         compare("Isomap, 5,000 images", images[:5000], "--method isomap", "Isomap", ten)
         options, hessian = "--method lle --variant hessian", ten | {"method": "hessian"}
         compare("Hessian LLE, 10,000-point roll", roll, options, lle, hessian)

@@ -41,20 +41,19 @@ def compare(name: str, table: Array, side: int) -> None:
     report(f"{name}, {side}x{side}", mine, theirs, quality.format(*distances, *twists))
 
 
-def best_scores(found: Array, kinds: Array) -> str:
+def best_scores(found: Array, kinds: Array) -> Array:
     """Each population's F1 with the cluster that suits it best."""
     table = contingency_matrix(kinds, found)
-    scores = (2 * table / (table.sum(0) + table.sum(1)[:, None])).max(1)
-    return f"mean F1 {scores.mean():.3f}, worst {scores.min():.2f}"
+    return np.asarray((2 * table / (table.sum(0) + table.sum(1)[:, None])).max(1))
 
 
-def compare_clusters() -> None:
+def score_clusters(seed: int) -> list[Array]:
     """FlowSOM's units get its consensus clustering: average linkage of how often 100 such
     clusterings of nine tenths of the units put two together."""
     import pyFlowSOM
     import retino
 
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     kinds = np.repeat(range(12), np.geomspace(40_000, 100, 12).astype(int))
     table = random.permutation(
         np.c_[
@@ -70,10 +69,16 @@ def compare_clusters() -> None:
         together[np.ix_(some, some)] += labels == labels[:, None]
         drawn[np.ix_(some, some)] += 1
     consensus = fcluster(linkage(squareform(1 - together / drawn), "average"), 12, "maxclust")
-    print("\nFlowSOM:", best_scores(consensus[cdist(table, units).argmin(1)], kinds))
-    for count in 12, "auto":
-        som = retino.SOM((10, 10), n_clusters=count).fit(table)
-        print(f"retino, {count}:", best_scores(som.clusters(table), kinds))
+    found = [consensus[cdist(table, units).argmin(1)]]
+    found += [retino.SOM((10, 10), n_clusters=n).fit(table).clusters(table) for n in (12, "auto")]
+    return [best_scores(each, kinds) for each in found]
+
+
+def compare_clusters() -> None:
+    scores = np.array([score_clusters(seed) for seed in range(7)]).swapaxes(0, 1)
+    harness.print_header("Clusters", "Mean F1", "Of the rarest population")
+    for name, own in zip(("FlowSOM, 12", "retino, 12", "retino, auto"), scores, strict=True):
+        harness.print_row([name, f"{own.mean():.3f}", f"{own[:, -1].mean():.3f}"])
 
 
 def main() -> None:

@@ -181,13 +181,14 @@ static int32_t list_least(const float *scores, int32_t count, bool from_second, 
     float first[RT_ROW_LANES], second[RT_ROW_LANES], least[RT_ROW_LANES] = {0};
     for (int lane = 0; lane < RT_ROW_LANES; lane++)
         first[lane] = second[lane] = INFINITY;
-    for (const float *next = scores; next < scores + count; next += RT_ROW_LANES)
+    for (const float *next = scores; next < scores + count; next += RT_ROW_LANES) {
 #pragma GCC unroll 1
         for (int lane = 0; lane < RT_ROW_LANES; lane++) {
             float loser = RT_MAX(first[lane], next[lane]);
             second[lane] = RT_MIN(second[lane], loser);
             least[lane] = first[lane] = RT_MIN(first[lane], next[lane]);
         }
+    }
 #pragma GCC unroll 4
     for (int half = RT_ROW_LANES / 2; half > 0; half /= 2)
 #pragma GCC unroll 1

@@ -64,12 +64,13 @@ static ALWAYS_INLINE float sum_in_space(rt_force_kind kind, const rt_bodies *bod
     memset(sums, 0, sizeof *sums * (size_t)bodies->dims);
     for (int64_t first = 0; first < bodies->count; first += RT_FORCE_LANES) {
         float factors[RT_FORCE_LANES] = {0};
-        for (int axis = 0; axis < bodies->dims; axis++)
+        for (int axis = 0; axis < bodies->dims; axis++) {
 #pragma GCC unroll 1
             for (int lane = 0; lane < RT_FORCE_LANES; lane++) {
                 float gap = point[axis] - bodies->by_axis[axis * bodies->stride + first + lane];
                 factors[lane] += gap * gap;
             }
+        }
 #pragma GCC unroll 1
         for (int lane = 0; lane < RT_FORCE_LANES; lane++) {
             float share;

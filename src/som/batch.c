@@ -177,8 +177,8 @@ static retino_status add_clusters(retino_context *context, const rt_map *map, co
     double *working = RT_NEW_2D(context, &arena, double, map->units, map->columns);
     for (int64_t i = 0; working && i < map->units * map->columns; i++) {
         double count = sums ? sums->hits[i / map->columns] - sums->gaps[i] : 0;
-        working[i] = count > 0 ? sums->values[i] / count
-                               : rt_working_value(map, i % map->columns, map->codebook[i]);
+        working[i] = sums && count > 0 ? sums->values[i] / count
+                                       : rt_working_value(map, i % map->columns, map->codebook[i]);
     }
     retino_status status =
         working ? rt_cluster_units(context, map, working, hits, model) : arena.status;

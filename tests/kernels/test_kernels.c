@@ -371,7 +371,7 @@ CASE(rows_of_each_type_match_their_doubles) {
         double *doubles = NEW(double, 2 * dims), expected = 0;
         for (int64_t i = 0; i < 2 * dims; i++)
             doubles[i] = floats[i] = bytes[i] =
-                dims > 50000 ? 255 * (i < dims) : rt_random_bits(&dice) % 256;
+                dims > 50000 ? (uint8_t)(255 * (i < dims)) : (uint8_t)rt_random_bits(&dice);
         for (int64_t i = 0; i < dims; i++)
             expected += pow(doubles[i] - doubles[dims + i], 2) / 16;
         const rt_stored_row firsts[] = {{bytes, RETINO_UINT8, 0.25},

@@ -14,6 +14,8 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 from sklearn.manifold._locally_linear import barycenter_kneighbors_graph
 
+pytestmark = pytest.mark.heavy
+
 
 def roll(rows, columns=12):
     points, along = make_swiss_roll(rows, random_state=0)

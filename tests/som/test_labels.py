@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import apply, convert, read_model, refused, retino
+from helpers import apply, read_model, refused, retino
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
@@ -59,7 +59,7 @@ def test_supervision_finds_a_quiet_column(rule):
 def test_clusters_are_scipys(count):
     retino(*SOM, "--clusters", count)
     model, units = read_model("model.retino"), applied()
-    rows = pd.DataFrame(convert(SOM[1])).groupby(units["row"] * 8 + units["col"]).mean()
+    rows = pd.DataFrame(IRIS.data).groupby(units["row"] * 8 + units["col"]).mean()
     expected = fcluster(linkage(rows, "ward"), count, "maxclust")
     assert (
         adjusted_rand_score(model["unit_clusters"].ravel()[rows.index.astype(int)], expected) == 1
