@@ -3,8 +3,8 @@
 #include "numeric/eigen.h"
 #include "numeric/graphs/paths.h"
 #include "numeric/kd_tree.h"
-#include "numeric/solvers/lowest_eigen.h"
 #include "numeric/procrustes.h"
+#include "numeric/solvers/lowest_eigen.h"
 
 CASE(both_path_methods_equal_floyd_warshall) {
     for (int trial = 0; trial < 12; trial++) {
