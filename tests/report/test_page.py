@@ -81,7 +81,7 @@ def test_thumbnails_and_colours(open_report):
     pd.DataFrame({"kind": np.arange(300) % 3, "other": 0.5}).to_csv("kinds.csv", index=False)
     retino("embed", "images.npy", "-o", "points.csv", "--model", "model.retino")
     page = open_report("--data", "kinds.csv", "--label", "kind")
-    titles = ["The rows", "Thumbnails", "Eigenvalues", "Shepard plot"]
+    titles = ["The rows", "Thumbnails", "Where to trust it", "Eigenvalues", "Shepard plot"]
     assert page.locator("h2").all_inner_texts() == titles
     assert find_and_hover(page, "row 17") == "row 17 — 2"
 
