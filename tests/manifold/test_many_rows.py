@@ -66,12 +66,13 @@ def test_the_error_of_landmarks_is_estimated():
     )
 
 
-def test_lle_fits_a_sample_and_places_the_rest():
+@pytest.mark.parametrize("kind", [retino.LocallyLinearEmbedding, retino.SpectralEmbedding])
+def test_eigenmaps_fit_a_sample_and_place_the_rest(kind):
     table, along = roll(110_000, 3)
-    lle = retino.LocallyLinearEmbedding(n_neighbors=10, n_components=1)
-    assert "a sample of 100000 rows and placed the other 10000" in notes_of(lle, table)
-    assert abs(spearmanr(lle.embedding_[:, 0], along).statistic) > 0.99
-    np.testing.assert_allclose(lle.transform(table[:500]), lle.embedding_[:500], atol=1e-12)
+    fit = kind(n_neighbors=10, n_components=1)
+    assert "a sample of 100000 rows and placed the other 10000" in notes_of(fit, table)
+    assert abs(spearmanr(fit.embedding_[:, 0], along).statistic) > 0.99
+    np.testing.assert_allclose(fit.transform(table[:500]), fit.embedding_[:500], atol=1e-12)
 
 
 def test_large_pieces_are_bridged_near_their_closest_points():

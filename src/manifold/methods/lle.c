@@ -9,8 +9,7 @@
 
 #define SHIFT 1e-13 /* of M's largest diagonal entry, which makes it invertible */
 #define TOLERANCE 1e-8
-#define MOST_FITTED 100000 /* the solvers' steps grow with the rows, and so does their memory */
-#define ROUGHNESS 3e-4     /* the quickest on principal components of images */
+#define ROUGHNESS 3e-4 /* the quickest on principal components of images */
 
 typedef struct alignment {
     const rt_ranked *lists;
@@ -202,7 +201,7 @@ const char *const rt_variant_names[] = {"standard", "modified", "ltsa", "hessian
 const rt_method rt_lle_method = {.run = run_lle,
                                  .bytes_per_point = bytes_per_point,
                                  .has_neighbour_count = true,
-                                 .most_fitted = MOST_FITTED,
+                                 .most_fitted = RT_MOST_EIGEN_ROWS,
                                  .add_facts = add_facts,
                                  .takes = RT_TAKES_VARIANT,
                                  .variants = {rt_variant_names, chosen_variant},

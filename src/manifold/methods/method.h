@@ -8,6 +8,11 @@
 #include "manifold/points.h"
 #include "manifold/scaling.h"
 
+/* The steps of the sparse eigensolvers grow with the rows, and so does their memory. */
+enum {
+    RT_MOST_EIGEN_ROWS = 100000
+};
+
 /* What the solvers report. A method adds to it, so that it covers all the pieces of a graph. */
 typedef struct rt_account {
     int64_t iterations;

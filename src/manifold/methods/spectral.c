@@ -224,6 +224,7 @@ const char *const rt_affinity_names[] = {"neighbors", "rbf", "given", NULL};
 const rt_method rt_spectral_method = {.run = run_spectral,
                                       .bytes_per_point = bytes_per_point,
                                       .has_neighbour_count = true,
+                                      .most_fitted = RT_MOST_EIGEN_ROWS,
                                       .takes = RT_TAKES_AFFINITY | RT_TAKES_GRAPH,
                                       .variants = {rt_affinity_names, chosen_variant},
                                       .placement = RT_PLACE_BY_AFFINITY,
