@@ -1,7 +1,7 @@
-#include "blas_threads.h"
 #include "command.h"
 #include "terminal.h"
 
+#include <console.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +65,7 @@ static int run(const command *chosen, int count, char **arguments, invocation *c
         return *call->outcome;
     if (*retino_context_message(call->context))
         terminal_error("%s", retino_context_message(call->context));
-    terminal_pass_on_signal();
+    console_pass_on_interrupt();
     return status == RETINO_BAD_OPTION ? EXIT_USAGE : EXIT_FAILURE;
 }
 
@@ -105,8 +105,10 @@ static int dispatch(int count, char **arguments) {
     return outcome;
 }
 
-int main(int count, char **arguments) {
-    stop_blas_threads();
+RETINO_COMMAND_EXPORT command_main retino_command_main;
+
+int retino_command_main(int count, char **arguments) {
+    console_prepare();
     int outcome = dispatch(count, arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         terminal_error("cannot write standard output: %s", strerror(errno));

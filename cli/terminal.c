@@ -1,22 +1,20 @@
 #include "terminal.h"
 
-#include <signal.h>
+#include <console.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define BAR_WIDTH 30
 #define BAR_DELAY 0.3 /* seconds; quick work shows none */
 
-static volatile sig_atomic_t caught_signal;
 static bool is_quiet, wants_bar, shows_bar;
 static double started;
 
 double terminal_seconds(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
@@ -70,31 +68,14 @@ static bool show_progress(void *user, const char *stage, double fraction) {
         fprintf(stderr, "\r%-20s [%s] %.0f s\033[K", stage, bar, elapsed);
         shows_bar = true;
     }
-    return !caught_signal;
-}
-
-static void catch_signal(int number) {
-    caught_signal = number;
+    return !console_was_interrupted();
 }
 
 void terminal_attach(retino_context *context, bool quiet) {
     is_quiet = quiet;
-    wants_bar = !quiet && isatty(STDERR_FILENO);
+    wants_bar = !quiet && console_is_live();
     started = terminal_seconds();
     retino_context_set_notes(context, show_note, NULL);
     retino_context_set_progress(context, show_progress, NULL);
-
-    /* Without SA_RESTART a read that waits on a pipe ends too. A second signal kills at once. */
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = (int)SA_RESETHAND}, before;
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(signals[i], &action, NULL);
-    /* A file over the size limit then fails like a full disk, and is cleaned up. */
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-void terminal_pass_on_signal(void) {
-    if (caught_signal)
-        raise(caught_signal);
+    console_catch_interrupts();
 }

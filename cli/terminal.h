@@ -16,9 +16,6 @@ void terminal_error(const char *format, ...) __attribute__((format(printf, 1, 2)
 /* For text from a user's file, whose control characters must not reach the terminal. */
 void terminal_print_text(FILE *to, const char *text);
 
-/* Ends the process by the signal that cancelled the work, if one did, so that a shell sees it. */
-void terminal_pass_on_signal(void);
-
 double terminal_seconds(void);
 
 #endif

@@ -7,7 +7,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_definitions(_FILE_OFFSET_BITS=64)
+add_compile_options(-fsigned-char) # as everywhere but on Linux for ARM
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers
                     "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>"
                     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fvisibility-inlines-hidden>")
@@ -16,7 +17,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 # gcc 12 would fuse outer iterations of the kernels' loops, and then fail to vectorise them.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
-add_link_options(-Wl,--as-needed)
 
 if(RETINO_WERROR)
   add_compile_options(-Werror)

@@ -5,6 +5,7 @@ install(DIRECTORY include/retino TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(TARGET retino)
   install(TARGETS retino)
+  install(TARGETS retino_command LIBRARY DESTINATION ${module_folder})
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/retino)

@@ -1,26 +1,28 @@
 #!/usr/bin/env bash
-# build_wheel.sh FOLDER makes the sdist and, from it, a wheel for glibc 2.28 and later.
+# build_wheel.sh PLATFORM FOLDER makes that platform's wheel, on Linux for x86-64. The one for
+# linux-64 is made from the sdist, which is kept too. The others leave their C tests built.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-libraries=$root/build-wheel/libraries
-unrepaired=$root/build-wheel/unrepaired
-if ! command -v micromamba >/dev/null; then
-    echo "The wheel's compiler and libraries come from conda-forge; install micromamba." >&2
-    exit 1
-fi
+platform=$1
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+need_python "$root/packaging/requirements.txt"
+"$root/packaging/libraries/prepare.sh" "$platform"
+# shellcheck source=packaging/cross/target.sh
+source "$root/packaging/cross/target.sh"
+export PATH=$root/.venv/bin:$PATH
 
-stamp=$libraries/installed-$(cksum <"$root/packaging/wheel-libraries.txt" | cut -d' ' -f1)
-if [ ! -f "$stamp" ]; then
-    rm -rf "$libraries"
-    CONDA_OVERRIDE_ARCHSPEC=x86_64 micromamba create --yes --prefix "$libraries" \
-        --override-channels -c conda-forge --file "$root/packaging/wheel-libraries.txt" >/dev/null
-    touch "$stamp"
+options=(-Ccmake.define.RETINO_LIBRARY_PREFIX="$TARGET_PREFIX" -Cinstall.strip=false)
+if [ "$platform" = linux-64 ]; then
+    options=("${options[0]}")
+else
+    options+=(--wheel -Cbuild-dir="$work/built" -Ccmake.define.RETINO_{TESTS,WERROR}=ON)
 fi
-
-rm -rf "$unrepaired"
-compiler=$libraries/bin/x86_64-conda-linux-gnu
-CC=$compiler-gcc CXX=$compiler-g++ "$root/.venv/bin/python" -m build --quiet --outdir "$unrepaired" \
-    -Ccmake.define.RETINO_LIBRARY_PREFIX="$libraries" -Ccmake.define.RETINO_WITH_{HDF5,MATLAB}=ON \
-    "$root" >/dev/null
-mv "$unrepaired"/*.tar.gz "$1"
-PATH=$root/.venv/bin:$PATH python "$root/packaging/repair_wheel.py" "$unrepaired"/*.whl "$libraries" "$1"
+rm -rf "$work/unrepaired" && mkdir -p "$2"
+python -m build --outdir "$work/unrepaired" "${options[@]}" "$root" >"$work/log" 2>&1 ||
+    { tail -n 40 "$work/log" >&2 && exit 1; }
+find "$work/unrepaired" -name '*.tar.gz' -exec mv {} "$2" \;
+# The build takes the wheel for one of this machine.
+[ "$platform" = linux-64 ] || wheel tags --remove \
+    --platform-tag "${wheel_tag/manylinux_2_28/linux}" "$work"/unrepaired/*.whl >/dev/null
+python "$root/packaging/repair_wheel.py" "$work"/unrepaired/*.whl "$environment" "$wheel_tag" "$2"

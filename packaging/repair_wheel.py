@@ -1,6 +1,6 @@
-"""Usage: repair_wheel.py WHEEL CONDA_PREFIX FOLDER
+"""Usage: repair_wheel.py WHEEL PREFIX PLATFORM_TAG FOLDER
 
-Runs auditwheel, and adds the licence of each library that lies in the result.
+Bundles the libraries that the wheel needs, and adds the licence of each.
 """
 
 import json
@@ -12,44 +12,38 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from auditwheel import policy
-from auditwheel.libc import Libc
-from auditwheel.main import main as auditwheel
+import bundling
 from auditwheel.wheeltools import InWheelCtx
 
 LICENCES = Path(__file__).parents[1] / "docs/licences.md"
-# manylinux counts on the system for these, but servers and slim containers lack them.
-ALSO_BUNDLED = ("libX", "libexpat")
-COMPILED_IN = ("fast_float", "libstdcxx")
+COMPILED_IN = ("fast_float", "libstdcxx")  # of conda's packages, in the wheel for x86 Linux
+WITH_OPENBLAS = ("libscipy_openblas", "libgfortran", "libquadmath", "libgcc_s")
 LICENSED_WITH = {"libfreetype6": "freetype"}  # which holds the texts for it
-PLATFORM = "manylinux_2_28_x86_64"
 
 Package = dict[str, Any]
 
 
-def narrow_policies(scratch: Path) -> None:
-    """auditwheel has no option for this, so its version is pinned."""
-    policies = json.loads(policy._POLICY_JSON_MAP[Libc.GLIBC].read_text())
-    for each in policies:
-        each["lib_whitelist"] = [
-            name for name in each["lib_whitelist"] if not name.startswith(ALSO_BUNDLED)
-        ]
-    policy._POLICY_JSON_MAP[Libc.GLIBC] = scratch / "policies.json"
-    (scratch / "policies.json").write_text(json.dumps(policies))
-
-
 def packages_of(bundled: list[Path], prefix: Path) -> dict[str, Package]:
-    """For each file, and for the code that is compiled in, the conda package that it came from."""
+    """For each file, and for the code that is compiled in, the package that it came from."""
     records = (json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json"))
     installed = {record["name"]: record for record in records}
-    owners = {file: name for name, package in installed.items() for file in package["files"]}
-    found = {name: installed[name] for name in COMPILED_IN}
+    owners = {
+        Path(file).name.lower(): name for name, each in installed.items() for file in each["files"]
+    }
+    found = {name: installed[name] for name in COMPILED_IN if "fast_float" in installed}
+    for about in prefix.glob("built/*/about.json"):
+        origin = {"build": "source", "extracted_package_dir": about.parent}
+        found[about.parent.name] = json.loads(about.read_text()) | origin
+    found.pop("cmocka", None)  # which only the tests use
     for path in bundled:
-        # auditwheel puts a hash into the name.
-        original = "lib/" + re.sub(r"-[0-9a-f]{8}(?=\.)", "", path.name, count=1)
-        if original not in owners:
+        # auditwheel and delvewheel put a hash into the name.
+        original = re.sub(r"-[0-9a-f]{8,}(?=\.)", "", path.name, count=1).lower()
+        if original in owners:
+            found[path.name] = installed[LICENSED_WITH.get(owners[original], owners[original])]
+        elif original.startswith(WITH_OPENBLAS):
+            found[path.name] = found["openblas"]
+        else:
             sys.exit(f"{path.name} is in the wheel, but comes from no package in {prefix}")
-        found[path.name] = installed[LICENSED_WITH.get(owners[original], owners[original])]
     return found
 
 
@@ -65,7 +59,8 @@ def add_licences(unpacked: Path, packages: dict[str, Package]) -> None:
     folder = metadata / "licenses/bundled"
     for package in packages.values():
         name, source = package["name"], Path(package["extracted_package_dir"])
-        found = (*source.glob("*/licenses/**/*"), *source.glob("info/LICENSE*"))
+        patterns = "*/licenses/**/*", "info/LICENSE*", "licenses/*"
+        found = (each for pattern in patterns for each in source.glob(pattern))
         texts = {
             "-".join(each.relative_to(source).parts[1:]): each for each in found if each.is_file()
         }
@@ -93,19 +88,17 @@ def forget_prefix(library: Path, prefix: Path) -> None:
 
 
 def main() -> None:
+    tag = sys.argv.pop(3)
     wheel, prefix, folder = (Path(each).resolve() for each in sys.argv[1:])
-    os.environ["AUDITWHEEL_LD_LIBRARY_PATH"] = str(prefix / "lib")
+    bundlers = {"man": bundling.for_linux, "win": bundling.for_windows, "mac": bundling.for_macos}
     with tempfile.TemporaryDirectory() as scratch:
-        narrow_policies(Path(scratch))
-        sys.argv[1:] = ["repair", "--plat", PLATFORM, "--only-plat", "--zip-compression-level", "0"]
-        sys.argv += ["--wheel-dir", scratch, str(wheel)]
-        if auditwheel():
-            sys.exit("auditwheel failed")
+        bundlers[tag[:3]](wheel, prefix, tag, Path(scratch))
         (repaired,) = Path(scratch).glob("*.whl")
         with InWheelCtx(repaired, folder / repaired.name) as unpacked:
-            bundled = sorted(unpacked.path.glob("retino.libs/*"))
+            patterns = "retino.libs/[!.]*", "retino/.dylibs/*"
+            bundled = sorted(each for pattern in patterns for each in unpacked.path.glob(pattern))
             add_licences(unpacked.path, packages_of(bundled, prefix))
-            for library in bundled:
+            for library in bundled if "linux" in tag else ():
                 forget_prefix(library, prefix)
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 # The folders of src/, from low to high. Each includes and calls only itself and those before it.
 ORDER = """
+    platform platform/command
     core core/sources core/matching kernels numeric numeric/graphs numeric/solvers numeric/buckets
     stats stats/partners stats/spoilt
     manifold manifold/forces manifold/methods manifold/embedding

@@ -4,11 +4,11 @@
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread-dev liblapacke-dev
     libsuitesparse-dev libfast-float-dev zlib1g-dev libzip-dev libjansson-dev libpng-dev
     libcairo2-dev liblbfgs-dev libexpat1-dev libjpeg-dev libtiff-dev libhdf5-dev libmatio-dev
-    libsndfile1-dev libkissfft-dev liblzf-dev)
+    libsndfile1-dev libkissfft-dev liblzf-dev libuv1-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
 TEST_PACKAGES=(chromium ffmpeg libcmocka-dev python3-venv time dsdp)
 PACKAGE_PACKAGES=(python3-venv dpkg-dev file)
-BENCH_PACKAGES=(ffmpegpython3-venv time dsdp)
+BENCH_PACKAGES=(ffmpeg python3-venv time dsdp)
 
 need_packages() {
     # Elsewhere than on Debian and its kin, CMake names what is missing.
@@ -42,4 +42,14 @@ build_in() {
     need_packages "${BUILD_PACKAGES[@]}"
     cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
     cmake --build "$1" | { grep -v -e '^\[[0-9]*/[0-9]*\]' -e '^ninja: no work' || true; }
+}
+
+# conda_for PLATFORM [OPTIONS] makes an environment for the oldest system that a wheel serves.
+conda_for() {
+    if ! command -v micromamba >/dev/null; then
+        echo "The wheels' libraries come from conda-forge; install micromamba." >&2
+        return 1
+    fi
+    CONDA_OVERRIDE_ARCHSPEC=x86_64 CONDA_OVERRIDE_GLIBC=2.28 CONDA_OVERRIDE_WIN=10 CONDA_OVERRIDE_OSX=13 \
+        micromamba create --yes --override-channels -c conda-forge --platform "$@"
 }

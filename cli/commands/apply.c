@@ -7,7 +7,7 @@
 #define MOST_STACKED 64
 
 static bool has_sound_flags(const invocation *call) {
-    if (call->classes && strchr(call->output, 0)[-1] != '/')
+    if (call->classes && !strchr("/\\", strchr(call->output, 0)[-1]))
         terminal_error("--classes writes folders of pictures, so end the output's name in /");
     else if (call->stack && (call->apply.inverse || call->apply.scores || call->apply.rgb))
         terminal_error("--stack does not go with --inverse, --scores or --rgb");

@@ -4,7 +4,6 @@
 #include "../terminal.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +32,7 @@ typedef struct demo {
     float *pictures; /* strips x shown x columns */
     retino_strip strips[STRIPS];
     char captions[STRIPS][96];
-    char report[PATH_MAX];
+    char report[4096];
 } demo;
 
 static float *picture_of(const demo *self, int strip, int64_t row) {

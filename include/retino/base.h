@@ -6,10 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef RETINO_EXPORT /* only the library's own build defines it */
+#define RETINO_EXPORT
+#endif
 #ifdef __cplusplus
-#define RETINO_API extern "C" __attribute__((visibility("default")))
+#define RETINO_API extern "C" RETINO_EXPORT
 #else
-#define RETINO_API __attribute__((visibility("default")))
+#define RETINO_API RETINO_EXPORT
 #endif
 
 #define RETINO_VERSION "0.3.0"
@@ -53,6 +56,10 @@ typedef struct retino_shape {
 
 /* The version of the library that is loaded, which may be newer than RETINO_VERSION. */
 RETINO_API const char *retino_version(void);
+
+/* Frees a block that the library handed over. It is the library's own free(), which on Windows need
+ * not be the caller's. */
+RETINO_API void retino_free(void *block);
 
 /* Bytes per element, or 0 for an unknown type. */
 RETINO_API size_t retino_type_size(retino_type type);

@@ -3,7 +3,6 @@
 import ctypes as c
 import weakref
 from collections.abc import Callable
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +69,7 @@ _KINDS = {
 # The result, then the arguments: pointer, text, boolean, enumeration, integer, size, double, shape.
 _SIGNATURES = {
     "version": "t",
+    "free": "-p",
     "column_status_name": "te",
     "context_new": "p",
     "context_free": "-p",
@@ -168,10 +168,12 @@ _SIGNATURES = {
 
 
 def _load() -> c.CDLL:
-    installed = Path(str(files("retino") / "libretino.so"))
-    in_checkout = Path(__file__).resolve().parents[2] / "build/libretino.so"
-    path = installed if installed.exists() else in_checkout
-    if not path.exists():
+    folders = Path(__file__).parent, Path(__file__).resolve().parents[2] / "build"
+    found = (
+        folder / f"libretino.{ending}" for folder in folders for ending in ("so", "dylib", "dll")
+    )
+    path = next((each for each in found if each.exists()), None)
+    if path is None:
         raise ImportError("retino's C library is missing: install with pip, or ./run build")
     library = c.CDLL(str(path))
     for name, signature in _SIGNATURES.items():
@@ -181,8 +183,7 @@ def _load() -> c.CDLL:
 
 
 lib = _load()
-free = c.CDLL(None).free
-free.restype, free.argtypes = None, [c.c_void_p]
+free = lib.retino_free
 
 
 def view(address: int | None, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Array:

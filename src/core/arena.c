@@ -1,9 +1,9 @@
 #include "core/arena.h"
 
+#include "platform/text.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* AddressSanitizer knows the bounds and the leaks of heap blocks only. Under it nothing is mapped,
  * and the padding is fenced off, so that just the bytes that were asked for can be touched. */
@@ -47,12 +47,11 @@ static char *data_of(struct rt_arena_block *block) {
 /* Faulting in small pages costs more than filling them, so large blocks ask for huge ones. */
 static struct rt_arena_block *map_block(size_t bytes) {
     size_t used = (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE, size = bytes + 2 * HUGE_PAGE;
-    struct rt_arena_block *block =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED)
+    struct rt_arena_block *block = rt_map_pages(size);
+    if (!block)
         return NULL;
     block->mapped = size;
-    madvise(data_of(block), used, MADV_HUGEPAGE);
+    rt_prefer_huge_pages(data_of(block), used);
     return block;
 }
 
@@ -103,7 +102,7 @@ char **rt_copy_texts(retino_context *context, rt_arena *arena, const char *const
         return NULL;
     for (int64_t i = 0; i < count; i++) {
         copies[i] = next;
-        next = stpcpy(next, texts[i]) + 1;
+        next = rt_put_text(next, texts[i]) + 1;
     }
     return copies;
 }
@@ -122,7 +121,7 @@ void rt_arena_free(rt_arena *arena) {
     while (block) {
         struct rt_arena_block *next = block->next;
         if (block->mapped)
-            munmap(block, block->mapped);
+            rt_unmap_pages(block, block->mapped);
         else
             free(block);
         block = next;

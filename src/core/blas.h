@@ -14,10 +14,13 @@
 void rt_blas_hold(void);
 void rt_blas_release(void);
 
-/* OpenBLAS tries for ever to map a buffer that it cannot get. So work that calls BLAS or LAPACK
- * begins with this, which under a limit on address space maps one for each of the context's
- * threads. It lowers their count to those that it can serve, and fails if that is none. */
+/* OpenBLAS tries for ever to map a buffer that it cannot get, and keeps those that it has. So work
+ * that calls BLAS or LAPACK begins with this, which under a limit on address space makes it map the
+ * first, or fails. */
 retino_status rt_blas_reserve(retino_context *context);
 void rt_blas_unreserve(retino_context *context);
+
+/* Whether each of the context's other threads could get a buffer now. */
+bool rt_blas_has_room(const retino_context *context);
 
 #endif

@@ -20,6 +20,10 @@ const char *retino_version(void) {
     return RETINO_VERSION;
 }
 
+void retino_free(void *block) {
+    free(block);
+}
+
 retino_context *retino_context_new(void) {
     retino_context *context = calloc(1, sizeof *context);
     if (context) {

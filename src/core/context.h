@@ -2,7 +2,8 @@
 #ifndef RT_CORE_CONTEXT_H
 #define RT_CORE_CONTEXT_H
 
-#include "core/limits.h"
+#include "platform/limits.h"
+#include "platform/system.h"
 
 #include <retino/context.h>
 
@@ -37,7 +38,7 @@
 struct retino_context {
     char message[RT_MESSAGE_SIZE];
     rt_limits limits;
-    int threads, blas_buffers;
+    int threads, blas_threads;
     int64_t memory_budget;
     bool is_budget_set;
     struct rt_pool *pool;
@@ -73,8 +74,6 @@ retino_status rt_poll_now(retino_context *context);
 
 /* For long tasks inside rt_parallel(): true when the task should return early. */
 bool rt_task_cancelled(retino_context *context, int worker);
-
-double rt_seconds(void);
 
 /* "s" unless the count is 1. */
 static inline const char *rt_plural(int64_t count) {

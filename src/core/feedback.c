@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #define REPORT_INTERVAL 0.05
 
@@ -34,12 +33,6 @@ void rt_note(retino_context *context, retino_note_level level, const char *forma
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     context->note(context->note_user, level, text);
-}
-
-double rt_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 bool rt_task_cancelled(retino_context *context, int worker) {

@@ -1,6 +1,7 @@
 #include "core/labels.h"
 
 #include "core/shape.h"
+#include "platform/text.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ void rt_model_add_texts(retino_context *context, retino_model *model, const char
     char *next =
         rt_model_add(context, model, name, RT_ENTRY_ARRAY, RETINO_UINT8, rt_shape_1d(size));
     for (int64_t i = 0; next && i < count; i++)
-        next = stpcpy(next, texts[i]) + 1;
+        next = rt_put_text(next, texts[i]) + 1;
 }
 
 void rt_model_add_labels(retino_context *context, retino_model *model, const char *const *names,

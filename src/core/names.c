@@ -10,13 +10,19 @@ static int compare_named(const void *a, const void *b) {
     return strcmp(((const rt_named *)a)->name, ((const rt_named *)b)->name);
 }
 
+/* Not every qsort() keeps equal names in their order. */
+static int compare_in_order(const void *a, const void *b) {
+    int order = compare_named(a, b);
+    return order ? order : ((const rt_named *)a)->column - ((const rt_named *)b)->column;
+}
+
 retino_status rt_index_names(retino_context *context, rt_arena *arena, const char *const *names,
                              int64_t count, rt_name_index *index) {
     *index = (rt_name_index){count, RT_NEW(context, arena, rt_named, count), NULL};
     RT_CHECK(arena->status);
     for (int32_t column = 0; column < count; column++)
         index->sorted[column] = (rt_named){names[column], column};
-    qsort(index->sorted, (size_t)count, sizeof(rt_named), compare_named);
+    qsort(index->sorted, (size_t)count, sizeof(rt_named), compare_in_order);
     for (int64_t i = 1; i < count; i++) {
         if (compare_named(&index->sorted[i - 1], &index->sorted[i]) == 0) {
             index->repeated = index->sorted[i].name;

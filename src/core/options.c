@@ -1,9 +1,9 @@
 #include "core/options.h"
 
 #include "core/shape.h"
+#include "platform/text.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -160,13 +160,7 @@ static bool parse_number(const retino_option *option, const char *text, double *
         }
         return false;
     }
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
-    char *end;
-    *value = strtod_l(text, &end, plain);
-    freelocale(plain);
-    return end != text && !*end && number_allowed(option, *value) &&
+    return rt_read_plain_number(text, value) && number_allowed(option, *value) &&
            (!is_whole(option) || *value == floor(*value));
 }
 

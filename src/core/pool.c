@@ -2,12 +2,9 @@
 
 #include "core/blas.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include "platform/threads.h"
+
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 /* Batches often follow each other sooner than a sleeping thread wakes. */
 #define SPIN_SECONDS 500e-6
@@ -26,14 +23,14 @@ typedef struct batch {
 
 typedef struct helper {
     struct rt_pool *pool;
-    pthread_t thread;
+    uv_thread_t thread;
     int worker;
 } helper;
 
 typedef struct rt_pool {
-    pid_t owner;
-    pthread_mutex_t lock;
-    pthread_cond_t posted, finished;
+    int owner;
+    uv_mutex_t lock;
+    uv_cond_t posted, finished;
     batch *open_batch; /* NULL once all its tasks are taken */
     atomic_uint generation;
     atomic_int busy;
@@ -56,31 +53,31 @@ static void take_tasks(batch *work, int worker) {
     }
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     helper *self = argument;
     rt_pool *pool = self->pool;
     for (unsigned seen = 0;;) {
         double deadline = rt_seconds() + SPIN_SECONDS;
         while (pool->generation == seen && rt_seconds() < deadline)
-            sched_yield();
-        pthread_mutex_lock(&pool->lock);
+            rt_yield();
+        uv_mutex_lock(&pool->lock);
         while (pool->generation == seen)
-            pthread_cond_wait(&pool->posted, &pool->lock);
+            uv_cond_wait(&pool->posted, &pool->lock);
         seen = pool->generation;
         batch *work = pool->open_batch;
         bool closing = pool->closing;
         if (work)
             pool->busy++;
-        pthread_mutex_unlock(&pool->lock);
+        uv_mutex_unlock(&pool->lock);
         if (closing)
-            return NULL;
+            return;
         if (!work)
             continue;
         take_tasks(work, self->worker);
-        pthread_mutex_lock(&pool->lock);
+        uv_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
-            pthread_cond_signal(&pool->finished);
-        pthread_mutex_unlock(&pool->lock);
+            uv_cond_signal(&pool->finished);
+        uv_mutex_unlock(&pool->lock);
     }
 }
 
@@ -89,66 +86,55 @@ static rt_pool *new_pool(int threads) {
     rt_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(helper));
     if (!pool)
         return NULL;
-    pool->owner = getpid();
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->posted, NULL);
-    pthread_cond_init(&pool->finished, NULL);
-
-    /* Helpers inherit this mask, which leaves signals to the program's own threads. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pool->owner = rt_process_id();
+    uv_mutex_init(&pool->lock);
+    uv_cond_init(&pool->posted);
+    uv_cond_init(&pool->finished);
     while (pool->helper_count < threads - 1) {
         helper *next = &pool->helpers[pool->helper_count];
         *next = (helper){.pool = pool, .worker = pool->helper_count + 1};
-        if (pthread_create(&next->thread, NULL, serve, next) != 0)
+        if (!rt_start_thread(&next->thread, serve, next))
             break;
         pool->helper_count++;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pool;
 }
 
 static void post(rt_pool *pool, batch *work) {
-    pthread_mutex_lock(&pool->lock);
+    uv_mutex_lock(&pool->lock);
     pool->open_batch = work;
     pool->closing = work == NULL;
     pool->generation++;
-    pthread_cond_broadcast(&pool->posted);
-    pthread_mutex_unlock(&pool->lock);
+    uv_cond_broadcast(&pool->posted);
+    uv_mutex_unlock(&pool->lock);
 }
 
 void rt_pool_free(rt_pool *pool) {
     /* A forked child has the pool's memory but none of its threads. */
-    if (pool && pool->owner == getpid()) {
+    if (pool && pool->owner == rt_process_id()) {
         post(pool, NULL);
         for (int i = 0; i < pool->helper_count; i++)
-            pthread_join(pool->helpers[i].thread, NULL);
-        pthread_cond_destroy(&pool->finished);
-        pthread_cond_destroy(&pool->posted);
-        pthread_mutex_destroy(&pool->lock);
+            uv_thread_join(&pool->helpers[i].thread);
+        uv_cond_destroy(&pool->finished);
+        uv_cond_destroy(&pool->posted);
+        uv_mutex_destroy(&pool->lock);
     }
     free(pool);
 }
 
 static void await_helpers(retino_context *context, rt_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    uv_mutex_lock(&pool->lock);
     pool->open_batch = NULL;
-    pthread_mutex_unlock(&pool->lock);
+    uv_mutex_unlock(&pool->lock);
 
     double deadline = rt_seconds() + SPIN_SECONDS;
     while (pool->busy > 0 && rt_seconds() < deadline)
-        sched_yield();
+        rt_yield();
     while (pool->busy > 0) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += POLL_NANOSECONDS;
-        until.tv_sec += until.tv_nsec / 1000000000;
-        until.tv_nsec %= 1000000000;
-        pthread_mutex_lock(&pool->lock);
+        uv_mutex_lock(&pool->lock);
         if (pool->busy > 0)
-            pthread_cond_timedwait(&pool->finished, &pool->lock, &until);
-        pthread_mutex_unlock(&pool->lock);
+            uv_cond_timedwait(&pool->finished, &pool->lock, POLL_NANOSECONDS);
+        uv_mutex_unlock(&pool->lock);
         rt_task_cancelled(context, 0);
     }
 }
@@ -157,16 +143,17 @@ retino_status rt_parallel_stage(retino_context *context, const char *stage, int6
                                 rt_task task, void *job) {
     if (stage)
         RT_CHECK(rt_progress(context, stage, 0));
-    if (context->pool &&
-        (context->pool->owner != getpid() || context->pool->helper_count >= context->threads)) {
+    if (context->pool && (context->pool->owner != rt_process_id() ||
+                          context->pool->helper_count >= context->threads)) {
         rt_pool_free(context->pool);
         context->pool = NULL;
     }
-    if (!context->pool && context->threads > 1 && count > 1)
+    bool is_shared = context->threads > 1 && count > 1 && rt_blas_has_room(context);
+    if (!context->pool && is_shared)
         context->pool = new_pool(context->threads);
 
     batch work = {context, task, job, count, stage != NULL, 0};
-    rt_pool *pool = count > 1 ? context->pool : NULL;
+    rt_pool *pool = is_shared ? context->pool : NULL;
     rt_blas_hold();
     if (pool)
         post(pool, &work);

@@ -21,7 +21,6 @@
 #include "io/xlsx/xlsx.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static retino_status open_zip(retino_context *context, const rt_input_file *file,
                               retino_source **source) {
@@ -49,7 +48,7 @@ static bool is_hdf5(const rt_stream *stream) {
     static const char mark[] = "\x89HDF\r\n\x1a\n";
     char bytes[sizeof mark - 1];
     for (int64_t at = 512; at < stream->size; at *= 2)
-        if (pread(stream->descriptor, bytes, sizeof bytes, at) == sizeof bytes &&
+        if (rt_read_at(stream->descriptor, bytes, sizeof bytes, at) &&
             memcmp(bytes, mark, sizeof bytes) == 0)
             return true;
     return rt_stream_begins(stream, mark) || rt_stream_begins(stream, "MATLAB 7.");

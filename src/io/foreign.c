@@ -1,11 +1,10 @@
 #include "io/foreign.h"
 
 #include "io/text/text_window.h"
+#include "platform/files.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BY_MNE "; in Python, open it with MNE and give the Raw to retino.check or GridLayout.fit"
 #define BY_SPIKEINTERFACE                                                                          \
@@ -106,9 +105,7 @@ static const struct {
 };
 
 static const char *name_by_extension(const char *path) {
-    size_t length = strlen(path);
-    while (length > 0 && path[length - 1] == '/')
-        length--;
+    size_t length = rt_trimmed_path_length(path);
     for (int i = 0; i < RT_COUNT_OF(named); i++) {
         size_t size = strlen(named[i].extension);
         if (length > size && strncasecmp(path + length - size, named[i].extension, size) == 0)
@@ -124,17 +121,16 @@ bool rt_has_foreign_name(const char *path) {
 static const char *name_folder(const char *path) {
     static const char *const zarr_files[] = {"zarr.json", ".zgroup", ".zarray"};
     for (int i = 0; i < RT_COUNT_OF(zarr_files); i++) {
-        char inside[PATH_MAX];
+        char inside[RT_PATH_SIZE];
         snprintf(inside, sizeof inside, "%s/%s", path, zarr_files[i]);
-        if (access(inside, F_OK) == 0)
+        if (rt_exists(inside))
             return AS_ZARR;
     }
     return name_by_extension(path);
 }
 
 bool rt_is_foreign_folder(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && name_folder(path);
+    return rt_is_folder(path) && name_folder(path);
 }
 
 retino_status rt_refuse_foreign(retino_context *context, const char *path,

@@ -2,8 +2,6 @@
 #include <errno.h>
 #include <retino/files.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "io/arrays/npy.h"
 #include "io/stream/guard.h"
@@ -12,9 +10,7 @@
 #include "io/video/video.h"
 
 static bool names_a_folder(const char *path) {
-    struct stat facts;
-    return (*path && strchr(path, 0)[-1] == '/') ||
-           (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode));
+    return (*path && !*rt_file_name(path)) || rt_is_folder(path);
 }
 
 static retino_status check_table_name(retino_context *context, const char *path) {
@@ -38,7 +34,7 @@ retino_status retino_source_write(retino_context *context, retino_source *source
 }
 
 retino_status retino_output_check(retino_context *context, const char *path, bool may_be_folder) {
-    struct stat facts;
+    rt_file_facts facts;
     if (names_a_folder(path)) {
         rt_output_folder folder;
         RT_CHECK(may_be_folder ? rt_output_folder_open(context, path, &folder)
@@ -49,8 +45,8 @@ retino_status retino_output_check(retino_context *context, const char *path, boo
     if (may_be_folder)
         RT_CHECK(check_table_name(context, path));
     /* To open and close a pipe would end its reader's input. */
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        return access(path, W_OK) == 0 ? RETINO_OK : rt_cannot_write(context, path, errno);
+    if (rt_facts_of_path(path, &facts) && !facts.is_file)
+        return rt_is_writable(path) ? RETINO_OK : rt_cannot_write(context, path, errno);
     rt_output output;
     retino_status status = rt_output_open(context, path, RT_ANY_FILE, &output);
     rt_output_close(context, &output, RETINO_CANCELLED);

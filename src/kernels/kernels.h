@@ -185,7 +185,8 @@ typedef struct rt_kernels {
     float (*surprise)(const float *values, const float *mean, const float *precision, int length);
 } rt_kernels;
 
-extern const rt_kernels rt_portable_kernels, rt_avx2_kernels, rt_avx512_kernels;
+extern const rt_kernels rt_portable_kernels, rt_avx2_kernels, rt_avx512_kernels, rt_neon_kernels,
+    rt_dotprod_kernels;
 
 /* Fails when RETINO_KERNEL names kernels that this processor cannot run. */
 retino_status rt_choose_kernels(retino_context *context, const rt_kernels **kernels);

@@ -5,6 +5,7 @@
 #include "layout/model/layout_model.h"
 #include "manifold/embedding/embedding_model.h"
 #include "model/model_json.h"
+#include "platform/files.h"
 #include "som/map.h"
 
 #include <retino/files.h>
@@ -118,7 +119,7 @@ static retino_status open_model(retino_context *context, zip_source_t *bytes, co
 
 retino_status retino_model_load(retino_context *context, const char *path, retino_model **model) {
     *model = NULL;
-    FILE *handle = fopen(path, "rbe");
+    FILE *handle = rt_open_path(path, RT_TO_READ);
     if (!handle)
         return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", path, strerror(errno));
     zip_source_t *file = zip_source_filep_create(handle, 0, -1, NULL);

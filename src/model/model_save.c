@@ -89,13 +89,13 @@ retino_status retino_model_save(retino_context *context, const retino_model *mod
 
 retino_status retino_model_pack(retino_context *context, const retino_model *model, void **bytes,
                                 size_t *size) {
-    char *start = NULL;
-    rt_output output = {.name = "the model", .file = open_memstream(&start, size)};
-    retino_status status = output.file ? write_model(context, model, &output) : RETINO_OK;
-    if (!output.file || fclose(output.file) != 0 || output.error)
+    rt_output output = {.name = "the model"};
+    retino_status status = write_model(context, model, &output);
+    if (output.error)
         status = RT_FAIL(context, RETINO_NO_MEMORY, "out of memory while packing the model");
-    *bytes = status == RETINO_OK ? start : NULL;
+    *bytes = status == RETINO_OK ? output.bytes : NULL;
+    *size = output.size;
     if (status != RETINO_OK)
-        free(start);
+        free(output.bytes);
     return status;
 }

@@ -5,7 +5,6 @@
 #include "numeric/pivot_tree.h"
 #include "numeric/ranking.h"
 
-#include <sched.h>
 #include <string.h>
 
 /* Chosen on the photographs of bench/wide.py. */
@@ -57,7 +56,7 @@ static void offer(const descent *self, int32_t vector, const uint64_t *entries, 
     int32_t length = self->problem.length;
     uint64_t *list = self->lists + (int64_t)vector * length;
     while (atomic_fetch_or_explicit(&self->bars[vector], LOCKED, memory_order_acquire) & LOCKED)
-        sched_yield();
+        rt_yield();
     self->problem.vectors->kernels->keep_greatest(list, length, entries, count);
     atomic_store_explicit(&self->bars[vector], list[length - 1], memory_order_release);
 }

@@ -1,6 +1,7 @@
 /* One pass over the rows that a layout's report was given. */
 #include "core/names.h"
 #include "core/types.h"
+#include "platform/text.h"
 #include "report/layout_view.h"
 
 #include <stdlib.h>
@@ -110,8 +111,8 @@ static retino_status add_block(gathering *self, const rt_block *block) {
 }
 
 static int compare_classes(const void *a, const void *b) {
-    return strverscmp(((const struct rt_class_mean *)a)->name,
-                      ((const struct rt_class_mean *)b)->name);
+    return rt_compare_naturally(((const struct rt_class_mean *)a)->name,
+                                ((const struct rt_class_mean *)b)->name);
 }
 
 static void standardise_classes(const gathering *self) {

@@ -2,6 +2,7 @@
 #include "core/labels.h"
 #include "core/shape.h"
 #include "numeric/ranking.h"
+#include "platform/text.h"
 #include "report/figures.h"
 #include "som/targets.h"
 #include "som/training.h"
@@ -114,7 +115,7 @@ static void describe_unit(const void *self, int64_t unit, rt_item *item) {
         size_t used = strlen(item->name);
         rt_line name = name_with_count(view, named, 40);
         if (used + strlen(name.text) + 3 < sizeof item->name)
-            stpcpy(stpcpy(item->name + used, used ? ", " : ""), name.text);
+            rt_put_text(rt_put_text(item->name + used, used ? ", " : ""), name.text);
     }
     snprintf(item->detail, sizeof item->detail, "unit %" PRId64 ", %" PRId64 "; %" PRId64 " hit%s",
              row, col, view->hits[unit], rt_plural(view->hits[unit]));

@@ -77,14 +77,13 @@ void rt_list_items(rt_report *report, const char *noun, int64_t count,
         rt_say(report, "Hovering and searching cover one %s in %" PRId64 ".", noun,
                report->item_step);
     rt_say(report, "</span></div>\n<pre id=\"items\" hidden>");
-    long start = ftell(report->output.file);
+    size_t start = report->output.size;
     for (int64_t index = 0; index < count; index += report->item_step) {
         rt_item item = {"", ""};
         describe(self, index, &item);
         /* Names are cut short only while they run over their share of the page. */
         double share = (double)(index + 1) / (double)count;
-        bool is_over =
-            (double)(ftell(report->output.file) - start) > 100000 + 2 * NAME_BYTES * share;
+        bool is_over = (double)(report->output.size - start) > 100000 + 2 * NAME_BYTES * share;
         rt_write_text(&report->output, item.name, is_over ? 8 : RT_MOST_LETTERS);
         rt_say(report, "\t");
         rt_write_text(&report->output, is_over ? "" : item.detail, RT_MOST_LETTERS);

@@ -2,6 +2,7 @@
 #include "som/targets.h"
 
 #include "core/types.h"
+#include "platform/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static int32_t number_class(retino_context *context, rt_arena *arena, rt_targets
 }
 
 static int compare_names(const void *a, const void *b) {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+    return rt_compare_naturally(*(const char *const *)a, *(const char *const *)b);
 }
 
 static void sort_classes(rt_targets *targets) {

@@ -2,6 +2,7 @@
  * and the names. Pickles hold these bytes, so the form is kept; see docs/model-format.md. A change
  * to it, or to what its sums and keys mean, needs a new version and a reader for this one. */
 #include "numeric/ranking.h"
+#include "platform/text.h"
 #include "stats/accumulate.h"
 #include "stats/pairwise.h"
 
@@ -78,15 +79,15 @@ void retino_moments_pack(const retino_moments *moments, void *bytes) {
     header head = header_of(moments);
     part parts[PART_COUNT];
     list_parts(moments, parts);
-    char *next = mempcpy(bytes, &head, sizeof head);
+    char *next = rt_put_bytes(bytes, &head, sizeof head);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i].bytes)
-            next = mempcpy(next, parts[i].data, parts[i].bytes);
+            next = rt_put_bytes(next, parts[i].data, parts[i].bytes);
     for (int64_t i = 0; moments->products && i < moments->columns; i++)
-        next = mempcpy(next, moments->products + i * moments->columns,
-                       (size_t)(i + 1) * sizeof(double));
+        next = rt_put_bytes(next, moments->products + i * moments->columns,
+                            (size_t)(i + 1) * sizeof(double));
     for (int64_t i = 0; moments->column_names && i < moments->columns; i++)
-        next = stpcpy(next, moments->column_names[i]) + 1;
+        next = rt_put_text(next, moments->column_names[i]) + 1;
 }
 
 static bool is_sound(const header *head, size_t size) {

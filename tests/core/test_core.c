@@ -4,9 +4,6 @@
 #include "core/pool.h"
 #include "core/types.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 static void count_visit(void *job, int64_t index, int worker) {
     ((int *)job)[index] += worker < context->threads && openblas_get_num_threads() == 1;
 }
@@ -27,17 +24,6 @@ CASE(the_pool_runs_each_task_once_and_restores_blas) {
             assert_true(visits_each_once());
     }
     assert_int_equal(openblas_get_num_threads(), 2);
-}
-
-CASE(the_pool_works_in_a_forked_child) {
-    retino_context_set_threads(context, 3);
-    assert_true(visits_each_once());
-    pid_t child = fork();
-    if (child == 0)
-        _exit(visits_each_once() ? 0 : 1);
-    int outcome;
-    waitpid(child, &outcome, 0);
-    assert_int_equal(outcome, 0);
 }
 
 static bool cancel(void *user, const char *stage, double fraction) {
@@ -112,7 +98,6 @@ CASE(memory_sources_borrow_or_gather) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_pool_runs_each_task_once_and_restores_blas),
-                                       TEST(the_pool_works_in_a_forked_child),
                                        TEST(a_cancelled_context_can_be_used_again),
                                        TEST(sizes_that_overflow_are_refused),
                                        TEST(every_half_float_survives_a_round_trip),

@@ -8,6 +8,7 @@
 #include "stats/moments.h"
 
 #include <stdio.h>
+#include <uv.h>
 
 enum {
     SKIPPED = 77 /* the exit status that tests/CMakeLists.txt has CTest report as such */
@@ -480,9 +481,9 @@ CASE(forces_match_their_formulas_and_the_twin) {
 
 CASE(an_unknown_kernel_is_refused) {
     const char *name;
-    setenv("RETINO_KERNEL", "mmx", 1);
+    uv_os_setenv("RETINO_KERNEL", "mmx");
     retino_status status = retino_kernel_name(context, &name);
-    setenv("RETINO_KERNEL", kernels->name, 1);
+    uv_os_setenv("RETINO_KERNEL", kernels->name);
     assert_fails(status, RETINO_UNSUPPORTED, "'mmx'");
 }
 
@@ -541,7 +542,7 @@ static void prediction_and_surprise_match_their_formulas_and_the_twin(void **sta
 int main(int count, char **arguments) {
     if (count != 2 || set_up(NULL) != 0)
         return EXIT_FAILURE;
-    setenv("RETINO_KERNEL", arguments[1], 1);
+    uv_os_setenv("RETINO_KERNEL", arguments[1]);
     retino_status status = rt_choose_kernels(context, &kernels);
     if (status != RETINO_OK)
         puts(retino_context_message(context));

@@ -2,7 +2,7 @@
 
 #include "layout/lattice_search/repair.h"
 
-#include <pthread.h>
+#include "platform/threads.h"
 
 CASE(repair_keeps_the_assignment_whole_and_its_score_true) {
     enum {
@@ -47,7 +47,7 @@ typedef struct fit_job {
     retino_model *model;
 } fit_job;
 
-static void *fit_in_own_context(void *argument) {
+static void fit_in_own_context(void *argument) {
     fit_job *job = argument;
     retino_context *own = retino_context_new();
     retino_source *source;
@@ -57,7 +57,6 @@ static void *fit_in_own_context(void *argument) {
         retino_layout_fit(own, source, NULL, &job->model);
     retino_source_free(source);
     retino_context_free(own);
-    return NULL;
 }
 
 CASE(fits_side_by_side_equal_one_on_a_single_thread) {
@@ -65,11 +64,11 @@ CASE(fits_side_by_side_equal_one_on_a_single_thread) {
     retino_context_set_threads(context, 1);
     retino_model *alone = layout_of(table, RETINO_UINT8, ROWS, PIXELS, NULL);
     fit_job jobs[2] = {{table, NULL}, {table, NULL}};
-    pthread_t threads[2];
+    uv_thread_t threads[2];
     for (int i = 0; i < 2; i++)
-        pthread_create(&threads[i], NULL, fit_in_own_context, &jobs[i]);
+        assert_true(rt_start_thread(&threads[i], fit_in_own_context, &jobs[i]));
     for (int i = 0; i < 2; i++) {
-        pthread_join(threads[i], NULL);
+        uv_thread_join(&threads[i]);
         assert_non_null(jobs[i].model);
         assert_memory_equal(retino_model_array(jobs[i].model, "cells", NULL, NULL),
                             retino_model_array(alone, "cells", NULL, NULL),

@@ -112,7 +112,4 @@ WRAP(int, munmap, void *block, size_t size) {
     return __real_munmap(block, size);
 }
 
-WRAP(FILE *, open_memstream, char **bytes, size_t *size) {
-    return fails() ? NULL : __real_open_memstream(bytes, size);
-}
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/source.h"
+#include "platform/text.h"
 
 #define LONGEST_NAME 80
 #define LEAST_RUN 5 /* values in order are seldom chance from here on */
@@ -48,7 +49,7 @@ static words split_name(const char *name) {
 static int count_words(const words *name, const char *list) {
     int count = 0;
     for (const char *at = name->text, *end; (end = strchr(at + 1, ' ')); at = end)
-        count += !list || memmem(list, strlen(list), at, (size_t)(end + 1 - at));
+        count += !list || rt_find_bytes(list, strlen(list), at, (size_t)(end + 1 - at));
     return count;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/names.h"
 #include "core/sources/picked_columns.h"
+#include "platform/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static retino_status pick(retino_context *context, rt_arena *arena, retino_sourc
     /* One name may itself hold a comma. */
     const char *separators = find_name(&self, list) == -1 ? "," : "";
     while (items)
-        RT_CHECK(choose(context, &self, strsep(&items, separators)));
+        RT_CHECK(choose(context, &self, rt_split_off(&items, separators)));
 
     for (int64_t i = 0; i < self.count; i++)
         kept[i] = self.rank[self.numbers[i]] - 1;

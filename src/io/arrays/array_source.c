@@ -2,9 +2,9 @@
 
 #include "core/shape.h"
 #include "core/types.h"
+#include "platform/files.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct array_source {
     retino_source base;
@@ -36,7 +36,7 @@ static retino_status read_fortran(retino_context *context, array_source *self, i
         char *to = (char *)self->columns.data + column * run;
         if (self->whole)
             memcpy(to, self->whole + at, (size_t)run);
-        else if (pread(self->stream->descriptor, to, (size_t)run, self->offset + at) != run)
+        else if (!rt_read_at(self->stream->descriptor, to, (size_t)run, self->offset + at))
             return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s at byte %" PRId64,
                            source->name, self->offset + at);
     }

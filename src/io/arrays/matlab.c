@@ -6,6 +6,7 @@
 #include "core/sources/sparse.h"
 #include "core/types.h"
 #include "io/stream/candidates.h"
+#include "platform/files.h"
 
 #include <matio.h>
 #include <stdio.h>
@@ -29,7 +30,7 @@ static retino_status damaged(retino_context *context, const rt_input_file *file)
 /* In version 5 each variable begins with its length, which matio does not hold against the file's.
  */
 static bool is_whole(const rt_input_file *file) {
-    FILE *handle = fopen(file->path, "rbe");
+    FILE *handle = rt_open_path(file->path, RT_TO_READ);
     uint16_t header[64];
     uint32_t tag[2];
     int64_t at = sizeof header;

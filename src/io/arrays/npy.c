@@ -3,6 +3,7 @@
 #include "core/shape.h"
 #include "core/types.h"
 #include "io/stream/output.h"
+#include "platform/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -106,7 +107,7 @@ retino_status rt_open_npy(retino_context *context, rt_stream *stream, retino_sou
 void rt_npy_format_header(retino_type type, const retino_shape *shape, char *header) {
     size_t size = retino_type_size(type);
     const char *order = RT_BIG_ENDIAN ? ">" : "<";
-    char *next = mempcpy(header, MAGIC "\1\0", MAGIC_BYTES + 2),
+    char *next = rt_put_bytes(header, MAGIC "\1\0", MAGIC_BYTES + 2),
          *end = header + RT_NPY_HEADER_BYTES;
     *next++ = (char)(RT_NPY_HEADER_BYTES - 10);
     *next++ = 0;
@@ -115,7 +116,7 @@ void rt_npy_format_header(retino_type type, const retino_shape *shape, char *hea
                      size == 1 ? "|" : order, rt_type_kind(type), size);
     for (int64_t axis = 0; axis < shape->axes; axis++)
         next += snprintf(next, (size_t)(end - next), "%" PRId64 ", ", shape->extent[axis]);
-    next = stpcpy(next, ")}");
+    next = rt_put_text(next, ")}");
     memset(next, ' ', (size_t)(end - next));
     end[-1] = '\n';
 }
@@ -151,7 +152,7 @@ static retino_status put_through_spool(retino_context *context, retino_source *s
     retino_status status;
     int64_t first = source->position;
     char bytes[BUFSIZ];
-    rt_output spool = {"a temporary file", tmpfile()};
+    rt_output spool = {.name = "a temporary file", .file = tmpfile()};
     if (!spool.file)
         return rt_cannot_write(context, spool.name, errno);
     RT_TRY(put_rows(context, source, &spool));

@@ -1,6 +1,7 @@
 #include "io/distances/pair_list.h"
 
 #include "core/sources/sparse.h"
+#include "platform/text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,7 +30,7 @@ typedef struct pair_list {
 
 static int64_t find_distance_column(const retino_source *listed) {
     for (int64_t column = 0; listed->column_names && column < listed->columns; column++)
-        if (strcasestr(listed->column_names[column], "dist"))
+        if (rt_find_in_any_case(listed->column_names[column], "dist"))
             return column;
     return listed->columns <= 3 ? listed->columns - 1 : -1;
 }
@@ -68,7 +69,7 @@ static const char *name_of(retino_context *context, rt_arena *arena, const pair_
 /* The spellings of one point follow each other, with "Paris" before "PARIS". */
 static int compare_ends(const void *a, const void *b) {
     const end *left = a, *right = b;
-    int order = strverscmp(left->key, right->key);
+    int order = rt_compare_naturally(left->key, right->key);
     return order ? order : strcmp(right->name, left->name);
 }
 

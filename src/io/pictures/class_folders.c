@@ -2,10 +2,11 @@
 
 #include "core/names.h"
 #include "io/text/csv_writer.h"
+#include "platform/files.h"
+#include "platform/text.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define INDEX "index.csv"
 #define UNLABELLED "%unlabelled" /* which no class is spelt as */
@@ -15,11 +16,11 @@
 static char *name_folder(const char *text, char *name) {
     char *next = name;
     if (!*text)
-        return stpcpy(name, UNLABELLED);
+        return rt_put_text(name, UNLABELLED);
     for (const char *at = text; *at; at++) {
         bool is_special = (unsigned char)*at < ' ' || strchr("/\\%:*?\"<>|", *at) ||
                           (at == text && (*at == '.' || strcmp(text, INDEX) == 0));
-        if (next + 3 > name + NAME_MAX)
+        if (next + 3 > name + RT_LONGEST_FILE_NAME)
             return NULL;
         next += snprintf(next, 4, is_special ? "%%%02X" : "%c", (unsigned char)*at);
     }
@@ -32,7 +33,7 @@ rt_picture_name rt_name_picture(const rt_class_folders *folders, int64_t row, in
         folders->label < 0
             ? NULL
             : name_folder(retino_source_label(folders->source, row, folders->label), name.text);
-    snprintf(end ? end : name.text, sizeof name.text - NAME_MAX, "%s%06" PRId64 ".png",
+    snprintf(end ? end : name.text, sizeof name.text - RT_LONGEST_FILE_NAME, "%s%06" PRId64 ".png",
              end ? "/" : "", number);
     return name;
 }
@@ -46,7 +47,7 @@ retino_status rt_class_folders_open(retino_context *context, const retino_source
         return RETINO_OK;
     RT_CHECK(rt_find_label(context, source, "classes", classes, &label));
     folders->label = label;
-    char path[PATH_MAX];
+    char path[RT_PATH_SIZE];
     snprintf(path, sizeof path, "%.4000s/" INDEX, root);
     retino_status status = rt_output_open(context, path, RT_CSV_FILE, &folders->index);
     folders->index.name = INDEX;
@@ -60,19 +61,32 @@ retino_status rt_class_folders_open(retino_context *context, const retino_source
     return RETINO_OK;
 }
 
+/* Windows and macOS take A and a for one name, and two classes would share a folder. */
+static bool is_spelt_otherwise(const char *path) {
+    char spelt[RT_PATH_SIZE];
+    return rt_paths_ignore_case && rt_resolve_path(path, spelt) &&
+           strcmp(rt_file_name(spelt), rt_file_name(path)) != 0;
+}
+
 retino_status rt_class_folders_add(retino_context *context, rt_class_folders *folders,
                                    int64_t first_number) {
     const retino_source *source = folders->source;
     for (int64_t row = 0; folders->label >= 0 && row < source->block.rows; row++) {
         const char *text = retino_source_label(source, row, folders->label);
-        char name[NAME_MAX + 1], path[PATH_MAX];
+        char name[RT_LONGEST_FILE_NAME + 1], path[RT_PATH_SIZE];
         if (!name_folder(text, name))
             return RT_FAIL(context, RETINO_BAD_INPUT,
                            "%s, row %" PRId64 ": the class '%.40s…' is too long to name a folder",
                            source->name, first_number + row, text);
         snprintf(path, sizeof path, "%.3800s/%s", folders->root, name);
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        if (!rt_make_folder(path) && errno != EEXIST)
             return rt_cannot_write(context, name, errno);
+        if (is_spelt_otherwise(path))
+            return RT_FAIL(context, RETINO_BAD_INPUT,
+                           "%s, row %" PRId64
+                           ": on this system the class '%.40s' would share its folder with one "
+                           "that differs only in letter case; rename one",
+                           source->name, first_number + row, text);
         folders->unlabelled += !*text;
         /* A path that starts like a formula would get an apostrophe, and lead nowhere. */
         snprintf(path, sizeof path, "%s%s", strchr("=+-@'", *name) ? "./" : "",

@@ -14,7 +14,7 @@ typedef struct rt_class_folders {
 } rt_class_folders;
 
 typedef struct rt_picture_name {
-    char text[NAME_MAX + 32];
+    char text[RT_LONGEST_FILE_NAME + 32];
 } rt_picture_name;
 
 /* `classes` names a label, or is NULL. Call rt_class_folders_close() whatever this returns. */

@@ -1,4 +1,5 @@
 #include "io/pictures/frame.h"
+#include "platform/files.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -53,7 +54,7 @@ static retino_status decode(retino_context *context, reading *self, const rt_fra
 
 retino_status rt_read_jpeg(retino_context *context, const rt_frame *frame, rt_frame_form *form,
                            void *pixels) {
-    FILE *file = fopen(frame->path, "rbe");
+    FILE *file = rt_open_path(frame->path, RT_TO_READ);
     if (!file)
         return rt_bad_picture(context, frame, "it cannot be opened");
     reading self = {0};

@@ -7,15 +7,14 @@
 #include "core/types.h"
 #include "io/adapters/adapters.h"
 #include "io/pictures/frame.h"
+#include "io/stream/find_paths.h"
 #include "io/stream/guard.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct pictures {
     retino_source base;
@@ -27,16 +26,12 @@ typedef struct pictures {
     atomic_bool failed;
 } pictures;
 
-static bool is_folder(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-}
-
 /* Only a plain file is looked into, as a look would use up a pipe's bytes. */
 static rt_frame_reader *find_reader(const char *path) {
-    struct stat facts;
+    rt_file_facts facts;
     char head[4] = "";
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file =
+        rt_facts_of_path(path, &facts) && facts.is_file ? rt_open_path(path, RT_TO_READ) : NULL;
     bool is_read = file && fread(head, sizeof head, 1, file) == 1;
     if (file)
         fclose(file);
@@ -52,7 +47,7 @@ static rt_frame_reader *find_reader(const char *path) {
 }
 
 bool rt_holds_pictures(const char *path) {
-    return is_folder(path) || find_reader(path);
+    return rt_is_folder(path) || find_reader(path);
 }
 
 static retino_status decode(retino_context *context, pictures *self, int64_t index) {
@@ -102,8 +97,8 @@ static retino_status add_file(retino_context *context, pictures *self, const cha
     if (!reader)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s cannot be read as a PNG, JPEG or TIFF picture", path);
-    struct stat facts;
-    if (stat(path, &facts) == 0)
+    rt_file_facts facts;
+    if (rt_facts_of_path(path, &facts))
         RT_CHECK(rt_guard_input(context, path, &facts));
     path = rt_copy_text(context, &self->base.arena, path);
     RT_CHECK(self->base.arena.status);
@@ -124,26 +119,25 @@ static bool is_named_as_picture(const char *name) {
     return false;
 }
 
-/* In natural order, so that frame2 comes before frame10. */
 static retino_status add_folder(retino_context *context, pictures *self, const char *folder) {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, versionsort);
-    if (count < 0)
-        return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", folder, strerror(errno));
-    retino_status status = RETINO_OK;
+    rt_arena arena = {0};
+    rt_buffer paths = {0};
+    rt_path_list entries = {context, &arena, &paths};
+    retino_status status =
+        rt_list_folder(folder, rt_keep_path, &entries)
+            ? rt_sort_paths(&entries, 0)
+            : RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", folder, strerror(errno));
     rt_name_list others = {0};
     int64_t before = self->count;
-    for (int i = 0; i < count; free(entries[i++])) {
-        const char *name = entries[i]->d_name;
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s%s%s", folder, strchr(folder, 0)[-1] == '/' ? "" : "/",
-                 name);
-        if (status == RETINO_OK && *name != '.' && is_named_as_picture(name))
+    for (int64_t i = 0; status == RETINO_OK && i < entries.count; i++) {
+        const char *path = ((const char **)paths.data)[i], *name = rt_file_name(path);
+        if (*name != '.' && is_named_as_picture(name))
             status = add_file(context, self, path);
         else if (*name != '.')
             rt_name_list_add(&others, name);
     }
-    free(entries);
+    rt_buffer_free(&paths);
+    rt_arena_free(&arena);
     RT_CHECK(status);
     if (self->count == before)
         return RT_FAIL(
@@ -192,7 +186,7 @@ retino_status rt_open_pictures(retino_context *context, const char *const *paths
     self->key = key;
     retino_status status = RETINO_OK;
     for (int64_t i = 0; i < count; i++)
-        RT_TRY((is_folder(paths[i]) ? add_folder : add_file)(context, self, paths[i]));
+        RT_TRY((rt_is_folder(paths[i]) ? add_folder : add_file)(context, self, paths[i]));
     RT_TRY(describe(context, self));
     rt_value_code code = {1, .fill_count = self->form.has_nodata, {self->form.nodata}};
     return rt_decode_values(context, &self->base, &code, source);

@@ -51,10 +51,10 @@ static void write_picture(void *argument, int64_t row, int worker) {
     uint8_t *samples = job->samples + 2 * source->columns * worker;
     rt_row_to_samples(&job->plan, &job->block, row, values, samples);
 
-    char path[PATH_MAX];
+    char path[RT_PATH_SIZE];
     snprintf(path, sizeof path, "%.3800s/%s", job->folders->root,
              rt_name_picture(job->folders, row, job->first + row).text);
-    FILE *file = fopen(path, "wbxe");
+    FILE *file = rt_open_path(path, RT_TO_CREATE);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, leave_quietly, NULL);
     png_infop info = png_create_info_struct(png);
     bool done = file && info && encode(png, info, job, samples, file);

@@ -1,5 +1,6 @@
 #include "io/pictures/frame.h"
 #include "io/stream/stream.h"
+#include "platform/files.h"
 
 #include <png.h>
 #include <stdio.h>
@@ -58,7 +59,7 @@ static bool is_animated(FILE *file) {
 retino_status rt_read_png(retino_context *context, const rt_frame *frame, rt_frame_form *form,
                           void *pixels) {
     reading self = {context, frame};
-    FILE *file = fopen(frame->path, "rbe");
+    FILE *file = rt_open_path(frame->path, RT_TO_READ);
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &self, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);

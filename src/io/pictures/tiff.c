@@ -3,14 +3,15 @@
 #include "io/pictures/tiff_stack.h"
 #include "io/pictures/tiff_view.h"
 #include "io/text/numbers.h"
+#include "platform/files.h"
 
 #define GDAL_NODATA 42113
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <tiffio.h>
-#include <unistd.h>
 
 #define LARGEST_PIECE (INT64_C(1) << 30)
 
@@ -29,6 +30,26 @@ static int keep_error(TIFF *tiff, void *user, const char *module, const char *fo
     return 1;
 }
 
+/* libtiff reads through these, as it cannot open a path in UTF-8 on Windows. The file is not
+ * mapped, as one that shrinks would then crash. */
+static tmsize_t read_bytes(thandle_t file, void *bytes, tmsize_t size) {
+    return (tmsize_t)fread(bytes, 1, (size_t)size, file);
+}
+
+static toff_t seek(thandle_t file, toff_t offset, int origin) {
+    return fseeko(file, (int64_t)offset, origin) == 0 ? (toff_t)ftello(file) : (toff_t)-1;
+}
+
+static int close_file(thandle_t file) {
+    return fclose(file);
+}
+
+static toff_t file_size(thandle_t file) {
+    rt_file_facts facts;
+    rt_facts_of_descriptor(fileno((FILE *)file), &facts);
+    return (toff_t)facts.size;
+}
+
 static bool open_file(const char *path, tiff_file *self) {
     *self = (tiff_file){0};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
@@ -37,7 +58,12 @@ static bool open_file(const char *path, tiff_file *self) {
     TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, self);
     TIFFOpenOptionsSetWarningHandlerExtR(options, keep_error, NULL);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_PIECE);
-    self->tiff = TIFFOpenExt(path, "rm", options); /* m: a mapped file that shrinks would crash */
+    FILE *file = rt_open_path(path, RT_TO_READ);
+    if (!file)
+        snprintf(self->error, sizeof self->error, "%s", strerror(errno));
+    else if (!(self->tiff = TIFFClientOpenExt(path, "rm", file, read_bytes, read_bytes, seek,
+                                              close_file, file_size, NULL, NULL, options)))
+        fclose(file);
     TIFFOpenOptionsFree(options);
     return self->tiff != NULL;
 }
@@ -72,12 +98,13 @@ static bool has_whole_link(TIFF *tiff, uint64_t offset) {
     unsigned char bytes[8];
     size_t size = is_big ? 8 : 2;
     uint64_t entries = 0;
-    if (pread(TIFFFileno(tiff), bytes, size, (off_t)offset) != (ssize_t)size)
+    int descriptor = fileno((FILE *)TIFFClientdata(tiff));
+    if (!rt_read_at(descriptor, bytes, size, (int64_t)offset))
         return false;
     for (size_t i = 0; i < size; i++)
         entries = entries << 8 | bytes[TIFFIsBigEndian(tiff) ? i : size - 1 - i];
     uint64_t end = offset + size + (is_big ? 20 * entries + 8 : 12 * entries + 4);
-    return pread(TIFFFileno(tiff), bytes, 1, (off_t)end - 1) == 1;
+    return rt_read_at(descriptor, bytes, 1, (int64_t)(end - 1));
 }
 
 retino_status rt_list_tiff_pages(retino_context *context, const char *path, const char *key,

@@ -2,6 +2,7 @@
 #include "io/pictures/tiff_order.h"
 #include "io/stream/candidates.h"
 #include "io/text/xml.h"
+#include "platform/files.h"
 
 #include <stdio.h>
 
@@ -76,7 +77,7 @@ static retino_status end_ome(rt_xml *xml, const char *name) {
 
 retino_status rt_read_ome(retino_context *context, const char *path, const char *description,
                           const char *key, rt_page_order *self) {
-    ome_reader reader = {basename(path), .candidates = {path, key}};
+    ome_reader reader = {rt_file_name(path), .candidates = {path, key}};
     RT_CHECK(rt_xml_parse_text(context, path, description, (rt_xml_handlers){begin_ome, end_ome},
                                &reader));
     if (reader.candidates.count > 1)

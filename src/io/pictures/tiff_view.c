@@ -1,5 +1,7 @@
 #include "io/pictures/tiff_view.h"
 
+#include "platform/text.h"
+
 #include <string.h>
 
 /* From orientation 5 on, the stored rows are the picture's columns. */
@@ -31,7 +33,7 @@ void rt_show_pixels(const rt_tiff_view *view, rt_frame_form stored, const void *
             const unsigned char *pixel =
                 (const unsigned char *)from + (row * stored.width + column) * size;
             if (!view->palette[0])
-                next = mempcpy(next, pixel, size);
+                next = rt_put_bytes(next, pixel, size);
             for (int colour = 0; view->palette[0] && colour < 3; colour++)
                 *next++ = (unsigned char)(view->palette[colour][*pixel] >> 8);
         }

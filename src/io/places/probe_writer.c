@@ -5,6 +5,7 @@
 #include "io/stream/output.h"
 #include "io/text/json.h"
 #include "layout/model/layout_model.h"
+#include "platform/text.h"
 
 #include <retino/files.h>
 
@@ -99,7 +100,7 @@ static json_t *rewire_probes(probe *self) {
     for (size_t i = 0; i < json_array_size(probes); i++)
         complete(self, json_array_get(probes, i));
     fill_in(self, document, "specification", json_string("probeinterface"));
-    if (strverscmp(rt_json_text(document, "version"), SCHEMA) < 0)
+    if (rt_compare_naturally(rt_json_text(document, "version"), SCHEMA) < 0)
         self->failed |= json_object_set_new(document, "version", json_string(SCHEMA));
     return document;
 }

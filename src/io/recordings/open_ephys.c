@@ -7,45 +7,50 @@
 #include "io/stream/output.h"
 #include "io/text/json.h"
 
-#include <glob.h>
+#include "io/stream/find_paths.h"
+
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define STRUCTURE "structure.oebin"
 
 /* Gives the path of `name` from the folder that `file` is in, and whether it exists. */
-static bool find_near(const char *file, const char *name, char path[PATH_MAX]) {
-    const char *slash = strrchr(file, '/');
-    snprintf(path, PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, file, name);
-    return access(path, F_OK) == 0;
+static bool find_near(const char *file, const char *name, char path[RT_PATH_SIZE]) {
+    snprintf(path, RT_PATH_SIZE, "%.*s%s", (int)(rt_file_name(file) - file), file, name);
+    return rt_exists(path);
+}
+
+typedef struct structures {
+    size_t folder_length;
+    char *last_path;
+    rt_name_list *found;
+} structures;
+
+static bool add_structure(void *user, const char *path, const char *name) {
+    (void)name;
+    const structures *self = user;
+    const char *below = path + self->folder_length;
+    snprintf(self->last_path, RT_PATH_SIZE, "%s", path);
+    rt_name_list_add(self->found, below + strspn(below, rt_path_separators));
+    return true;
 }
 
 /* A session's folder holds record nodes, which hold experiments, which hold recordings. */
-static void search_folder(const char *folder, char path[PATH_MAX], rt_name_list *found) {
+static void search_folder(const char *folder, char path[RT_PATH_SIZE], rt_name_list *found) {
     static const char *const depths[] = {"", "recording*/", "experiment*/recording*/",
                                          "Record*/experiment*/recording*/"};
-    char pattern[2 * PATH_MAX + 64], *end = pattern;
-    for (const char *letter = folder; *letter && letter < folder + PATH_MAX; *end++ = *letter++)
-        if (strchr("*?[\\", *letter))
-            *end++ = '\\';
     for (int i = 0; i < RT_COUNT_OF(depths) && found->count == 0; i++) {
-        glob_t matches;
-        snprintf(end, 64, "/%s" STRUCTURE, depths[i]);
-        bool has_matches = glob(pattern, 0, NULL, &matches) == 0;
-        for (size_t match = 0; has_matches && match < matches.gl_pathc; match++) {
-            snprintf(path, PATH_MAX, "%s", matches.gl_pathv[match]);
-            rt_name_list_add(found, path + RT_MIN(strlen(folder) + 1, strlen(path)));
-        }
-        globfree(&matches);
+        char pattern[64];
+        snprintf(pattern, sizeof pattern, "%s" STRUCTURE, depths[i]);
+        rt_visit_matches(folder, pattern, add_structure,
+                         &(structures){strlen(folder), path, found});
     }
 }
 
-static rt_name_list find_structures(const char *given, char path[PATH_MAX]) {
+static rt_name_list find_structures(const char *given, char path[RT_PATH_SIZE]) {
     rt_name_list found = {0};
     if (rt_has_extension(given, ".oebin"))
-        found.count = snprintf(path, PATH_MAX, "%s", given) > 0;
-    else if (strcmp(basename(given), "continuous.dat") == 0)
+        found.count = snprintf(path, RT_PATH_SIZE, "%s", given) > 0;
+    else if (strcmp(rt_file_name(given), "continuous.dat") == 0)
         found.count =
             find_near(given, "../../" STRUCTURE, path) || find_near(given, STRUCTURE, path);
     else
@@ -54,33 +59,33 @@ static rt_name_list find_structures(const char *given, char path[PATH_MAX]) {
 }
 
 bool rt_is_open_ephys(const char *path) {
-    char structure[PATH_MAX];
+    char structure[RT_PATH_SIZE];
     return find_structures(path, structure).count > 0;
 }
 
 static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    rt_file_facts first, second;
+    return rt_facts_of_path(a, &first) && rt_facts_of_path(b, &second) &&
+           first.device == second.device && first.inode == second.inode;
 }
 
 /* The files of a recording with one stream may also have been put side by side. */
 static int64_t find_samples(const char *structure, const json_t *stream, bool is_alone,
-                            char path[PATH_MAX]) {
-    char name[PATH_MAX / 2];
-    struct stat facts;
+                            char path[RT_PATH_SIZE]) {
+    char name[RT_PATH_SIZE / 2];
+    rt_file_facts facts;
     const char *folder = rt_json_text(stream, "folder_name");
     snprintf(name, sizeof name, "continuous/%.*s/continuous.dat", (int)strcspn(folder, "/\\"),
              folder);
     if (!find_near(structure, name, path) && is_alone &&
         !find_near(structure, "continuous.dat", path))
         find_near(structure, name, path);
-    return stat(path, &facts) == 0 ? facts.st_size : -1;
+    return rt_facts_of_path(path, &facts) ? facts.size : -1;
 }
 
 static retino_status choose_stream(retino_context *context, const char *given,
                                    const char *structure, const json_t *streams, const char *key,
-                                   const json_t **chosen, char samples[PATH_MAX]) {
+                                   const json_t **chosen, char samples[RT_PATH_SIZE]) {
     bool is_alone = json_array_size(streams) == 1;
     rt_candidates candidates = {structure, key};
     *chosen = NULL;
@@ -97,7 +102,7 @@ static retino_status choose_stream(retino_context *context, const char *given,
             *chosen = stream;
         if (is_same_file(given, samples)) {
             *chosen = stream;
-            snprintf(samples, PATH_MAX, "%s", given);
+            snprintf(samples, RT_PATH_SIZE, "%s", given);
             return RETINO_OK;
         }
     }
@@ -136,14 +141,14 @@ static retino_status list_channels(retino_context *context, const char *structur
 }
 
 /* Experiment N's settings lie two folders up, and from the second on they carry its number. */
-static bool find_settings(const char *structure, char path[PATH_MAX]) {
-    char folder[PATH_MAX], name[64] = "../../settings.xml";
+static bool find_settings(const char *structure, char path[RT_PATH_SIZE]) {
+    char folder[RT_PATH_SIZE], name[64] = "../../settings.xml";
     if (find_near(structure, "settings.xml", path))
         return true;
-    if (!find_near(structure, "..", path) || !realpath(path, folder) ||
-        strncmp(basename(folder), "experiment", 10) != 0)
+    if (!find_near(structure, "..", path) || !rt_resolve_path(path, folder) ||
+        strncmp(rt_file_name(folder), "experiment", 10) != 0)
         return find_near(structure, name, path);
-    long experiment = strtol(basename(folder) + 10, NULL, 10);
+    long experiment = strtol(rt_file_name(folder) + 10, NULL, 10);
     if (experiment > 1)
         snprintf(name, sizeof name, "../../settings_%ld.xml", experiment);
     return find_near(structure, name, path);
@@ -152,7 +157,7 @@ static bool find_settings(const char *structure, char path[PATH_MAX]) {
 retino_status rt_open_open_ephys(retino_context *context, const char *path, const char *key,
                                  retino_source **source) {
     retino_status status;
-    char structure[PATH_MAX], samples[PATH_MAX], settings[PATH_MAX];
+    char structure[RT_PATH_SIZE], samples[RT_PATH_SIZE], settings[RT_PATH_SIZE];
     rt_name_list found = find_structures(path, structure);
     if (found.count != 1)
         return RT_FAIL(context, RETINO_BAD_INPUT, "%s holds several recordings; name one: %s", path,

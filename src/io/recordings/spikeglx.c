@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct meta {
     const char *name;
@@ -223,20 +222,20 @@ static void free_meta(meta *self) {
     rt_channel_table_free(&self->channels);
 }
 
-static bool find_sibling(const char *path, const char *extension, char sibling[PATH_MAX]) {
-    snprintf(sibling, PATH_MAX, "%.*s%s", (int)(strrchr(path, '.') - path), path, extension);
-    return access(sibling, F_OK) == 0;
+static bool find_sibling(const char *path, const char *extension, char sibling[RT_PATH_SIZE]) {
+    snprintf(sibling, RT_PATH_SIZE, "%.*s%s", (int)(strrchr(path, '.') - path), path, extension);
+    return rt_exists(sibling);
 }
 
 bool rt_is_spikeglx(const char *path) {
-    char sibling[PATH_MAX];
+    char sibling[RT_PATH_SIZE];
     return (rt_has_extension(path, ".bin") && find_sibling(path, ".meta", sibling)) ||
            (rt_has_extension(path, ".meta") && find_sibling(path, ".bin", sibling));
 }
 
 retino_status rt_open_spikeglx(retino_context *context, const char *path, retino_source **source) {
     retino_status status;
-    char sibling[PATH_MAX];
+    char sibling[RT_PATH_SIZE];
     bool is_meta = rt_has_extension(path, ".meta");
     find_sibling(path, is_meta ? ".bin" : ".meta", sibling);
     meta self = {0};

@@ -1,6 +1,7 @@
 #include "io/sound/sound.h"
 
 #include "core/shape.h"
+#include "platform/text.h"
 
 #include <sndfile.h>
 #include <string.h>
@@ -73,10 +74,10 @@ static void close_sound(retino_source *source) {
 static void warn_if_cut_off(retino_context *context, const sound_source *self) {
     char log[4096] = "";
     sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
-    const char *line = strcasestr(log, "\ndata :");
+    const char *line = rt_find_in_any_case(log, "\ndata :");
     line = line ? line : strstr(log, " SSND :");
     line = line ? line : strstr(log, "Data Size");
-    if (line && memmem(line, strcspn(line + 1, "\n"), "should be", 9))
+    if (line && rt_find_bytes(line, strcspn(line + 1, "\n"), "should be", 9))
         rt_note(context, RETINO_WARNING, "%s is cut off; it ends after %" PRId64 " samples",
                 self->base.name, self->base.rows);
 }

@@ -1,20 +1,21 @@
 #include "io/stream/archive.h"
 
+#include "platform/files.h"
+
 #include <stdio.h>
-#include <sys/stat.h>
 
 retino_status rt_archive_open(retino_context *context, const char *path, rt_archive **archive) {
     retino_status status;
     rt_arena arena = {0};
-    struct stat facts;
+    rt_file_facts facts;
     const char *name = rt_copy_text(context, &arena, path);
     *archive = RT_NEW(context, &arena, rt_archive, 1);
     RT_TRY(arena.status);
-    zip_t *zip = stat(path, &facts) == 0 ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
+    zip_t *zip = rt_facts_of_path(path, &facts) ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
     if (!zip)
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "%s is a zip file that is cut off or damaged",
                        path));
-    **archive = (rt_archive){arena, name, zip, facts.st_size, 1};
+    **archive = (rt_archive){arena, name, zip, facts.size, 1};
     return RETINO_OK;
 cleanup:
     *archive = NULL;

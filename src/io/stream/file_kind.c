@@ -1,5 +1,8 @@
 #include "io/stream/file_kind.h"
 
+#include "platform/files.h"
+#include "platform/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -67,7 +70,7 @@ bool rt_begins_as_video(const void *bytes, size_t size) {
 
 rt_file_kind rt_kind_of_file(const char *path) {
     char head[HEAD_BYTES + 1] = "";
-    FILE *file = fopen(path, "rbe");
+    FILE *file = rt_open_path(path, RT_TO_READ);
     if (!file)
         return errno == ENOENT ? RT_ANY_FILE : RT_OTHER_FILE;
     size_t size = fread(head, 1, HEAD_BYTES, file);
@@ -79,7 +82,7 @@ rt_file_kind rt_kind_of_file(const char *path) {
     for (rt_file_kind kind = 0; kind < RT_CSV_FILE; kind++) {
         const char *start = kinds[kind].start, *const *marks = kinds[kind].marks;
         for (int i = 0; i < 2 && marks[i] && strncmp(head, start, strlen(start)) == 0; i++)
-            if (memmem(head, size, marks[i], strlen(marks[i])))
+            if (rt_find_bytes(head, size, marks[i], strlen(marks[i])))
                 return kind;
     }
     if (rt_begins_as_video(head, size))

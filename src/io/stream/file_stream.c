@@ -3,9 +3,7 @@
 #include "io/stream/stream.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -51,9 +49,9 @@ static retino_status restart(retino_context *context, rt_stream *stream) {
     return RETINO_OK;
 }
 
+/* Only a plain file has a size, and so is asked to jump. */
 static retino_status jump(retino_context *context, rt_stream *stream, int64_t bytes) {
-    gzFile file = ((file_stream *)stream)->file;
-    if ((file ? gzseek(file, bytes, SEEK_CUR) : lseek(stream->descriptor, bytes, SEEK_CUR)) < 0)
+    if (lseek(stream->descriptor, bytes, SEEK_CUR) < 0)
         return cannot_read(context, stream, strerror(errno));
     return RETINO_OK;
 }
@@ -66,22 +64,32 @@ static void close_file(rt_stream *stream) {
         close(stream->descriptor);
 }
 
+static bool is_packed(int descriptor) {
+    char head[2];
+    return rt_read_at(descriptor, head, sizeof head, lseek(descriptor, 0, SEEK_CUR)) &&
+           memcmp(head, "\x1f\x8b", sizeof head) == 0;
+}
+
 static retino_status attach(retino_context *context, file_stream *self, const char *path,
                             bool unpacks) {
     rt_stream *stream = &self->base;
-    struct stat facts;
+    rt_file_facts facts;
     stream->descriptor =
-        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (stream->descriptor < 0 || fstat(stream->descriptor, &facts) != 0)
+        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : rt_open_descriptor(path, RT_TO_READ);
+    if (stream->descriptor < 0 || !rt_facts_of_descriptor(stream->descriptor, &facts))
         return cannot_read(context, stream, strerror(errno));
+    if (facts.is_folder)
+        return cannot_read(context, stream, strerror(EISDIR));
     RT_CHECK(rt_guard_input(context, stream->name, &facts));
+    /* A pipe cannot be looked into, and zlib passes on what is not packed. */
+    unpacks = unpacks && (!facts.is_file || is_packed(stream->descriptor));
     self->file = unpacks ? gzdopen(stream->descriptor, "rb") : NULL;
     if (unpacks && !self->file)
         return RT_FAIL(context, RETINO_NO_MEMORY, "out of memory");
-    if (S_ISREG(facts.st_mode) && (!unpacks || gzdirect(self->file)))
-        stream->most_size = stream->size = facts.st_size;
-    else if (S_ISREG(facts.st_mode))
-        stream->most_size = facts.st_size * RT_BEST_DEFLATE_RATIO;
+    if (facts.is_file && !unpacks)
+        stream->most_size = stream->size = facts.size;
+    else if (facts.is_file)
+        stream->most_size = facts.size * RT_BEST_DEFLATE_RATIO;
     return RETINO_OK;
 }
 

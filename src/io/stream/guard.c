@@ -1,6 +1,6 @@
 #include "io/stream/guard.h"
 
-#include <limits.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +9,7 @@
 #include "core/random.h"
 
 typedef struct identity {
-    dev_t device;
-    ino_t inode;
+    uint64_t device, inode;
     /* The time of the last change, as an inode is used again once its file is deleted. A file that
      * does not exist yet has its folder's inode, and here a hash of its name. */
     uint64_t stamp;
@@ -22,27 +21,28 @@ struct rt_run_files {
     identity list[];
 };
 
-static identity identify(const struct stat *facts) {
-    return (identity){facts->st_dev, facts->st_ino,
-                      rt_hash((uint64_t)facts->st_mtim.tv_sec, (uint64_t)facts->st_mtim.tv_nsec)};
+static identity identify(const rt_file_facts *facts) {
+    return (identity){facts->device, facts->inode, facts->changed};
 }
 
 /* False for a device or a pipe, in which nothing can be lost. */
 static bool identify_output(const char *path, identity *own) {
-    struct stat facts;
+    rt_file_facts facts;
     bool is_standard = strcmp(path, "-") == 0;
-    if ((is_standard ? fstat(STDOUT_FILENO, &facts) : stat(path, &facts)) == 0) {
+    if (is_standard ? rt_facts_of_descriptor(STDOUT_FILENO, &facts)
+                    : rt_facts_of_path(path, &facts)) {
         *own = identify(&facts);
-        return S_ISREG(facts.st_mode);
+        return facts.is_file;
     }
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char folder[PATH_MAX];
+    const char *name = rt_file_name(path);
+    char folder[RT_PATH_SIZE];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    if (is_standard || stat(folder, &facts) != 0)
+    if (is_standard || !rt_facts_of_path(folder, &facts))
         return false;
-    *own = (identity){facts.st_dev, facts.st_ino, 0};
-    for (; *name; name++)
-        own->stamp = rt_hash(own->stamp, (unsigned char)*name);
+    *own = (identity){facts.device, facts.inode, 0};
+    for (int letter; (letter = (unsigned char)*name); name++)
+        own->stamp =
+            rt_hash(own->stamp, (uint64_t)(rt_paths_ignore_case ? tolower(letter) : letter));
     return true;
 }
 
@@ -82,8 +82,9 @@ static retino_status refuse_input(retino_context *context, const char *name) {
                    name);
 }
 
-retino_status rt_guard_input(retino_context *context, const char *name, const struct stat *facts) {
-    if (!S_ISREG(facts->st_mode))
+retino_status rt_guard_input(retino_context *context, const char *name,
+                             const rt_file_facts *facts) {
+    if (!facts->is_file)
         return RETINO_OK;
     identity own = identify(facts);
     return is_among(context->files, true, own) ? refuse_input(context, name)

@@ -3,13 +3,12 @@
 #ifndef RT_IO_STREAM_GUARD_H
 #define RT_IO_STREAM_GUARD_H
 
-#include <sys/stat.h>
-
 #include "core/context.h"
 #include "io/stream/file_kind.h"
+#include "platform/files.h"
 
 /* Records an input. Fails if it is one of the reserved outputs. */
-retino_status rt_guard_input(retino_context *context, const char *name, const struct stat *facts);
+retino_status rt_guard_input(retino_context *context, const char *name, const rt_file_facts *facts);
 
 /* Fails if writing that kind of file to `path` would replace an input, or a file of another kind.
  */

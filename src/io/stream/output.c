@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/stream/guard.h"
@@ -13,17 +12,16 @@ retino_status rt_cannot_write(retino_context *context, const char *path, int err
     return RT_FAIL(context, RETINO_IO_ERROR, "cannot write %s: %s", path, strerror(error));
 }
 
-void rt_name_temporary(const char *target, int attempt, char temporary[PATH_MAX]) {
-    const char *slash = strrchr(target, '/');
-    snprintf(temporary, PATH_MAX, "%.*s" RT_TEMPORARY_PREFIX "%d-%d.tmp",
-             slash ? (int)(slash + 1 - target) : 0, target, (int)getpid(), attempt);
+void rt_name_temporary(const char *target, int attempt, char temporary[RT_PATH_SIZE]) {
+    snprintf(temporary, RT_PATH_SIZE, "%.*s" RT_TEMPORARY_PREFIX "%d-%d.tmp",
+             (int)(rt_file_name(target) - target), target, rt_process_id(), attempt);
 }
 
 /* mkstemp() would do, but it ignores the user's umask. */
 static FILE *create_beside(rt_output *output) {
     for (int attempt = 0; attempt < RT_NAMES_TRIED; attempt++) {
         rt_name_temporary(output->target, attempt, output->temporary);
-        FILE *file = fopen(output->temporary, "wbxe");
+        FILE *file = rt_open_path(output->temporary, RT_TO_CREATE);
         if (file || errno != EEXIST)
             return file;
     }
@@ -34,36 +32,68 @@ retino_status rt_output_open(retino_context *context, const char *path, rt_file_
                              rt_output *output) {
     *output = (rt_output){.name = path};
     RT_CHECK(rt_guard_output(context, path, kind));
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
+    rt_file_facts old;
+    bool exists = rt_facts_of_path(path, &old);
     if (strcmp(path, "-") == 0) {
         output->name = "standard output";
         output->file = fdopen(dup(STDOUT_FILENO), "wb");
-    } else if (exists && !S_ISREG(old.st_mode)) {
-        output->file = fopen(path, "wbe");
+    } else if (exists && !old.is_file) {
+        output->file = rt_open_path(path, RT_TO_WRITE);
     } else if (exists) {
         /* The file behind a link is replaced, not the link, and it keeps its permissions. */
-        if (access(path, W_OK) == 0 && realpath(path, output->target))
+        if (rt_is_writable(path) && rt_resolve_path(path, output->target))
             output->file = create_beside(output);
         if (output->file)
-            fchmod(fileno(output->file), old.st_mode & 0777);
+            rt_set_permissions(output->file, old.permissions);
     } else if (errno == ENOENT) {
-        snprintf(output->target, PATH_MAX, "%s", path);
+        snprintf(output->target, RT_PATH_SIZE, "%s", path);
         output->file = create_beside(output);
     }
     return output->file ? RETINO_OK : rt_cannot_write(context, output->name, errno);
 }
 
+/* Room in memory for `size` more bytes and a zero, or NULL. */
+static char *make_room(rt_output *output, size_t size) {
+    if (output->size + size >= output->capacity) {
+        size_t capacity = 2 * (output->size + size) + BUFSIZ;
+        char *grown = realloc(output->bytes, capacity);
+        if (!grown) {
+            output->error = ENOMEM;
+            return NULL;
+        }
+        output->bytes = grown;
+        output->capacity = capacity;
+    }
+    output->bytes[output->size + size] = 0;
+    return output->bytes + output->size;
+}
+
 void rt_output_write(rt_output *output, const void *bytes, size_t size) {
-    if (!output->error && size > 0 && fwrite(bytes, 1, size, output->file) != size)
+    if (output->error || size == 0)
+        return;
+    char *room = output->file ? NULL : make_room(output, size);
+    if (room)
+        memcpy(room, bytes, size);
+    else if (output->file && fwrite(bytes, 1, size, output->file) != size)
         output->error = errno;
+    output->size += output->error ? 0 : size;
 }
 
 void rt_output_print(rt_output *output, const char *format, ...) {
-    va_list arguments;
+    if (output->error)
+        return;
+    va_list arguments, again;
     va_start(arguments, format);
-    if (!output->error && vfprintf(output->file, format, arguments) < 0)
+    va_copy(again, arguments);
+    int size = output->file ? vfprintf(output->file, format, arguments)
+                            : vsnprintf(NULL, 0, format, arguments);
+    char *room = output->file || size < 0 ? NULL : make_room(output, (size_t)size);
+    if (room)
+        vsnprintf(room, (size_t)size + 1, format, again);
+    else if (size < 0)
         output->error = errno;
+    output->size += output->error ? 0 : (size_t)size;
+    va_end(again);
     va_end(arguments);
 }
 
@@ -81,11 +111,11 @@ retino_status rt_output_close(retino_context *context, rt_output *output, retino
     if (status == RETINO_OK)
         status = rt_poll_now(context);
     if (status == RETINO_OK && !output->error && *output->temporary &&
-        rename(output->temporary, output->target) != 0)
+        !rt_rename(output->temporary, output->target))
         output->error = errno;
     if (status == RETINO_OK && output->error)
         status = rt_cannot_write(context, output->name, output->error);
     if (status != RETINO_OK && *output->temporary)
-        unlink(output->temporary);
+        rt_remove(output->temporary);
     return status;
 }

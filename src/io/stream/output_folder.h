@@ -5,8 +5,8 @@
 #include "io/stream/output.h"
 
 typedef struct rt_output_folder {
-    char target[PATH_MAX];
-    char temporary[PATH_MAX]; /* where the files are to be written */
+    char target[RT_PATH_SIZE];
+    char temporary[RT_PATH_SIZE]; /* where the files are to be written */
     bool is_new;
 } rt_output_folder;
 

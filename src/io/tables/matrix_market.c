@@ -9,6 +9,7 @@
 #include "core/sources/sparse.h"
 #include "io/text/dialect.h"
 #include "io/text/numbers.h"
+#include "platform/text.h"
 
 #define BANNER "%%MatrixMarket"
 #define BYTES_PER_ENTRY 40 /* as read, and once sorted into rows */
@@ -34,15 +35,15 @@ static retino_status read_banner(retino_context *context, reader *self) {
     char line[128];
     RT_CHECK(rt_read_record(context, &self->window, dialect, &record));
     snprintf(line, sizeof line, "%.*s", (int)RT_MIN(record.end - record.begin, 120), record.begin);
-    if (strcasestr(line, "complex"))
+    if (rt_find_in_any_case(line, "complex"))
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "%s holds complex numbers; save their magnitudes or real parts",
                        self->window.stream->name);
-    self->is_dense = strcasestr(line, "array");
-    self->is_pattern = strcasestr(line, "pattern");
-    self->mirror = strcasestr(line, "skew")
-                       ? -1
-                       : strcasestr(line, "symmetric") || strcasestr(line, "hermitian");
+    self->is_dense = rt_find_in_any_case(line, "array");
+    self->is_pattern = rt_find_in_any_case(line, "pattern");
+    self->mirror = rt_find_in_any_case(line, "skew") ? -1
+                                                     : rt_find_in_any_case(line, "symmetric") ||
+                                                           rt_find_in_any_case(line, "hermitian");
     return RETINO_OK;
 }
 

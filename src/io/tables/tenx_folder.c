@@ -1,41 +1,45 @@
 /* Cell Ranger's matrix.mtx, features.tsv (genes.tsv before its version 3) and barcodes.tsv. Each
  * may be gzipped, and archives put the sample's name before all three. */
-#include <dirent.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "io/stream/find_paths.h"
 #include "io/tables/matrix_market.h"
 #include "io/text/dialect.h"
 
+typedef struct matrices {
+    int count;
+    char *stem;
+} matrices;
+
+static bool add_matrix(void *user, const char *path, const char *name) {
+    matrices *self = user;
+    int ending = (int)strlen(strstr(name, "matrix.mtx"));
+    snprintf(self->stem, RT_PATH_SIZE, "%.*s", (int)strlen(path) - ending, path);
+    self->count++;
+    return true;
+}
+
 /* How many matrices the folder has. `stem` gets the path of one, up to "matrix.mtx". */
-static int find_matrices(const char *path, char stem[PATH_MAX]) {
-    DIR *folder = opendir(path);
-    int count = 0;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        const char *mark = strstr(entry->d_name, "matrix.mtx");
-        if (mark && *entry->d_name != '.' && count++ == 0)
-            snprintf(stem, PATH_MAX, "%.3500s/%.*s", path, (int)(mark - entry->d_name),
-                     entry->d_name);
-    }
-    if (folder)
-        closedir(folder);
-    return count;
+static int find_matrices(const char *path, char stem[RT_PATH_SIZE]) {
+    matrices found = {0, stem};
+    rt_visit_matches(path, "*matrix.mtx*", add_matrix, &found);
+    return found.count;
 }
 
 bool rt_is_10x_folder(const char *path) {
-    char stem[PATH_MAX];
+    char stem[RT_PATH_SIZE];
     return find_matrices(path, stem) > 0;
 }
 
-static bool find_part(const char *stem, const char *name, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%.4000s%s.gz", stem, name);
-    if (access(path, F_OK) == 0)
+static bool find_part(const char *stem, const char *name, char path[RT_PATH_SIZE]) {
+    snprintf(path, RT_PATH_SIZE, "%.4000s%s.gz", stem, name);
+    if (rt_exists(path))
         return true;
     path[strlen(path) - 3] = 0;
-    return access(path, F_OK) == 0;
+    return rt_exists(path);
 }
 
 /* Of each line, the cell `wanted`, or its last one before that. */
@@ -74,7 +78,7 @@ cleanup:
 
 retino_status rt_open_10x_folder(retino_context *context, const char *path, retino_source **out) {
     static const char *const label_names[] = {"name"};
-    char stem[PATH_MAX], matrix[PATH_MAX], genes[PATH_MAX], cells[PATH_MAX];
+    char stem[RT_PATH_SIZE], matrix[RT_PATH_SIZE], genes[RT_PATH_SIZE], cells[RT_PATH_SIZE];
     if (find_matrices(path, stem) > 1)
         return RT_FAIL(context, RETINO_BAD_INPUT,
                        "the folder %s holds several matrices; give each a folder of its own", path);

@@ -1,6 +1,7 @@
 #include "io/text/cells.h"
 
 #include "io/text/numbers.h"
+#include "platform/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -65,13 +66,13 @@ rt_grouping rt_read_grouped(rt_cell cell, rt_dialect dialect, double *value) {
     const char *mark = find_group_mark(at, cell, dialect);
     if (at == first || at - first > 3 || *first == '0' || !mark)
         return RT_NOT_GROUPED;
-    char plain[LONGEST_GROUPED], *next = mempcpy(plain, cell.begin, (size_t)(at - cell.begin));
+    char plain[LONGEST_GROUPED], *next = rt_put_bytes(plain, cell.begin, (size_t)(at - cell.begin));
     int groups = 0;
     for (; begins_with(at, cell.end, mark) && count_digits(at + strlen(mark), cell.end) == 3;
          at += strlen(mark) + 3, groups++)
-        next = mempcpy(next, at + strlen(mark), 3);
+        next = rt_put_bytes(next, at + strlen(mark), 3);
     bool has_fraction = at < cell.end;
-    next = mempcpy(next, at, (size_t)(cell.end - at));
+    next = rt_put_bytes(next, at, (size_t)(cell.end - at));
     if (groups == 0 || (has_fraction && *at != dialect.decimal) ||
         rt_parse_number(plain, next, dialect.decimal, value) != next)
         return RT_NOT_GROUPED;

@@ -3,6 +3,7 @@
 #include "core/types.h"
 #include "io/text/numbers.h"
 #include "io/text/records.h"
+#include "platform/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,7 +32,7 @@ static char *format_element(char *text, retino_type type, const void *element) {
     rt_to_doubles(type, element, 1, &value);
     /* Not an empty cell, or a row of nothing but gaps would be read as a blank line. */
     if (isnan(value))
-        return stpcpy(text, "NaN");
+        return rt_put_text(text, "NaN");
     return type == RETINO_FLOAT32 ? rt_format_float(text, (float)value)
                                   : rt_format_double(text, value);
 }

@@ -1,5 +1,7 @@
 #include "io/text/json.h"
 
+#include "platform/text.h"
+
 typedef struct feed {
     const char *next;
     bool is_quoted, is_escaped;
@@ -19,7 +21,7 @@ static size_t give_bytes(void *bytes, size_t size, void *argument) {
     while (*self->next && out + sizeof "null" < (char *)bytes + size) {
         size_t length = self->is_quoted ? 0 : measure_non_number(self->next);
         if (length > 0) {
-            out = stpcpy(out, "null");
+            out = rt_put_text(out, "null");
             self->next += length;
             continue;
         }

@@ -1,5 +1,7 @@
 #include "io/text/xml.h"
 
+#include "platform/text.h"
+
 #include <string.h>
 
 #define CHUNK 16384
@@ -10,7 +12,7 @@ retino_status rt_text_append(retino_context *context, rt_text *text, const char 
     if (text->size + size > LONGEST_TEXT)
         return RT_FAIL(context, RETINO_BAD_INPUT, "its text is over the limit of 1 GiB");
     RT_CHECK(rt_buffer_reserve(context, &text->buffer, (int64_t)(text->size + size + 1), 1, 1));
-    *(char *)mempcpy((char *)text->buffer.data + text->size, bytes, size) = 0;
+    *(char *)rt_put_bytes((char *)text->buffer.data + text->size, bytes, size) = 0;
     text->size += size;
     return RETINO_OK;
 }

@@ -5,29 +5,21 @@
 
 #include "core/context.h"
 
-#include <stdio.h>
-#include <sys/types.h>
+#include "platform/process.h"
 
 /* All zero while none runs. */
 typedef struct rt_program {
     const char *name, *file; /* for messages */
-    pid_t process;
-    FILE *stream; /* its standard input and output */
-    FILE *log;    /* its standard error */
+    rt_process process;
 } rt_program;
 
-/* The arguments begin with the program's name and end in NULL. Call rt_stop_program() whatever this
+/* The arguments begin with the program's name and end in NULL. Call rt_stop_process() whatever this
  * returns. */
 retino_status rt_start_program(retino_context *context, const char *const *arguments,
                                const char *file, rt_program *program);
 
-/* False once the program takes no more. */
-bool rt_feed_program(const rt_program *program, const void *bytes, size_t size);
-
 /* Ends its input and waits. Fails with its first complaint if it failed; any other complaint
  * becomes a warning. `failure` is as "cannot read". */
 retino_status rt_finish_program(retino_context *context, rt_program *program, const char *failure);
-
-void rt_stop_program(rt_program *program);
 
 #endif

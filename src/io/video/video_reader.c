@@ -80,18 +80,18 @@ static retino_status probe(retino_context *context, video_source *self) {
                                      self->url,
                                      NULL};
     RT_TRY(rt_start_program(context, arguments, self->base.name, &program));
-    document = json_loadf(program.stream, 0, NULL);
+    document = json_loadf(program.process.output, 0, NULL);
     const json_t *stream = json_array_get(json_object_get(document, "streams"), 0);
     /* The decoder will repeat any complaint about a stream that is there. */
     if (!*rt_json_text(stream, "pix_fmt")) {
-        while (fgetc(program.stream) != EOF) {
+        while (fgetc(program.process.output) != EOF) {
         }
         RT_TRY(rt_finish_program(context, &program, "cannot read"));
     }
     status = describe(context, self, stream);
 cleanup:
     json_decref(document);
-    rt_stop_program(&program);
+    rt_stop_process(&program.process);
     return status;
 }
 
@@ -102,7 +102,7 @@ static retino_status start_decoder(retino_context *context, retino_source *sourc
         "ffmpeg", "-nostdin", LOCAL_ONLY,         "-r",   "1",   "-i", self->url,    "-map",
         "0:V:0",  "-pix_fmt", self->pixel_format, "-c:v", "pam", "-f", "image2pipe", "-",
         NULL};
-    rt_stop_program(&self->decoder);
+    rt_stop_process(&self->decoder.process);
     self->is_at_values = false;
     return rt_start_program(context, arguments, source->name, &self->decoder);
 }
@@ -112,7 +112,7 @@ static bool read_header(video_source *self) {
     for (size_t length = 0; length + 1 < sizeof self->header;
          length += strlen(self->header + length)) {
         if (!fgets(self->header + length, (int)(sizeof self->header - length),
-                   self->decoder.stream) ||
+                   self->decoder.process.output) ||
             !self->header[length])
             return false;
         if (strcmp(self->header + length, HEADER_END) == 0)
@@ -134,9 +134,9 @@ static retino_status read_frames(retino_context *context, retino_source *source,
     int64_t rows = 0, wanted = RT_MIN(most_rows, rt_block_rows(size));
     RT_CHECK(rt_buffer_reserve(context, &source->buffer, wanted, (int64_t)size, 1));
     uint8_t *bytes = source->buffer.data;
-    while (rows < wanted && self->decoder.process) {
+    while (rows < wanted && self->decoder.process.is_running) {
         if ((self->is_at_values || read_header(self)) &&
-            fread(bytes + (size_t)rows * size, size, 1, self->decoder.stream) == 1)
+            fread(bytes + (size_t)rows * size, size, 1, self->decoder.process.output) == 1)
             rows++;
         else
             RT_CHECK(rt_finish_program(context, &self->decoder, "cannot read"));
@@ -149,7 +149,7 @@ static retino_status read_frames(retino_context *context, retino_source *source,
 }
 
 static void close_video(retino_source *source) {
-    rt_stop_program(&((video_source *)source)->decoder);
+    rt_stop_process(&((video_source *)source)->decoder.process);
 }
 
 retino_status rt_open_video(retino_context *context, const rt_input_file *file,

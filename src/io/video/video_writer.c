@@ -37,7 +37,7 @@ static retino_status start_encoder(retino_context *context, const rt_samples *sa
     const container *kind = find_container(output->name);
     bool is_colour = samples->channels > 1, is_deep = samples->depth > 8;
     double own_rate = samples->source->rate;
-    char size[48], rate[32], url[PATH_MAX + sizeof "file:"];
+    char size[48], rate[32], url[RT_PATH_SIZE + sizeof "file:"];
     snprintf(size, sizeof size, "%" PRId64 "x%" PRId64, samples->width, samples->height);
     snprintf(rate, sizeof rate, "%.0f/1000",
              1000 * (own_rate >= 1 && own_rate <= FASTEST_RATE ? own_rate : USUAL_RATE));
@@ -93,7 +93,7 @@ retino_status rt_write_video(retino_context *context, retino_source *source, con
         RT_TRY(rt_progress(context, "writing", rt_source_fraction(source)));
         for (int64_t row = 0; is_taking && row < block.rows; row++, frames++) {
             rt_row_to_samples(&samples, &block, row, values, frame);
-            is_taking = rt_feed_program(&encoder, frame, size);
+            is_taking = rt_feed_process(&encoder.process, frame, size);
         }
     } while (is_taking && block.rows > 0);
     RT_TRY(rt_finish_program(context, &encoder, "cannot write"));
@@ -102,7 +102,7 @@ retino_status rt_write_video(retino_context *context, retino_source *source, con
                        frames ? "ffmpeg stopped early" : "a video needs at least one row"));
     status = rt_judge_clipping(context, &samples, frames);
 cleanup:
-    rt_stop_program(&encoder);
+    rt_stop_process(&encoder.process);
     rt_arena_free(&arena);
     return rt_output_close(context, &output, status);
 }

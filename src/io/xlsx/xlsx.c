@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define MOST_COLUMNS 16384 /* Excel's own limits */
 #define MOST_ROWS 1048576
@@ -78,18 +77,30 @@ static retino_status put_quoted(sheet_stream *self, const char *text) {
     return put(self, "\"", 1);
 }
 
+/* Writes the date that lies `days` after 30 December 1899. Not gmtime(), which on Windows knows no
+ * year before 1970. Counted from 1 March of the year 0, a leap day is its year's last. */
+static int format_day(int64_t days, char *text, size_t size) {
+    int64_t quarters = 4 * (days + 693899) + 3, century = quarters / 146097;
+    quarters = quarters % 146097 | 3;
+    int64_t year = 100 * century + quarters / 1461, fifths = 5 * (quarters % 1461 / 4) + 2;
+    int month = (int)(fifths / 153) + 3, day = (int)(fifths % 153 / 5) + 1;
+    return snprintf(text, size, "%" PRId64 "-%02d-%02d", year + (month > 12), (month - 1) % 12 + 1,
+                    day);
+}
+
 /* Days count from 30 December 1899, or from 1904. */
 static void format_date(const sheet_stream *self, double days, char *text, size_t size) {
     int64_t ticks_per_second = self->style & RT_SHOWS_MILLISECONDS ? 1000 : 1;
     int64_t ticks = llround(days * 86400 * (double)ticks_per_second);
     int64_t elapsed = ticks / ticks_per_second;
-    time_t seconds = elapsed - (int64_t)(self->book.counts_from_1904 ? 24107 : 25569) * 86400;
-    struct tm parts;
-    gmtime_r(&seconds, &parts);
-    if (self->style & RT_SHOWS_ELAPSED || days < 1)
-        snprintf(text, size, "%02" PRId64 ":%02d:%02d", elapsed / 3600, parts.tm_min, parts.tm_sec);
-    else
-        strftime(text, size, elapsed % 86400 || ticks_per_second > 1 ? "%F %T" : "%F", &parts);
+    bool is_dated = !(self->style & RT_SHOWS_ELAPSED) && days >= 1;
+    int used = is_dated ? format_day(elapsed / 86400 + (self->book.counts_from_1904 ? 1462 : 0),
+                                     text, size)
+                        : 0;
+    if (!is_dated || elapsed % 86400 || ticks_per_second > 1)
+        snprintf(text + used, size - (size_t)used, "%s%02" PRId64 ":%02d:%02d", is_dated ? " " : "",
+                 (is_dated ? elapsed % 86400 : elapsed) / 3600, (int)(elapsed / 60 % 60),
+                 (int)(elapsed % 60));
     if (ticks_per_second > 1)
         snprintf(strchr(text, 0), size - strlen(text), ".%03d", (int)(ticks % 1000));
 }

@@ -3,6 +3,7 @@
 #include "core/names.h"
 #include "core/shape.h"
 #include "core/types.h"
+#include "platform/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -187,7 +188,7 @@ static retino_status describe(retino_context *context, categorised *self, int64_
         const char *label = self->texts[2 * i], *value = self->texts[2 * i + 1];
         char *name = RT_NEW(context, arena, char, (int64_t)(strlen(label) + strlen(value) + 2));
         RT_CHECK(arena->status);
-        stpcpy(stpcpy(stpcpy(name, label), "="), value);
+        rt_put_text(rt_put_text(rt_put_text(name, label), "="), value);
         names[input->columns + i] = name;
         /* As a table does that came back from images. */
         *has_them = rt_find_name(&given, name) != -1;

@@ -5,6 +5,7 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MOST_PICTURE_SIDE 512
@@ -25,13 +26,11 @@ static bool keeps_words_apart(const rt_canvas *canvas) {
 void rt_canvas_open(rt_canvas *canvas, rt_canvas_form form, double width, double height,
                     double zoom) {
     *canvas = (rt_canvas){form, ceil(width), ceil(height), 1};
-    rt_memo_open(&canvas->picture);
-    rt_memo_open(&canvas->words);
     cairo_surface_t *surface =
         is_vector(canvas)
             ? (form == RT_AS_SVG ? cairo_svg_surface_create_for_stream
                                  : cairo_pdf_surface_create_for_stream)(
-                  write_bytes, &canvas->picture.output, canvas->width, canvas->height)
+                  write_bytes, &canvas->picture, canvas->width, canvas->height)
             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(zoom * canvas->width),
                                          (int)(zoom * canvas->height));
     canvas->pen = cairo_create(surface);
@@ -56,7 +55,7 @@ void rt_canvas_fit(rt_canvas *canvas, double width, double height, double top) {
 }
 
 static void write_svg(const rt_canvas *canvas, rt_output *output) {
-    const rt_memo *picture = &canvas->picture;
+    const rt_output *picture = &canvas->picture;
     if (canvas->form == RT_AS_SVG) {
         rt_output_write(output, picture->bytes,
                         (size_t)(strstr(picture->bytes, "</svg>") - picture->bytes));
@@ -84,12 +83,12 @@ retino_status rt_canvas_close(retino_context *context, rt_canvas *canvas, rt_out
     cairo_surface_t *surface = cairo_get_target(canvas->pen);
     cairo_status_t outcome = cairo_status(canvas->pen);
     if (outcome == CAIRO_STATUS_SUCCESS && !is_vector(canvas))
-        outcome = cairo_surface_write_to_png_stream(surface, write_bytes, &canvas->picture.output);
+        outcome = cairo_surface_write_to_png_stream(surface, write_bytes, &canvas->picture);
     cairo_surface_finish(surface);
     outcome = outcome == CAIRO_STATUS_SUCCESS ? cairo_surface_status(surface) : outcome;
     /* The picture is written to memory, so libpng and the stream can lack nothing else. */
-    if (!rt_memo_flush(&canvas->picture) || !rt_memo_flush(&canvas->words) ||
-        outcome == CAIRO_STATUS_PNG_ERROR || outcome == CAIRO_STATUS_WRITE_ERROR)
+    if (canvas->picture.error || canvas->words.error || outcome == CAIRO_STATUS_PNG_ERROR ||
+        outcome == CAIRO_STATUS_WRITE_ERROR)
         outcome = CAIRO_STATUS_NO_MEMORY;
     if (outcome != CAIRO_STATUS_SUCCESS)
         status =
@@ -100,8 +99,8 @@ retino_status rt_canvas_close(retino_context *context, rt_canvas *canvas, rt_out
     else
         write_svg(canvas, output);
     cairo_destroy(canvas->pen);
-    rt_memo_free(&canvas->picture);
-    rt_memo_free(&canvas->words);
+    free(canvas->picture.bytes);
+    free(canvas->words.bytes);
     return status;
 }
 
@@ -129,14 +128,14 @@ void rt_draw_text(rt_canvas *canvas, double x, double y, const char *text, rt_te
     double drop = 0.35 * style.size;
     if (keeps_words_apart(canvas)) {
         /* Whole numbers, as a decimal mark would follow the caller's locale. */
-        rt_output_print(&canvas->words.output,
+        rt_output_print(&canvas->words,
                         "<text transform=\"translate(%.0f %.0f)%s\" y=\"%.0f\" font-size=\"%.0f\" "
                         "fill=\"#%06x\" text-anchor=\"%s\"%s>",
                         x, y, style.is_upright ? " rotate(-90)" : "", drop, style.size, style.color,
                         anchors[(int)(2 * style.anchor)],
                         style.is_bold ? " font-weight=\"bold\"" : "");
-        rt_write_text(&canvas->words.output, text, letters);
-        rt_output_print(&canvas->words.output, "</text>\n");
+        rt_write_text(&canvas->words, text, letters);
+        rt_output_print(&canvas->words, "</text>\n");
         return;
     }
     cairo_t *pen = canvas->pen;

@@ -23,7 +23,7 @@ typedef struct rt_canvas {
     double width, height;    /* of the file */
     double scale, left, top; /* a point that is drawn lies at left or top + scale x its place */
     cairo_t *pen;
-    rt_memo picture, words;
+    rt_output picture, words;
 } rt_canvas;
 
 /* `zoom` is in pixels per unit of length. The canvas must stay where it is until it is closed. */

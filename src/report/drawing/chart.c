@@ -1,6 +1,7 @@
 #include "report/drawing/chart.h"
 
 #include "io/text/numbers.h"
+#include "platform/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -268,7 +269,7 @@ int64_t rt_find_key(const rt_chart *chart, const char *text) {
 }
 
 static int compare_keys(const void *a, const void *b) {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+    return rt_compare_naturally(*(const char *const *)a, *(const char *const *)b);
 }
 
 void rt_list_keys(rt_chart *chart, const char *const *texts, int64_t count, int64_t stride) {

@@ -52,19 +52,3 @@ void rt_write_base64(rt_output *output, const unsigned char *bytes, size_t size)
         rt_output_write(output, letters, sizeof letters);
     }
 }
-
-void rt_memo_open(rt_memo *memo) {
-    *memo = (rt_memo){0};
-    memo->output.file = open_memstream(&memo->bytes, &memo->size);
-    memo->output.error = memo->output.file ? 0 : ENOMEM;
-}
-
-bool rt_memo_flush(rt_memo *memo) {
-    return !memo->output.error && fflush(memo->output.file) == 0;
-}
-
-void rt_memo_free(rt_memo *memo) {
-    if (memo->output.file)
-        fclose(memo->output.file);
-    free(memo->bytes);
-}

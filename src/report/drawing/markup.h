@@ -16,15 +16,4 @@ rt_line rt_tidy_text(const char *text, int letters);
 void rt_write_text(rt_output *output, const char *text, int letters);
 void rt_write_base64(rt_output *output, const unsigned char *bytes, size_t size);
 
-/* An output that gathers in memory. */
-typedef struct rt_memo {
-    rt_output output;
-    char *bytes;
-    size_t size;
-} rt_memo;
-void rt_memo_open(rt_memo *memo);
-/* Makes `bytes` and `size` current. False when memory ran out. */
-bool rt_memo_flush(rt_memo *memo);
-void rt_memo_free(rt_memo *memo);
-
 #endif

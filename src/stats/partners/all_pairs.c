@@ -5,8 +5,6 @@
 #include "core/types.h"
 #include "kernels/kernels.h"
 
-#include <pthread.h>
-
 enum {
     PANELS_PER_STRIP = 8,
     STRIP = PANELS_PER_STRIP * RT_PANEL_COLUMNS,
@@ -23,7 +21,7 @@ typedef struct screen_job {
     const float *signals;  /* of just these columns, in turn */
     int stride;
     float *tiles; /* STRIP x STRIP per worker */
-    pthread_mutex_t *strip_locks;
+    atomic_bool *strip_locks;
 
     const rt_kernels *kernels;
     const void **rows;
@@ -171,11 +169,12 @@ static void screen_strips(void *argument, int64_t task, int worker) {
     float *tile = job->tiles + (int64_t)worker * STRIP * STRIP;
     screen_tile(job, top, left, height, width, tile);
     for (int side = 0; side < (down == across ? 1 : 2); side++) {
-        pthread_mutex_t *lock = &job->strip_locks[side == 0 ? across : down];
-        pthread_mutex_lock(lock);
+        atomic_bool *lock = &job->strip_locks[side == 0 ? across : down];
+        while (atomic_exchange(lock, true))
+            rt_yield();
         for (int64_t i = 0; i < height; i++)
             offer_line(job, top + i, left, tile + i * STRIP, width, side == 1);
-        pthread_mutex_unlock(lock);
+        atomic_store(lock, false);
     }
 }
 
@@ -195,10 +194,8 @@ retino_status rt_screen_all_pairs(retino_context *context, const rt_correlations
         .scale = RT_NEW(context, &arena, float, count),
         .bar = RT_NEW_2D(context, &arena, float, strips, STRIP),
         .tiles = RT_NEW_2D(context, &arena, float, context->threads, (int64_t)STRIP *STRIP),
-        .strip_locks = RT_NEW(context, &arena, pthread_mutex_t, strips)};
+        .strip_locks = RT_NEW(context, &arena, atomic_bool, strips)};
     RT_TRY(arena.status);
-    for (int64_t strip = 0; strip < strips; strip++)
-        job.strip_locks[strip] = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     if (rt_is_bytes(correlations->moments->type))
         RT_TRY(prepare_bytes(context, &arena, &job));
     else

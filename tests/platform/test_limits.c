@@ -1,9 +1,7 @@
 /* Control groups are read from files that each case writes into a folder of its own. */
 #include "support.h"
 
-#include <ftw.h>
-#include <stdio.h>
-#include <sys/stat.h>
+#include "platform/files.h"
 
 #define MIB 1048576.0
 #define UNIFIED "30 25 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate\n"
@@ -13,29 +11,24 @@ static void write_file(const char *root, const char *name, const char *text) {
     snprintf(path, sizeof path, "%s/%s", root, name);
     for (char *slash = path + strlen(root); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
-        mkdir(path, 0700);
+        rt_make_folder(path);
         *slash = '/';
     }
-    FILE *file = fopen(path, "w");
+    FILE *file = rt_open_path(path, RT_TO_WRITE);
     assert_non_null(file);
     fputs(text, file);
     fclose(file);
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
-    (void)facts, (void)kind, (void)walk;
-    return remove(path);
-}
-
 /* `files` are pairs of a path and its text, then NULL. The machine has 64 cores. */
 static void assert_limits(const char *const *files, double container, int cores) {
-    char root[] = "cgroups-XXXXXX";
-    assert_non_null(mkdtemp(root));
+    char root[32];
+    snprintf(root, sizeof root, "cgroups-%d", rt_process_id());
     for (; *files; files += 2)
         write_file(root, files[0], files[1]);
     rt_limits limits = {.container = INFINITY, .cores = 64};
     rt_apply_cgroups(root, &limits);
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    rt_remove(root);
     assert_true(limits.container == container);
     assert_int_equal(limits.cores, cores);
 }

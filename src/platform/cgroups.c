@@ -1,22 +1,16 @@
 /* The files are described in the kernel's cgroup-v2.rst, cgroup-v1/memory.rst and sched-bwc.rst,
  * and in proc(5). One that is absent or cannot be read sets no limit. */
-#include "core/limits.h"
+#include "platform/files.h"
+#include "platform/limits.h"
+#include "platform/text.h"
 
 #include <math.h>
-#include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#define LONGEST_PATH 4096
 
 static FILE *open_in(const char *folder, const char *name) {
-    char path[LONGEST_PATH];
+    char path[RT_PATH_SIZE];
     int length = snprintf(path, sizeof path, "%s/%s", folder, name);
-    return length < LONGEST_PATH ? fopen(path, "re") : NULL;
+    return length < RT_PATH_SIZE ? rt_open_path(path, RT_TO_READ) : NULL;
 }
 
 /* The file's first or second number. "max" and -1 both stand for no limit, and give NaN. */
@@ -52,7 +46,7 @@ static bool lists(const char *list, const char *word) {
 
 /* A mounted hierarchy. It shows the group `top`, which in a container is the container's own. */
 typedef struct mount {
-    char top[LONGEST_PATH], point[LONGEST_PATH], type[16], controllers[256];
+    char top[RT_PATH_SIZE], point[RT_PATH_SIZE], type[16], controllers[256];
 } mount;
 
 static bool parse_mount(const char *line, mount *found) {
@@ -66,9 +60,9 @@ static void apply_ancestors(const char *root, const mount *mounted, const char *
     size_t hidden = strcmp(mounted->top, "/") == 0 ? 0 : strlen(mounted->top);
     if (strncmp(group, mounted->top, hidden) != 0 || (group[hidden] && group[hidden] != '/'))
         return;
-    char folder[LONGEST_PATH];
+    char folder[RT_PATH_SIZE];
     if (snprintf(folder, sizeof folder, "%s%s%s", root, mounted->point, group + hidden) >=
-        LONGEST_PATH)
+        RT_PATH_SIZE)
         return;
     char *below = folder + strlen(root) + strlen(mounted->point);
     for (char *end = below + strlen(below); end; end = strrchr(below, '/')) {
@@ -86,10 +80,10 @@ static void apply_mount(const char *root, const mount *mounted, rt_limits *limit
     FILE *file = open_in(root, "proc/self/cgroup");
     if (!file)
         return;
-    for (char line[LONGEST_PATH]; fgets(line, sizeof line, file);) {
+    for (char line[RT_PATH_SIZE]; fgets(line, sizeof line, file);) {
         char *rest = line;
-        strsep(&rest, ":");
-        const char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
+        rt_split_off(&rest, ":");
+        const char *controllers = rt_split_off(&rest, ":"), *group = rt_split_off(&rest, "\n");
         if (group && (is_unified ? !*controllers : lists(controllers, controller)))
             apply_ancestors(root, mounted, group, is_unified, limits);
     }
@@ -101,31 +95,8 @@ void rt_apply_cgroups(const char *root, rt_limits *limits) {
     if (!file)
         return;
     mount mounted;
-    for (char line[LONGEST_PATH]; fgets(line, sizeof line, file);)
+    for (char line[RT_PATH_SIZE]; fgets(line, sizeof line, file);)
         if (parse_mount(line, &mounted))
             apply_mount(root, &mounted, limits);
     fclose(file);
-}
-
-static double soft_limit(int resource) {
-    struct rlimit limit;
-    bool is_set = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return is_set ? (double)limit.rlim_cur : INFINITY;
-}
-
-rt_limits rt_find_limits(void) {
-    cpu_set_t cores;
-    rt_limits limits = {
-        .installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
-        .container = INFINITY,
-        .address_space = fmin(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)),
-        .cores = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1};
-    rt_apply_cgroups("", &limits);
-    return limits;
-}
-
-bool rt_can_map(size_t bytes) {
-    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return room != MAP_FAILED && munmap(room, bytes) == 0;
 }

@@ -1,9 +1,6 @@
 /* What the machine, a container and `ulimit` leave to this process. */
-#ifndef RT_CORE_LIMITS_H
-#define RT_CORE_LIMITS_H
-
-#include <stdbool.h>
-#include <stddef.h>
+#ifndef RT_PLATFORM_LIMITS_H
+#define RT_PLATFORM_LIMITS_H
 
 /* A limit that is not set is INFINITY. */
 typedef struct rt_limits {
@@ -19,7 +16,10 @@ rt_limits rt_find_limits(void);
  * version 1 or 2. `root` goes before every path, and is "" for the system's own files. */
 void rt_apply_cgroups(const char *root, rt_limits *limits);
 
-/* To ask before calling a library that does not survive a failed allocation. */
-bool rt_can_map(size_t bytes);
+/* RLIMIT_AS or RLIMIT_DATA, whichever is less. */
+double rt_address_space_limit(void);
+
+/* Applies the limits of a container, on a system that has such. */
+void rt_apply_container(rt_limits *limits);
 
 #endif
