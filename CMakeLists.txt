@@ -84,7 +84,7 @@ foreach(library retino_shared retino_static)
 endforeach()
 
 if(version_script)
-  target_link_options(retino_shared PRIVATE LINKER:--version-script=${version_script})
+  target_link_options(retino_shared PRIVATE LINKER:--version-script,${version_script})
   set_property(TARGET retino_shared APPEND PROPERTY LINK_DEPENDS ${version_script})
 endif()
 
@@ -100,7 +100,8 @@ if(SKBUILD) # a wheel, whose launcher is in Python
   endif()
   install(TARGETS retino_shared LIBRARY DESTINATION retino COMPONENT wheel
           RUNTIME DESTINATION retino COMPONENT wheel)
-  install(TARGETS retino_command LIBRARY DESTINATION retino_command COMPONENT wheel)
+  install(TARGETS retino_command LIBRARY DESTINATION retino_command COMPONENT wheel
+          RUNTIME DESTINATION retino_command COMPONENT wheel)
 else()
   include(cmake/Install.cmake)
   if(TARGET retino AND NOT CMAKE_CROSSCOMPILING AND NOT WIN32)

@@ -3,7 +3,7 @@
 #include "command.h"
 #include "terminal.h"
 
-#include <malloc.h>
+#include <console.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,9 +158,8 @@ bool parse_arguments(const command *chosen, int count, char **arguments, invocat
         return false;
     retino_context_set_threads(call->context, threads);
     retino_context_set_memory(call->context, mebibytes << 20);
-    /* Left to itself, glibc comes to keep freed blocks of up to 32 MiB. */
     if (mebibytes > 0)
-        mallopt(M_MMAP_THRESHOLD, 1 << 20);
+        return_freed_memory();
     return is_complete(chosen, call);
 }
 

@@ -40,8 +40,7 @@ retino_status load_demo_clip(retino_context *context, const char *path, int64_t 
                        path, LEAST_SIDE);
         TRY(RETINO_BAD_INPUT);
     }
-    TRY(new_demo_table(MOST_FRAMES, height / step, width / step, (unsigned short[])DEMO_SEED,
-                       table));
+    TRY(new_demo_table(MOST_FRAMES, height / step, width / step, &(uint64_t){DEMO_SEED}, table));
     for (int64_t got = 1; got > 0 && rows < MOST_FRAMES; rows += got) {
         const void *frame;
         TRY(retino_source_read(context, clip, 1, &frame, &got));

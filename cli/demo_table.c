@@ -18,7 +18,13 @@ enum {
     FINE = 1024 /* steps in a pixel of the wall */
 };
 
-retino_status new_demo_table(int64_t rows, int64_t height, int64_t width, unsigned short state[3],
+/* The generator of nrand48(), which Windows lacks. */
+static int64_t draw(uint64_t *state) {
+    *state = (*state * 0x5deece66d + 11) & ((UINT64_C(1) << 48) - 1);
+    return (int64_t)(*state >> 17);
+}
+
+retino_status new_demo_table(int64_t rows, int64_t height, int64_t width, uint64_t *state,
                              demo_table *table) {
     size_t columns = (size_t)(height * width);
     *table = (demo_table){rows,
@@ -34,7 +40,7 @@ retino_status new_demo_table(int64_t rows, int64_t height, int64_t width, unsign
         return RETINO_NO_MEMORY;
     }
     for (int32_t column = 0; column < table->columns; column++) {
-        int64_t other = nrand48(state) % (column + 1);
+        int64_t other = draw(state) % (column + 1);
         table->pixel_of[column] = table->pixel_of[other];
         table->pixel_of[other] = column;
     }
@@ -54,10 +60,10 @@ void set_demo_row(const demo_table *table, int64_t row, const uint8_t *picture) 
 /* Adds half of the wall, from a random place and at a random zoom. At one zoom, pixels a whole tile
  * apart would correlate as neighbours do. */
 static void expose(const uint8_t (*images)[SIDE][SIDE], int64_t side, int64_t longest_step,
-                   unsigned short state[3], uint8_t *frame) {
-    int64_t step = longest_step / 4 + nrand48(state) % (3 * longest_step / 4);
+                   uint64_t *state, uint8_t *frame) {
+    int64_t step = longest_step / 4 + draw(state) % (3 * longest_step / 4);
     int64_t room = (int64_t)TILES * SIDE * FINE - side * step;
-    int64_t top = nrand48(state) % room, left = nrand48(state) % room;
+    int64_t top = draw(state) % room, left = draw(state) % room;
     for (int64_t row = 0; row < side; row++) {
         for (int64_t col = 0; col < side; col++) {
             int64_t y = (top + row * step) / FINE, x = (left + col * step) / FINE;
@@ -67,7 +73,7 @@ static void expose(const uint8_t (*images)[SIDE][SIDE], int64_t side, int64_t lo
 }
 
 /* A double exposure has detail at several scales, as a photograph does. */
-static void cut_frame(const void *images, int64_t side, unsigned short state[3], uint8_t *frame) {
+static void cut_frame(const void *images, int64_t side, uint64_t *state, uint8_t *frame) {
     memset(frame, 0, (size_t)(side * side));
     expose(images, side, FINE, state, frame);
     expose(images, side, FINE / 10, state, frame);
@@ -83,7 +89,7 @@ retino_status load_demo_table(retino_context *context, int64_t sensor, demo_tabl
     retino_source *file = NULL;
     const void *images;
     int64_t count, side = sensor ? sensor : SIDE, rows = sensor ? FRAMES : IMAGES;
-    unsigned short state[3] = DEMO_SEED;
+    uint64_t *state = &(uint64_t){DEMO_SEED};
     TRY(new_demo_table(rows, side, side, state, table));
     TRY(retino_source_open(context, (const char *[]){IMAGES_PATH}, 1, NULL, &file));
     TRY(retino_source_read(context, file, IMAGES, &images, &count));

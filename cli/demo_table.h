@@ -12,11 +12,10 @@ typedef struct demo_table {
     uint8_t *values, *frame; /* the latter is room for a picture */
 } demo_table;
 
-#define DEMO_SEED                                                                                  \
-    { 1, 2, 3 }
+#define DEMO_SEED 0x300020001
 
 /* Chooses the order of the pixels. The caller frees the table whatever this returns. */
-retino_status new_demo_table(int64_t rows, int64_t height, int64_t width, unsigned short state[3],
+retino_status new_demo_table(int64_t rows, int64_t height, int64_t width, uint64_t *state,
                              demo_table *table);
 void set_demo_row(const demo_table *table, int64_t row, const uint8_t *picture);
 

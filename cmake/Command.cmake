@@ -1,6 +1,6 @@
 # The command: a module that does the work, and the program that loads it.
 retino_sources(command_sources GLOB cli/*.c cli/commands/*.c src/platform/command/console_*.c)
-add_library(retino_command MODULE ${command_sources})
+add_library(retino_command SHARED ${command_sources})
 target_include_directories(retino_command PRIVATE src/platform/command)
 target_compile_definitions(retino_command PRIVATE RETINO_COMMAND_EXPORT=${export_attribute})
 target_link_libraries(retino_command PRIVATE retino_shared $<$<PLATFORM_ID:Linux>:m>)

@@ -6,6 +6,7 @@ if(WIN32)
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=0 _USE_MATH_DEFINES)
   set(export_attribute "__declspec(dllexport)")
   set(launcher_flags -municode)
+  add_compile_options(-Wno-missing-braces) # of libuv's initialisers
 elseif(APPLE)
   set(system posix macos)
   add_compile_definitions(_DARWIN_C_SOURCE)
@@ -33,8 +34,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(processor neon dotprod)
   if(NOT APPLE) # whose processors all have it
-    set(RETINO_DOT_PRODUCT_FLAG -march=armv8.2-a+dotprod CACHE STRING "Turns on ARM's dot products")
-    set_source_files_properties(src/kernels/dotprod.c PROPERTIES COMPILE_OPTIONS ${RETINO_DOT_PRODUCT_FLAG})
+    set_source_files_properties(src/kernels/dotprod.c PROPERTIES COMPILE_OPTIONS
+                                $<IF:$<C_COMPILER_ID:GNU>,-march=armv8.2-a+dotprod,-mcpu=generic+dotprod>)
   endif()
 endif()
 

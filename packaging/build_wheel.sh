@@ -6,6 +6,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 platform=$1
 # shellcheck source=scripts/setup.sh
 source "$root/scripts/setup.sh"
+need_packages "${PACKAGE_PACKAGES[@]}"
 need_python "$root/packaging/requirements.txt"
 "$root/packaging/libraries/prepare.sh" "$platform"
 # shellcheck source=packaging/cross/target.sh
@@ -16,7 +17,7 @@ options=(-Ccmake.define.RETINO_LIBRARY_PREFIX="$TARGET_PREFIX" -Cinstall.strip=f
 if [ "$platform" = linux-64 ]; then
     options=("${options[0]}")
 else
-    options+=(--wheel -Cbuild-dir="$work/built" -Ccmake.define.RETINO_{TESTS,WERROR}=ON)
+    options+=(--wheel -Cbuild-dir="$work/built" -Cbuild.tool-args=-k0 -Ccmake.define.RETINO_{TESTS,WERROR}=ON)
 fi
 rm -rf "$work/unrepaired" && mkdir -p "$2"
 python -m build --outdir "$work/unrepaired" "${options[@]}" "$root" >"$work/log" 2>&1 ||

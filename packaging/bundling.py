@@ -31,14 +31,20 @@ def narrow_policies(scratch: Path) -> None:
 def for_linux(wheel: Path, prefix: Path, tag: str, folder: Path) -> None:
     os.environ["AUDITWHEEL_LD_LIBRARY_PATH"] = str(prefix / "lib")
     narrow_policies(folder)
-    sys.argv[1:] = ["repair", "--plat", tag, "--only-plat", "--zip-compression-level", "0"]
-    sys.argv += ["--wheel-dir", str(folder), str(wheel)]
-    if auditwheel():
-        sys.exit("auditwheel failed")
+    # It takes no tag of another processor, but finds one itself.
+    sys.argv[1:] = ["repair", "--zip-compression-level", "0", "-w", str(folder), str(wheel)]
+    if auditwheel() or not any(folder.glob(f"*{tag}*.whl")):
+        sys.exit(f"auditwheel made no wheel for {tag}")
 
 
 def for_windows(wheel: Path, prefix: Path, tag: str, folder: Path) -> None:
-    options = ["--analyze-existing", "--ignore-existing", "--add-path", prefix / "Library/bin"]
+    options = [
+        "--analyze-existing",
+        "--ignore-existing",
+        "--with-mangle",
+        "--add-path",
+        prefix / "Library/bin",
+    ]
     subprocess.run(["delvewheel", "repair", *options, "-w", folder, wheel], check=True)
 
 

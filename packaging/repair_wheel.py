@@ -18,7 +18,8 @@ from auditwheel.wheeltools import InWheelCtx
 LICENCES = Path(__file__).parents[1] / "docs/licences.md"
 COMPILED_IN = ("fast_float", "libstdcxx")  # of conda's packages, in the wheel for x86 Linux
 WITH_OPENBLAS = ("libscipy_openblas", "libgfortran", "libquadmath", "libgcc_s")
-LICENSED_WITH = {"libfreetype6": "freetype"}  # which holds the texts for it
+# conda-forge's package comes with no text, and Debian's has the same one.
+OTHER_TEXTS = {"libfreetype6": {"copyright": Path("/usr/share/doc/libfreetype6/copyright")}}
 
 Package = dict[str, Any]
 
@@ -39,7 +40,7 @@ def packages_of(bundled: list[Path], prefix: Path) -> dict[str, Package]:
         # auditwheel and delvewheel put a hash into the name.
         original = re.sub(r"-[0-9a-f]{8,}(?=\.)", "", path.name, count=1).lower()
         if original in owners:
-            found[path.name] = installed[LICENSED_WITH.get(owners[original], owners[original])]
+            found[path.name] = installed[owners[original]]
         elif original.startswith(WITH_OPENBLAS):
             found[path.name] = found["openblas"]
         else:
@@ -50,7 +51,7 @@ def packages_of(bundled: list[Path], prefix: Path) -> dict[str, Package]:
 def is_copyleft(licence: str) -> bool:
     """Whether every choice that an SPDX expression offers puts its users under the GPL."""
     pattern = r"(?<!L)GPL-[\w.-]+(?![\w.-]| WITH GCC-exception)"
-    return all(re.search(pattern, choice) for choice in licence.split(" OR "))
+    return all(re.search(pattern, choice) for choice in re.split(" OR | or ", licence))
 
 
 def add_licences(unpacked: Path, packages: dict[str, Package]) -> None:
@@ -64,6 +65,7 @@ def add_licences(unpacked: Path, packages: dict[str, Package]) -> None:
         texts = {
             "-".join(each.relative_to(source).parts[1:]): each for each in found if each.is_file()
         }
+        texts |= OTHER_TEXTS.get(name, {})
         if name not in listed or is_copyleft(package["license"]) or not texts:
             sys.exit(
                 f"{name}, under {package['license']}, must be listed in {LICENCES}, be free of "

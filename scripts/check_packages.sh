@@ -1,38 +1,21 @@
 #!/usr/bin/env bash
-# Runs the main job from the wheel and from the Debian package in dist/, outside the checkout.
+# check_packages.sh PYTHON_FOLDER DEB_FOLDER INPUTS checks what is particular to the wheel for x86
+# Linux, installed in the first folder, and to the Debian package, unpacked in the second.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
+site=$(echo "$1"/lib/*/site-packages)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-python3 -m venv clean
-clean/bin/pip install --quiet --no-compile "$root"/dist/*manylinux_2_28*.whl
-clean/bin/python - <<'END'
-import numpy as np, retino
-from scipy.io import savemat
-from scipy.ndimage import gaussian_filter
-images = gaussian_filter(np.random.default_rng(0).normal(size=(500, 6, 8)), (0, 0.7, 0.7))
-np.save("table.npy", images.reshape(500, 48))
-layout = retino.GridLayout((6, 8)).fit(images)
-assert layout.structure_ == "grid" and "site-packages" in retino.__file__
-np.save("expected.npy", layout.transform(images))
-layout.save("model.retino")
-layout.plot("figure.png")
-savemat("table.mat", {"X": np.load("table.npy")})
-END
-clean/bin/retino fit table.npy -o again.retino --shape 6x8 --quiet
-clean/bin/retino apply model.retino table.npy -o wheel.npy --quiet
-clean/bin/retino convert "$root/tests/fixtures/cells-dense.h5ad" -o cells.npy --quiet
-clean/bin/retino convert table.mat -o from-matlab.npy --quiet
-cmp from-matlab.npy <(clean/bin/retino convert table.npy -o again.npy --quiet && cat again.npy)
-
-# The command once more, on glibc 2.28 itself. A figure must find the system's fonts in silence.
-site=$(echo clean/lib/*/site-packages)
-old=$root/build-wheel/libraries/x86_64-conda-linux-gnu/sysroot/lib64
-mkdir helpers && cp "$root"/build-wheel/libraries/lib/lib{z,gcc_s}.so.1 helpers
-on_old_system() { "$old"/ld-2.28.so --library-path "$old:helpers" "$site"/retino.scripts/retino "$@"; }
-said=$(on_old_system fit table.mat -o old.retino --shape 6x8 --plot old.png --quiet 2>&1)
+# The wheel's command on glibc 2.28 itself. A figure must find the system's fonts in silence.
+libraries=$root/build-linux-64/libraries
+old=$libraries/x86_64-conda-linux-gnu/sysroot/lib64
+mkdir helpers && cp "$libraries"/lib/lib{z,gcc_s}.so.1 "$libraries"/lib/libstdc++.so.6 helpers
+"$libraries/bin/x86_64-conda-linux-gnu-gcc" "$root/src/platform/command/launcher_posix.c" -ldl \
+    -DCOMMAND_MODULE="\"$site/retino_command/retino_command.so\"" -o launcher
+said=$("$old"/ld-2.28.so --library-path "$old:helpers" ./launcher \
+    fit "$3/shuffled.npy" -o old.retino --shape 8x12 --plot old.png --quiet 2>&1)
 [ -z "$said" ] || { echo "$said" >&2 && exit 1; }
 
 licences=$(echo "$site"/retino-*.dist-info/licenses/bundled)
@@ -43,22 +26,16 @@ for library in "$site"/retino.libs/*; do
         exit 1
     fi
 done
-if ldd clean/lib/*/site-packages/retino/libretino.so | grep '=>' | grep -v site-packages |
-    grep -vE 'lib(c|m|z|mvec|gcc_s|stdc\+\+|pthread|dl|resolv)\.so'; then
+if ldd "$site"/retino/libretino.so | grep '=>' | grep -v site-packages |
+    grep -vE 'lib(c|m|z|mvec|gcc_s|stdc\+\+|pthread|dl|resolv|rt)\.so'; then
     echo "The wheel needs the system libraries above." >&2
     exit 1
 fi
 
-dpkg-deb --extract "$root"/dist/*.deb deb
-export PATH=$work/deb/usr/bin:$PATH
-retino apply again.retino table.npy -o deb.npy --quiet
-zgrep -q 'RETINO FIT' deb/usr/share/man/man1/retino.1.gz
+export PATH=$2/usr/bin:$PATH
+zgrep -q 'RETINO FIT' "$2/usr/share/man/man1/retino.1.gz"
 # shellcheck source=packaging/completion.bash
-source deb/usr/share/bash-completion/completions/retino
+source "$2/usr/share/bash-completion/completions/retino"
 COMP_WORDS=(retino fit --effort th) COMP_CWORD=3
 _retino
 [ "${COMPREPLY[*]}" = thorough ]
-clean/bin/python -c '
-import numpy as np
-for name in ("wheel.npy", "deb.npy"):
-    np.testing.assert_array_equal(np.load(name), np.load("expected.npy"))'

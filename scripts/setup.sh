@@ -7,7 +7,7 @@ BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread
     libsndfile1-dev libkissfft-dev liblzf-dev libuv1-dev)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
 TEST_PACKAGES=(chromium ffmpeg libcmocka-dev python3-venv time dsdp)
-PACKAGE_PACKAGES=(python3-venv dpkg-dev file)
+PACKAGE_PACKAGES=(cmake ninja-build pkg-config python3-venv curl git xz-utils dpkg-dev file libfreetype6)
 BENCH_PACKAGES=(ffmpeg python3-venv time dsdp)
 
 need_packages() {

@@ -78,7 +78,10 @@ build_hdf5() {
 }
 
 # MATLAB 7.3 files are read as HDF5, not through matio.
-build_libmatio() { with_cmake "$folder" -DMATIO_{SHARED,WITH_HDF5,MAT73,BUILD_TESTING}=OFF; }
+build_libmatio() {
+    sed -i 's/<Windows.h>/<windows.h>/' "$folder"/src/*.c
+    with_cmake "$folder" -DMATIO_{SHARED,WITH_HDF5,MAT73,BUILD_TESTING}=OFF
+}
 
 build_flac() {
     with_cmake "$folder" -D{BUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS},INSTALL_MANPAGES}=OFF \
@@ -86,7 +89,8 @@ build_flac() {
 }
 
 build_libsndfile() {
-    with_cmake "$folder" -D{BUILD_{PROGRAMS,EXAMPLES},ENABLE_{MPEG,CPACK},INSTALL_MANPAGES}=OFF
+    CFLAGS="$CFLAGS -DFLAC__NO_DLL" \
+        with_cmake "$folder" -D{BUILD_{PROGRAMS,EXAMPLES},ENABLE_{MPEG,CPACK},INSTALL_MANPAGES}=OFF
 }
 
 build_pixman() { with_meson -D{tests,demos,gtk,libpng,openmp,a64-neon}=disabled; }

@@ -8,7 +8,6 @@
 #include "stats/moments.h"
 
 #include <stdio.h>
-#include <uv.h>
 
 enum {
     SKIPPED = 77 /* the exit status that tests/CMakeLists.txt has CTest report as such */
@@ -479,11 +478,17 @@ CASE(forces_match_their_formulas_and_the_twin) {
     }
 }
 
+static void force_kernels(const char *name) {
+    static char setting[64];
+    snprintf(setting, sizeof setting, "RETINO_KERNEL=%s", name);
+    putenv(setting);
+}
+
 CASE(an_unknown_kernel_is_refused) {
     const char *name;
-    uv_os_setenv("RETINO_KERNEL", "mmx");
+    force_kernels("mmx");
     retino_status status = retino_kernel_name(context, &name);
-    uv_os_setenv("RETINO_KERNEL", kernels->name);
+    force_kernels(kernels->name);
     assert_fails(status, RETINO_UNSUPPORTED, "'mmx'");
 }
 
@@ -542,7 +547,7 @@ static void prediction_and_surprise_match_their_formulas_and_the_twin(void **sta
 int main(int count, char **arguments) {
     if (count != 2 || set_up(NULL) != 0)
         return EXIT_FAILURE;
-    uv_os_setenv("RETINO_KERNEL", arguments[1]);
+    force_kernels(arguments[1]);
     retino_status status = rt_choose_kernels(context, &kernels);
     if (status != RETINO_OK)
         puts(retino_context_message(context));

@@ -12,8 +12,7 @@ static retino_status read_element(rt_xml *xml, const char *name, const char **at
     rt_place_record *entry;
     if (strcmp(name, "pos") != 0)
         return RETINO_OK;
-    RT_CHECK(rt_places_add(xml->context, places, (int64_t)XML_GetCurrentLineNumber(xml->parser),
-                           &entry));
+    RT_CHECK(rt_places_add(xml->context, places, rt_xml_line(xml), &entry));
     entry->number = places->count - 1;
     for (int axis = 0; axis < RT_PLACE_AXES; axis++) {
         const char *text = rt_xml_attribute(attributes, axes[axis]);

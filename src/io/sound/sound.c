@@ -1,15 +1,45 @@
 #include "io/sound/sound.h"
 
 #include "core/shape.h"
+#include "platform/files.h"
 #include "platform/text.h"
 
+#include <errno.h>
 #include <sndfile.h>
 #include <string.h>
 
 typedef struct sound_source {
     retino_source base;
+    FILE *bytes;
     SNDFILE *file;
 } sound_source;
+
+/* libsndfile reads through these, as it cannot open a path in UTF-8 on Windows. */
+static sf_count_t file_size(void *file) {
+    rt_file_facts facts;
+    rt_facts_of_descriptor(fileno(file), &facts);
+    return facts.size;
+}
+
+static sf_count_t tell(void *file) {
+    return ftello(file);
+}
+
+static sf_count_t seek(sf_count_t offset, int origin, void *file) {
+    return fseeko(file, offset, origin) == 0 ? ftello(file) : -1;
+}
+
+static sf_count_t read_bytes(void *bytes, sf_count_t size, void *file) {
+    return (sf_count_t)fread(bytes, 1, (size_t)size, file);
+}
+
+static void start_decoding(sound_source *self, SF_INFO *facts) {
+    SF_VIRTUAL_IO calls = {file_size, seek, read_bytes, NULL, tell};
+    if (self->file)
+        sf_close(self->file);
+    rewind(self->bytes);
+    self->file = sf_open_virtual(&calls, SFM_READ, facts, self->bytes);
+}
 
 static retino_status read_rows(retino_context *context, retino_source *source, int64_t rows,
                                rt_block *block) {
@@ -29,14 +59,9 @@ static retino_status read_rows(retino_context *context, retino_source *source, i
 static retino_status rewind_rows(retino_context *context, retino_source *source) {
     sound_source *self = (sound_source *)source;
     SF_INFO facts = {0};
-    SNDFILE *again = sf_open(source->name, SFM_READ, &facts);
-    if (again && facts.channels == source->columns) {
-        sf_close(self->file);
-        self->file = again;
+    start_decoding(self, &facts);
+    if (self->file && facts.channels == source->columns)
         return RETINO_OK;
-    }
-    if (again)
-        sf_close(again);
     return RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s twice", source->name);
 }
 
@@ -68,6 +93,8 @@ static retino_status seek_row(retino_context *context, retino_source *source, in
 static void close_sound(retino_source *source) {
     if (((sound_source *)source)->file)
         sf_close(((sound_source *)source)->file);
+    if (((sound_source *)source)->bytes)
+        fclose(((sound_source *)source)->bytes);
 }
 
 /* libsndfile shortens a WAV, AIFF or AU file to what is there, and says so only in its log. */
@@ -90,7 +117,9 @@ retino_status rt_sound_samples(retino_context *context, const char *path, int *r
         return RETINO_NO_MEMORY;
     retino_status status;
     SF_INFO facts = {0};
-    self->file = sf_open(path, SFM_READ, &facts);
+    if (!(self->bytes = rt_open_path(path, RT_TO_READ)))
+        RT_TRY(RT_FAIL(context, RETINO_IO_ERROR, "cannot read %s: %s", path, strerror(errno)));
+    start_decoding(self, &facts);
     bool is_flac = (facts.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
     if (!self->file || facts.frames < 0 || (facts.frames == SF_COUNT_MAX && !is_flac))
         RT_TRY(RT_FAIL(context, RETINO_BAD_INPUT, "cannot read %s as sound: %s", path,

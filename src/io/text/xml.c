@@ -57,14 +57,21 @@ static retino_status start(retino_context *context, rt_xml *xml) {
     return RETINO_OK;
 }
 
+int64_t rt_xml_line(const rt_xml *xml) {
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+    return (int64_t)XML_GetCurrentLineNumber64(xml->parser);
+#else
+    return (int64_t)XML_GetCurrentLineNumber(xml->parser);
+#endif
+}
+
 static retino_status feed(retino_context *context, rt_xml *xml, const char *name, const char *bytes,
                           size_t size) {
     xml->context = context;
     if (XML_Parse(xml->parser, bytes, (int)size, xml->is_done) != XML_STATUS_OK &&
         xml->status == RETINO_OK)
-        xml->status = RT_FAIL(context, RETINO_BAD_INPUT, "damaged XML on line %lu: %s",
-                              (unsigned long)XML_GetCurrentLineNumber(xml->parser),
-                              XML_ErrorString(XML_GetErrorCode(xml->parser)));
+        xml->status = RT_FAIL(context, RETINO_BAD_INPUT, "damaged XML on line %" PRId64 ": %s",
+                              rt_xml_line(xml), XML_ErrorString(XML_GetErrorCode(xml->parser)));
     if (xml->status != RETINO_OK)
         rt_prefix_message(context, "%s", name);
     return xml->status;

@@ -47,6 +47,8 @@ retino_status rt_xml_parse(retino_context *context, rt_archive *archive, const c
 retino_status rt_xml_parse_text(retino_context *context, const char *name, const char *text,
                                 rt_xml_handlers handlers, void *user);
 
+int64_t rt_xml_line(const rt_xml *xml);
+
 /* "" when absent. */
 const char *rt_xml_attribute(const char **attributes, const char *name);
 

@@ -22,4 +22,7 @@ bool console_was_interrupted(void);
 /* Ends the process as the interruption would have, if there was one. */
 void console_pass_on_interrupt(void);
 
+/* Left to itself, glibc comes to keep freed blocks of up to 32 MiB. */
+void return_freed_memory(void);
+
 #endif

@@ -3,6 +3,9 @@
 #include <signal.h>
 #include <stddef.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static volatile sig_atomic_t caught_signal;
 
@@ -34,4 +37,10 @@ bool console_was_interrupted(void) {
 void console_pass_on_interrupt(void) {
     if (caught_signal)
         raise(caught_signal);
+}
+
+void return_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
 }

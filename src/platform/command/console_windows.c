@@ -48,3 +48,5 @@ void console_pass_on_interrupt(void) {
     if (was_interrupted)
         exit((int)STATUS_CONTROL_C_EXIT);
 }
+
+void return_freed_memory(void) {}

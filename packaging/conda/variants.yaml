@@ -1,0 +1,5 @@
+python: ["3.12"]
+c_compiler_version: [{ if: linux, then: "12" }]
+cxx_compiler_version: [{ if: linux, then: "12" }]
+c_stdlib: [{ if: linux, then: sysroot, else: macosx_deployment_target }]
+c_stdlib_version: [{ if: linux, then: "2.28", else: "13.3" }]
