@@ -29,7 +29,10 @@ def packages_of(bundled: list[Path], prefix: Path) -> dict[str, Package]:
     records = (json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json"))
     installed = {record["name"]: record for record in records}
     owners = {
-        Path(file).name.lower(): name for name, each in installed.items() for file in each["files"]
+        file.name.lower(): name
+        for name, package in installed.items()
+        for file in map(Path, package["files"])
+        if file.parent.as_posix() in ("lib", "Library/bin")
     }
     found = {name: installed[name] for name in COMPILED_IN if "fast_float" in installed}
     for about in prefix.glob("built/*/about.json"):

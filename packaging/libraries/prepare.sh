@@ -93,6 +93,12 @@ build_libsndfile() {
         with_cmake "$folder" -D{BUILD_{PROGRAMS,EXAMPLES},ENABLE_{MPEG,CPACK},INSTALL_MANPAGES}=OFF
 }
 
+# This takes the place of conda-forge's, which needs a newer C++ library than old systems have.
+build_lerc() {
+    rm "$TARGET_PREFIX"/lib/libLerc.so*
+    with_cmake "$folder" -DBUILD_SHARED_LIBS=ON -DCMAKE_SHARED_LINKER_FLAGS=-static-libstdc++
+}
+
 build_pixman() { with_meson -D{tests,demos,gtk,libpng,openmp,a64-neon}=disabled; }
 
 build_cairo() {
@@ -179,7 +185,7 @@ exec 3>&2
 mkdir -p "$work"
 if [ "$platform" = linux-64 ]; then
     provide_from_conda
-    provide kissfft
+    provide kissfft lerc
     exit
 fi
 [ "${2:-}" = core ] || provide_from_conda
@@ -187,4 +193,5 @@ provide openblas libuv1 suitesparse liblbfgs cmocka
 [ "${2:-}" != core ] || exit 0
 provide fast-float expat jansson libzip liblzf libaec hdf5 libmatio kissfft \
     libogg libvorbis opus flac libsndfile
+[ "$platform" != linux-aarch64 ] || provide lerc
 [ "$platform" != osx-arm64 ] || provide pixman cairo
