@@ -69,8 +69,7 @@ count_instructions() {
         printf '%-14s' $kernel
         for set in portable neon dotprod; do
             for times in 0 1; do
-                counts[times]=$(RETINO_KERNEL=$set OPENBLAS_NUM_THREADS=1 qemu-aarch64 -singlestep \
-                    -d exec,nochain "$1/tests/arm_kernels" $kernel $times 2>&1 | grep -c '] [a-z_]')
+                counts[times]=$(qemu-aarch64 -singlestep -d exec,nochain "$1/tests/arm_kernels" $set $kernel $times 2>&1 | wc -l)
             done
             printf ' %9d' $((counts[1] - counts[0]))
         done
@@ -140,7 +139,7 @@ part_quick() {
         -DRETINO_{TESTS,WERROR}=ON -DCMAKE_C_FLAGS_RELEASE="-O0 -g0 -fno-sanitize=all" >/dev/null
     cmake --build "$work/quick" --target "${tests[@]}" >"$work/log" || { cat "$work/log" && false; }
     ctest --test-dir "$work/quick" --output-on-failure -j "$(nproc)" -R "$(IFS='|' && echo "${tests[*]}")"
-    analyse aarch64-linux-gnu "-D_GNU_SOURCE -march=armv8.2-a+dotprod" src/kernels/{neon,dotprod}.c
+    analyse aarch64-linux-gnu "-D_GNU_SOURCE -march=armv8.2-a+dotprod" src/kernels/{neon,dotprod}.c bench/arm_kernels.c
     analyse x86_64-windows-gnu "" src/platform/{,command/}*_windows.c
     analyse aarch64-macos "-D_DARWIN_C_SOURCE" src/platform/{,command/}*_posix.c src/platform/*_macos.c
 }

@@ -36,8 +36,10 @@ foreach(source IN LISTS test_sources)
   endif()
 endforeach()
 
-add_executable(arm_kernels EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/arm_kernels.c)
-target_link_libraries(arm_kernels PRIVATE test_support)
+if(neon IN_LIST processor)
+  add_executable(arm_kernels EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/arm_kernels.c)
+  target_link_libraries(arm_kernels PRIVATE test_support)
+endif()
 
 if(NOT is_native_linux)
   return()
