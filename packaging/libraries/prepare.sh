@@ -188,7 +188,7 @@ if [ "$platform" = linux-64 ]; then
     provide kissfft lerc
     exit
 fi
-[ "${2:-}" = core ] || provide_from_conda
+provide_from_conda
 provide openblas libuv1 suitesparse liblbfgs cmocka
 [ "${2:-}" != core ] || exit 0
 provide fast-float expat jansson libzip liblzf libaec hdf5 libmatio kissfft \
