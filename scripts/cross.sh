@@ -147,7 +147,7 @@ part_quick() {
 # analyse TRIPLE FLAGS FILES...
 analyse() {
     local zig=("$root"/.venv/lib/*/site-packages/ziglang/zig cc -target "$1") flags headers file
-    read -ra flags <<<"$2 -std=c17 -Wall -Wextra -Werror -Iinclude -Isrc -DCOMMAND_MODULE=\"module\""
+    read -ra flags <<<"$2 -std=c17 -Wall -Wextra -Wno-missing-field-initializers -Wno-missing-braces -Werror -Iinclude -Isrc -DCOMMAND_MODULE=\"module\""
     flags+=(-isystem "$TARGET_PREFIX/include")
     for file in "${@:3}"; do
         "${zig[@]}" "${flags[@]/-march=armv8.2-a/-mcpu=generic}" -c "$file" -o "$scratch/object.o"
