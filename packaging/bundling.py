@@ -40,8 +40,8 @@ def for_linux(wheel: Path, prefix: Path, tag: str, folder: Path) -> None:
 def for_windows(wheel: Path, prefix: Path, tag: str, folder: Path) -> None:
     options = [
         "--analyze-existing",
-        "--ignore-existing",
-        "--with-mangle",
+        "--exclude",
+        "libretino.dll",
         "--add-path",
         prefix / "Library/bin",
     ]
