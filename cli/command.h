@@ -91,6 +91,8 @@ enum {
 
 typedef struct command {
     const char *name, *synopsis, *summary, *examples;
+    const char
+        *usual; /* the options that --help shows, between spaces; NULL for all but the input's */
     int least_operands, most_operands;
     flag flags[MOST_FLAGS + 1];
     option_group groups[MOST_GROUPS + 1];
@@ -111,7 +113,7 @@ static inline const char *flag_value(const invocation *call, const flag *which) 
 bool parse_arguments(const command *chosen, int count, char **arguments, invocation *call);
 bool parse_count(const char *name, const char *text, int64_t *count);
 
-void print_help(const command *chosen);
+void print_help(const command *chosen, bool shows_all);
 
 /* Refuses, before the work, a probe that cannot hold the layout. */
 retino_status check_probes(const invocation *call, int64_t axes, int64_t channels);

@@ -78,9 +78,10 @@ static int dispatch(int count, char **arguments) {
         printf("retino %s\n", retino_version());
         return EXIT_SUCCESS;
     }
-    if (asks_for(count, arguments, "--help") || asks_for(count, arguments, "-h")) {
+    bool wants_all = asks_for(count, arguments, "--help-all");
+    if (wants_all || asks_for(count, arguments, "--help") || asks_for(count, arguments, "-h")) {
         if (chosen)
-            print_help(chosen);
+            print_help(chosen, wants_all);
         else
             print_overview(stdout);
         return EXIT_SUCCESS;

@@ -9,8 +9,8 @@ cat <<END
 retino \- find where the columns of a table lie, and draw its rows as images
 .SH DESCRIPTION
 END
-"$1" --help | verbatim
-for name in $("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+"$1" --help-all | verbatim
+for name in $("$1" --help-all | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
     echo ".SH \"RETINO $name\"" | tr '[:lower:]' '[:upper:]'
-    "$1" "$name" --help | verbatim
+    "$1" "$name" --help-all | verbatim
 done

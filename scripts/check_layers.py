@@ -27,7 +27,7 @@ ORDER = """
     check/findings check/signals check/places check apply
     io/stream io/distances io/text io/tables io/adapters io/arrays io/hdf5 io/xlsx
     io/pictures io/video io/sound io/recordings io io/places io/studies
-    model report/drawing report
+    model report/drawing report/frame report/layouts report
 """.split()
 MOST_SOURCES = 16
 

@@ -4,10 +4,11 @@
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config libopenblas-pthread-dev liblapacke-dev
     libsuitesparse-dev libfast-float-dev zlib1g-dev libzip-dev libjansson-dev libpng-dev
     libcairo2-dev liblbfgs-dev libexpat1-dev libjpeg-dev libtiff-dev libhdf5-dev libmatio-dev
-    libsndfile1-dev libkissfft-dev liblzf-dev libuv1-dev)
+    libsndfile1-dev libkissfft-dev liblzf-dev libuv1-dev node-d3-zoom)
 DEMO_PACKAGES=(dataset-fashion-mnist fonts-dejavu-core)
 TEST_PACKAGES=(chromium ffmpeg libcmocka-dev python3-venv time dsdp)
-PACKAGE_PACKAGES=(cmake ninja-build pkg-config python3-venv curl git xz-utils dpkg-dev file libfreetype6)
+PACKAGE_PACKAGES=(cmake ninja-build pkg-config python3-venv curl git xz-utils dpkg-dev file
+    libfreetype6 node-d3-zoom)
 BENCH_PACKAGES=(ffmpeg python3-venv time dsdp)
 
 need_packages() {

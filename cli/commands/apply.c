@@ -59,6 +59,7 @@ const command apply_command = {
                 "  retino apply model.retino cells.h5ad -o train/ --classes cell_type --image-size "
                 "224x224\n"
                 "  retino apply model.retino saliency.npy -o scores.csv --scores\n",
+    .usual = " output inverse image-size rgb classes fill mend colors ",
     .least_operands = 2,
     .most_operands = INT_MAX,
     .flags =

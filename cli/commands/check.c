@@ -97,6 +97,7 @@ const command check_command = {
                 "  retino check eeg.edf --model check.retino --channels channels.tsv\n"
                 "  retino check --each study/ -o checks.csv\n"
                 "\nExit status: 0 the map is right, 3 it has faults, 4 the check is undecided.\n",
+    .usual = " output map shape model json each raw raw-channels transpose ",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(map), "FILE",

@@ -47,6 +47,7 @@ const command embed_command = {
                 "  retino embed roads.csv -o map.csv --distances --method stress\n"
                 "  retino embed cells.h5ad -o mapped.h5ad --key obsm/X_pca --method umap\n"
                 "  retino embed table.npy -o points.csv --compare --plot trials.png\n",
+    .usual = " output model method dims neighbors metric scale distances compare plot ",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags =

@@ -56,6 +56,7 @@ const command fit_command = {
                 "  retino fit eeg.edf -o model.retino --sites cap.csv --anchors known.csv\n"
                 "  retino fit rain.csv -o model.retino --shape free --edges edges.csv\n"
                 "  retino fit digits.npy -o published.retino --method isomap\n",
+    .usual = " output shape sites anchors positions plot transpose ",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN,

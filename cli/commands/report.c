@@ -1,14 +1,21 @@
 #include "../command.h"
 #include "../terminal.h"
 
+#include <string.h>
+
 static retino_status run(const invocation *call) {
     retino_status status;
     retino_model *model = NULL;
     retino_report_options options = call->report;
     options.truth = call->truth;
     TRY(retino_model_load(call->context, call->operands[0], &model));
+    /* A fitted column colours as it is, and the model would miss it if it became a label. */
+    invocation reading = *call;
+    const char *name, *label = call->read.label;
+    for (int64_t i = 0; label && (name = retino_model_column_name(model, i)); i++)
+        reading.read.label = strcmp(name, label) == 0 ? NULL : reading.read.label;
     if (call->data)
-        TRY(open_for_model(call, model, &call->data, 1, &options.data));
+        TRY(open_for_model(&reading, model, &call->data, 1, &options.data));
     TRY(open_extra(call, call->saliency, &options.saliency));
     status = retino_report_write(call->context, model, &options, call->output);
 cleanup:
@@ -31,7 +38,8 @@ const command report_command = {
     .flags = {{FLAG(output), "PATH", "the page, FILE.html; or one figure, as .png, .svg or .pdf",
                IS_REQUIRED | IS_WRITTEN, RETINO_OUTPUT_FIGURE},
               {FLAG(data), "INPUT",
-               "rows to show: samples and class means for a layout, and labels or images otherwise",
+               "rows to show: samples and class means for a layout, and otherwise labels, columns "
+               "or images",
                0},
               {FLAG(truth), "FILE.csv", "a layout's true places, as for score", 0},
               {FLAG(saliency), "INPUT",

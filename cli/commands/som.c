@@ -45,6 +45,7 @@ const command som_command = {
                 "  retino som countries.csv -o map.retino --hex --scale standard\n"
                 "  retino som iris.csv -o map.retino --classes species --plot classes.png\n"
                 "  retino apply map.retino countries.csv -o units.csv --colors\n",
+    .usual = " output shape hex scale clusters classes plot ",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .flags = {{FLAG(output), "MODEL", "the model file to write", IS_REQUIRED | IS_WRITTEN,

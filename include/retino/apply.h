@@ -36,13 +36,16 @@ typedef struct retino_apply_options {
     int64_t mend; /* the model of a check gives the rows as retino_check_mending() orders them */
 } retino_apply_options;
 
+/* Fills the options of retino_model_apply() with their defaults. */
 RETINO_API void retino_apply_options_init(retino_apply_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_apply_option_set(void);
 
 /* Gives a source that transforms the rows of `input` as they are read. The model and `input` must
  * outlive it. Columns are matched by name when both have names, and else by their numbers in the
  * file that was fitted. The fit's fill values are gaps, unless `input` states its own. `options`
- * may be NULL. */
+ * may be NULL. `output` gets that source. */
 RETINO_API retino_status retino_model_apply(retino_context *context, const retino_model *model,
                                             retino_source *input,
                                             const retino_apply_options *options,

@@ -21,7 +21,10 @@ typedef struct retino_check_options {
     retino_shape shape; /* stands for a map that has the columns in raster order */
 } retino_check_options;
 
+/* Fills the options of retino_check() with their defaults. */
 RETINO_API void retino_check_options_init(retino_check_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_check_option_set(void);
 
 /* Reads the source as a fit does. Gives the corrected map, as a layout that also holds the
@@ -46,7 +49,8 @@ typedef struct retino_fault {
     int64_t from_row, until_row;
 } retino_fault;
 
-/* False past the last fault, and for a model that is no check's. */
+/* Fills `fault`, of `fault_size` bytes, with the fault of that `index`, from 0. False past the last
+ * one, and for a model that is no check's. */
 RETINO_API bool retino_fault_at(const retino_model *model, int64_t index, retino_fault *fault,
                                 size_t fault_size);
 

@@ -21,13 +21,16 @@ typedef void (*retino_note_callback)(void *user, retino_note_level level, const 
 
 /* Returns NULL when memory runs out. */
 RETINO_API retino_context *retino_context_new(void);
+
+/* Ends the context's threads and frees it. NULL is fine. */
 RETINO_API void retino_context_free(retino_context *context);
 
 /* Why the last failed call failed. */
 RETINO_API const char *retino_context_message(const retino_context *context);
 
-/* 0, the default, takes every core the process may use, up to a container's share of CPU time.
- * Fewer are used where address space is short. Results do not depend on the count. */
+/* Sets the number of `threads`. 0, the default, takes every core the process may use, up to a
+ * container's share of CPU time. Fewer are used where address space is short. Results do not depend
+ * on the count. */
 RETINO_API void retino_context_set_threads(retino_context *context, int64_t threads);
 
 /* Bytes that work may take, beside buffers of a few megabytes. It takes a leaner route to stay
@@ -35,8 +38,11 @@ RETINO_API void retino_context_set_threads(retino_context *context, int64_t thre
  * less where the process has less, and only work that the process cannot hold is refused. */
 RETINO_API void retino_context_set_memory(retino_context *context, int64_t bytes);
 
+/* `callback` hears how far long work is, and can cancel it. NULL turns that off. */
 RETINO_API void retino_context_set_progress(retino_context *context,
                                             retino_progress_callback callback, void *user);
+
+/* `callback` gets each note and warning. NULL drops them. */
 RETINO_API void retino_context_set_notes(retino_context *context, retino_note_callback callback,
                                          void *user);
 

@@ -114,7 +114,10 @@ typedef struct retino_embed_options {
  * trustworthiness, its continuity and its distance correlation. */
 #define RETINO_TRIAL_FIGURES 5
 
+/* Fills the options of retino_embed() with their defaults. */
 RETINO_API void retino_embed_options_init(retino_embed_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_embed_option_set(void);
 
 /* Reads the rest of the source into memory. The model's array "points" has the coordinates.
@@ -131,18 +134,20 @@ RETINO_API retino_status retino_nearest_rows(retino_context *context, retino_sou
                                              retino_model **model);
 
 /* Judges any coordinates of the source's rows, as retino_embed() judges its own, by the options
- * that say how rows are measured. The model has those figures, and serves for nothing else. */
+ * that say how rows are measured. The model has those figures, and serves for nothing else.
+ * `points` is rows x dims. */
 RETINO_API retino_status retino_judge_points(retino_context *context, retino_source *source,
                                              const double *points, int64_t rows,
                                              const retino_embed_options *options,
                                              retino_model **model);
 
-/* The fitted coordinates with the rows' labels. The model must outlive the source. */
+/* Gives the fitted coordinates with the rows' labels, as `points`. The model must outlive that
+ * source. */
 RETINO_API retino_status retino_embedding_points(retino_context *context, const retino_model *model,
                                                  retino_source **points);
 
-/* Isomap's path lengths, rows x rows, and its reconstruction error as scikit-learn defines it.
- * Either may be NULL. */
+/* Fills `matrix`, of rows x rows, with Isomap's path lengths, and `error` with its reconstruction
+ * error as scikit-learn defines it. Either may be NULL. */
 RETINO_API retino_status retino_isomap_paths(retino_context *context, const retino_model *model,
                                              double *matrix, double *error);
 

@@ -12,14 +12,14 @@ typedef struct retino_strip {
     retino_source *images; /* each row has two axes */
 } retino_strip;
 
-/* Draws the next `images` rows of each strip beside its title, as a PNG or SVG file. */
+/* Draws the next `images` rows of each of the `strips` beside its title, as a PNG or SVG file. */
 RETINO_API retino_status retino_draw_strips(retino_context *context, const retino_strip *strips,
                                             int64_t count, int64_t images, const char *path);
 
 typedef struct retino_report_options {
     size_t size;
-    const char
-        *color; /* the label that colours an embedding or a map, or gives a layout's classes */
+    const char *color;  /* the label or column that colours an embedding or a map, or gives a
+                           layout's classes */
     const char *figure; /* which one a picture gets; NULL for the main one */
     /* These are borrowed, and may be NULL. */
     retino_source *data;       /* rows to show */
@@ -33,7 +33,10 @@ typedef struct retino_report_options {
     retino_source *column_labels; /* a row for each column, whose first label colours it */
 } retino_report_options;
 
+/* Fills the options of retino_report_write() with their defaults. */
 RETINO_API void retino_report_options_init(retino_report_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_report_option_set(void);
 
 /* FILE.html gets a page that needs no other file, and FILE.png, FILE.svg or FILE.pdf one figure.
@@ -41,5 +44,13 @@ RETINO_API const retino_option_set *retino_report_option_set(void);
 RETINO_API retino_status retino_report_write(retino_context *context, const retino_model *model,
                                              const retino_report_options *options,
                                              const char *path);
+
+/* One figure as numbers, for a binding to draw with its own library. `marks` is a model that serves
+ * for nothing else. Its array "png" is the whole figure. Where that is a single chart, its array
+ * "marks" has each mark's x, y, size, colour and value, and its facts give the shape of a mark, the
+ * titles and the legend. */
+RETINO_API retino_status retino_figure_marks(retino_context *context, const retino_model *model,
+                                             const retino_report_options *options,
+                                             retino_model **marks);
 
 #endif

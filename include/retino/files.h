@@ -60,12 +60,14 @@ typedef struct retino_read_options {
         channel_axis; /* of an array of three axes, whose other two become the rows; -1 for none */
 } retino_read_options;
 
+/* Fills the options of retino_source_open() with their defaults. */
 RETINO_API void retino_read_options_init(retino_read_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_read_option_set(void);
 
-/* Reads the files one after another; "-" is standard input, and a folder stands for its pictures.
- * The format is told from the content.
- * `options` may be NULL. */
+/* Reads the files at `paths` one after another; "-" is standard input, and a folder stands for its
+ * pictures. The format is told from the content. `options` may be NULL. */
 RETINO_API retino_status retino_source_open(retino_context *context, const char *const *paths,
                                             int64_t count, const retino_read_options *options,
                                             retino_source **source);
@@ -111,18 +113,23 @@ RETINO_API retino_status retino_output_reserve(retino_context *context, const ch
 RETINO_API retino_status retino_anndata_write(retino_context *context, const char *input,
                                               const retino_model *model, const char *path);
 
+/* Writes a model file, which every later release opens. */
 RETINO_API retino_status retino_model_save(retino_context *context, const retino_model *model,
                                            const char *path);
+
+/* Reads a model file. One of a newer format is refused. */
 RETINO_API retino_status retino_model_load(retino_context *context, const char *path,
                                            retino_model **model);
 
-/* The same, with the file's bytes in memory. Release them with free(). */
+/* Gives the `bytes` of a model file in memory. Release them with retino_free(). */
 RETINO_API retino_status retino_model_pack(retino_context *context, const retino_model *model,
                                            void **bytes, size_t *size);
+
+/* Reads a model from the `bytes` of its file. */
 RETINO_API retino_status retino_model_unpack(retino_context *context, const void *bytes,
                                              size_t size, retino_model **model);
 
-/* A model's facts as a JSON object. Release it with free(). */
+/* A model's facts as a JSON object. Release it with retino_free(). */
 RETINO_API retino_status retino_model_json(retino_context *context, const retino_model *model,
                                            char **json);
 
@@ -135,10 +142,12 @@ RETINO_API retino_status retino_positions_write(retino_context *context, const r
 RETINO_API retino_status retino_places_open(retino_context *context, const char *path,
                                             retino_places **places);
 
-/* A layout's positions as the JSON of probeinterface, and as that of Kilosort 4 or, if the path
- * ends in .mat, its chanMap.mat. */
+/* Writes a layout's positions as the JSON of probeinterface. */
 RETINO_API retino_status retino_probe_write(retino_context *context, const retino_model *model,
                                             const char *path);
+
+/* Writes a layout's positions as the JSON of Kilosort 4 or, if the path ends in .mat, its
+ * chanMap.mat. */
 RETINO_API retino_status retino_kilosort_write(retino_context *context, const retino_model *model,
                                                const char *path);
 
@@ -146,7 +155,7 @@ RETINO_API retino_status retino_kilosort_write(retino_context *context, const re
 RETINO_API retino_status retino_edges_write(retino_context *context, const retino_model *model,
                                             const char *path);
 
-/* A check's faults as a JSON object. Release it with free(). */
+/* A check's faults as a JSON object. Release it with retino_free(). */
 RETINO_API retino_status retino_faults_json(retino_context *context, const retino_model *model,
                                             char **json);
 
@@ -158,16 +167,19 @@ RETINO_API retino_status retino_channels_write(retino_context *context, const re
 /* Many recordings, each to be checked by itself. */
 typedef struct retino_study retino_study;
 
-/* A BIDS folder stands for its recordings, in the order of their names. */
+/* Lists the recordings at `paths` as a `study`. A BIDS folder stands for its recordings, in the
+ * order of their names. */
 RETINO_API retino_status retino_study_open(retino_context *context, const char *const *paths,
                                            int64_t count, retino_study **study);
+
+/* Frees a `study`. NULL is fine. */
 RETINO_API void retino_study_free(retino_study *study);
 
-/* The path of a recording, or NULL past the last. */
+/* The path of the recording at that `index` of the `study`, or NULL past the last. */
 RETINO_API const char *retino_study_recording(const retino_study *study, int64_t index);
 
-/* Opens a file and checks it. Without a `map` or a shape, it takes the electrodes.tsv that BIDS
- * gives the file, if there is one. Each of the three may be NULL. */
+/* Opens a file with the options `reading`, and checks it. Without a `map` or a shape, it takes the
+ * electrodes.tsv that BIDS gives the file, if there is one. `map` and both options may be NULL. */
 RETINO_API retino_status retino_check_file(retino_context *context, const char *path,
                                            const retino_places *map,
                                            const retino_read_options *reading,
@@ -178,15 +190,17 @@ typedef struct retino_study_counts {
     int64_t right, faulty, undecided, failed;
 } retino_study_counts;
 
-/* Does that for each recording, and writes a CSV line for each. One that fails gets its message
- * there, and stops no other. */
+/* Calls retino_check_file() with `map` and `reading` for each recording of the `study`, writes a
+ * CSV line for each, and sets the `counts`. One that fails gets its message there, and stops no
+ * other. */
 RETINO_API retino_status retino_study_check(retino_context *context, const retino_study *study,
                                             const retino_places *map,
                                             const retino_read_options *reading,
                                             const retino_check_options *options, const char *path,
                                             retino_study_counts *counts);
 
-/* retino_layout_score() against a CSV file in the form that retino_positions_write() gives. */
+/* retino_layout_score() against a CSV file in the form that retino_positions_write() gives. It
+ * fills `score`, of `score_size` bytes. */
 RETINO_API retino_status retino_layout_score_file(retino_context *context,
                                                   const retino_model *model, const char *path,
                                                   retino_score *score, size_t score_size);

@@ -96,7 +96,10 @@ typedef struct retino_layout_options {
     const char *categories;
 } retino_layout_options;
 
+/* Fills the options of retino_layout_fit() with their defaults. */
 RETINO_API void retino_layout_options_init(retino_layout_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_layout_option_set(void);
 
 /* Reads the rest of the source, once; of a long one only stretches, unless `all_rows` is set.
@@ -104,6 +107,8 @@ RETINO_API const retino_option_set *retino_layout_option_set(void);
 RETINO_API retino_status retino_layout_fit(retino_context *context, retino_source *source,
                                            const retino_layout_options *options,
                                            retino_model **model);
+
+/* Fits a layout from the moments of a table, in place of its rows. `options` may be NULL. */
 RETINO_API retino_status retino_layout_fit_moments(retino_context *context,
                                                    const retino_moments *moments,
                                                    const retino_layout_options *options,
@@ -121,7 +126,8 @@ typedef struct retino_score {
     double error;      /* root mean square, after the best turn, mirror, shift and scale */
 } retino_score;
 
-/* `truth` is columns x axes, in the order of the shape's axes; NaN marks an unknown place. */
+/* Compares a layout with the true places, and fills `score`, of `score_size` bytes. `truth` is
+ * columns x axes, in the order of the shape's axes; NaN marks an unknown place. */
 RETINO_API retino_status retino_layout_score(retino_context *context, const retino_model *model,
                                              const double *truth, retino_score *score,
                                              size_t score_size);

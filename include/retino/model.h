@@ -7,6 +7,7 @@
 
 typedef struct retino_model retino_model;
 
+/* Frees a model. NULL is fine. */
 RETINO_API void retino_model_free(retino_model *model);
 
 /* A text fact, such as "kind" or "structure". NULL when the model has none of that name. */

@@ -37,15 +37,15 @@ typedef struct retino_option {
 /* Describes one options struct. */
 typedef struct retino_option_set retino_option_set;
 
-/* A filled struct, for callers that do not know its fields. Release it with free(). NULL when
- * memory runs out. */
+/* A filled struct, for callers that do not know its fields. Release it with retino_free(). NULL
+ * when memory runs out. */
 RETINO_API void *retino_options_new(const retino_option_set *set);
 
 /* Sets a field that borrows an object, such as "start", and so has no text and no description. */
 RETINO_API retino_status retino_option_lend(retino_context *context, const retino_option_set *set,
                                             void *options, const char *name, const void *object);
 
-/* Returns NULL past the last option. */
+/* The option at that `index`, from 0, or NULL past the last. */
 RETINO_API const retino_option *retino_option_at(const retino_option_set *set, int64_t index);
 
 /* Sets one field of an initialised options struct from text, such as "28x28" for "shape". */

@@ -16,13 +16,15 @@ RETINO_API retino_status retino_places_new(retino_context *context, const double
 RETINO_API retino_status retino_places_rename(retino_context *context, retino_places *places,
                                               const char *name);
 
-/* The unit of the coordinates, such as "um", "mm" or "m", which a probe's file then has too. */
+/* Sets the `units` of the coordinates, such as "um", "mm" or "m", which a probe's file then has
+ * too. */
 RETINO_API retino_status retino_places_set_units(retino_context *context, retino_places *places,
                                                  const char *units);
 
 /* Of three axes, one along which they do not differ is not counted. */
 RETINO_API int64_t retino_places_axes(const retino_places *places);
 
+/* Frees places. NULL is fine. */
 RETINO_API void retino_places_free(retino_places *places);
 
 #endif

@@ -39,7 +39,10 @@ typedef struct retino_som_options {
                        1 */
 } retino_som_options;
 
+/* Fills the options of retino_som_fit() with their defaults. */
 RETINO_API void retino_som_options_init(retino_som_options *options, size_t size);
+
+/* Describes those options, for the functions of options.h. */
 RETINO_API const retino_option_set *retino_som_option_set(void);
 
 /* Reads the source from its start, at most once per epoch and twice more. One that is slow to read
@@ -47,15 +50,18 @@ RETINO_API const retino_option_set *retino_som_option_set(void);
 RETINO_API retino_status retino_som_fit(retino_context *context, retino_source *source,
                                         const retino_som_options *options, retino_model **model);
 
-/* Trains a finished map on further rows, in one pass. The units remember the earlier ones. */
+/* Trains a finished map on further rows, in one pass. The units remember the earlier ones. `next`
+ * gets the new map. */
 RETINO_API retino_status retino_som_update(retino_context *context, const retino_model *model,
                                            retino_source *source, retino_model **next);
 
-/* One row per unit, in the input's own units. The model must outlive the source. */
+/* Gives the `codebook`: one row per unit, in the input's own units. The model must outlive that
+ * source. */
 RETINO_API retino_status retino_som_codebook(retino_context *context, const retino_model *model,
                                              retino_source **codebook);
 
-/* One row per cluster, with the median of each column. The model must outlive the source. */
+/* Gives the `medians`: one row per cluster, with the median of each column. The model must outlive
+ * that source. */
 RETINO_API retino_status retino_som_medians(retino_context *context, const retino_model *model,
                                             retino_source **medians);
 
@@ -69,13 +75,19 @@ RETINO_API retino_status retino_som_moments_new(retino_context *context,
  * retino_som_sums_count() values, add the parts' sums up value by value, and take a step. */
 RETINO_API retino_status retino_som_start(retino_context *context, const retino_moments *moments,
                                           const retino_som_options *options, retino_model **model);
+
+/* How many values the sums of a step have. */
 RETINO_API int64_t retino_som_sums_count(const retino_model *model);
 /* Among many rows, a sample does for all epochs but the last. Gives its size, or 0 where the next
  * step needs every row. `rows` gets the same rising numbers at each such step, unless it is NULL.
  */
 RETINO_API int64_t retino_som_sample(const retino_model *model, int64_t *rows);
+
+/* Adds the rest of a source to the `sums` of a step. */
 RETINO_API retino_status retino_som_add(retino_context *context, const retino_model *model,
                                         retino_source *source, double *sums);
+
+/* Moves the units by the `sums` of all the rows, and gives the `next` model. */
 RETINO_API retino_status retino_som_step(retino_context *context, const retino_model *model,
                                          const double *sums, retino_model **next);
 

@@ -40,6 +40,7 @@ requirements:
     - pip
     - scikit-build-core >=0.11
     - cairo
+    - d3 5.*
     - expat
     - fast_float
     - hdf5 * nompi*

@@ -2,6 +2,7 @@
 
 from ._library import lib as _lib
 from ._load import load
+from ._parameters import describe_parameters as _describe_parameters
 from ._work import RetinoWarning
 from .checking import Channel, Check, Fault, check, check_each
 from .layout import GridLayout
@@ -35,3 +36,8 @@ __all__ = [
     "load",
     "nearest_neighbors",
 ]
+
+_OPTIONS = {"GridLayout": ("apply", "layout"), "check": ("check",)}
+for _name in __all__:
+    if _name != "RetinoWarning":
+        _describe_parameters(globals()[_name], *_OPTIONS.get(_name, ("som",) * ("SOM" in _name)))

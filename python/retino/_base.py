@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ._figures import Figure, Report, Shown, draw_anywhere
+from ._figures import Figure, Report, Shown, draw_anywhere, draw_on_axes
 from ._labels import is_anndata
 from ._library import Array
 from ._model import FilePath, Model
@@ -195,7 +195,10 @@ class Estimator(TransformerMixin, BaseEstimator):
     def _shown(self, data: Any, color: Any, saliency: Any) -> Shown:
         if saliency is not None:
             raise ValueError("saliency goes with a layout")
-        return Shown.of(None if data is None else Table.of(data), data, color)
+        return Shown.of(self, self._numbers_shown, data, color)
+
+    def _numbers_shown(self, data: Any) -> Table:
+        return Table.of(self._from_cells(data))
 
     def plot(
         self,
@@ -209,23 +212,34 @@ class Estimator(TransformerMixin, BaseEstimator):
         title: str | None = None,
         size: tuple[int, int] | None = None,
         palette: str | list[str] | None = None,
-    ) -> Figure:
-        """Draws the main figure, or the one named, and writes it to a .png, .svg or .pdf `path`.
+        ax: Any = None,
+    ) -> Any:
+        """Draws one figure. Returns `ax` if that is given, and else a figure that a notebook shows.
 
-        `data` gives rows to show, and `color` a value for each row, or the name of a column of an
-        AnnData's `obs`. A layout then draws each class's mean; without `data`, its `color` has a
-        value for each column. It also takes `saliency` maps, and its true places as `truth` (an
-        array like `cells_`, or a file). `size` is (width, height), in pixels for a PNG and
-        otherwise in points. `palette` is "viridis", "magma", "grey", "coolwarm" or a list of
-        "#rrggbb".
+        Parameters
+        ----------
+        path : str or path, optional
+            A .png, .svg or .pdf file to write it to.
+        figure : str, optional
+            Which figure, such as "spectrum"; by default the main one.
+        size : (width, height), optional
+            In pixels for a PNG, and otherwise in points.
+        ax : matplotlib Axes, optional
+            Draws there, with marks, a legend and a colour bar that matplotlib can change. A figure
+            of several panels is drawn as a picture.
         """
         check_is_fitted(self)
+        if ax is not None and (path is not None or size is not None):
+            raise ValueError("with ax, matplotlib sets the size and saves the figure")
         suffix = ".png" if path is None else os.path.splitext(path)[1].lower()
         if suffix not in (".png", ".svg", ".pdf"):
             raise ValueError(f"a figure is a .png, .svg or .pdf file, not {path!s}")
         style = {"figure": figure, "title": title, "size": size, "palette": palette}
         shown = self._shown(data, color, saliency)
         self._warn_of_changes()
+        if ax is not None:
+            draw_on_axes(self.model_, ax, shown, truth, style)
+            return ax
         content = draw_anywhere(self.model_, path, suffix, shown, truth, style)
         return Figure(content, suffix == ".svg")
 
@@ -240,7 +254,13 @@ class Estimator(TransformerMixin, BaseEstimator):
         title: str | None = None,
         palette: str | list[str] | None = None,
     ) -> Report:
-        """Makes the page with every figure, and writes it to an .html `path`. See `plot`."""
+        """Makes a page to explore, with every figure. A notebook shows it.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            An .html file to write it to.
+        """
         check_is_fitted(self)
         if path is not None and os.path.splitext(path)[1].lower() != ".html":
             raise ValueError(f"a report is an .html file, not {path!s}")

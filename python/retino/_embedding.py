@@ -11,6 +11,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ._base import Estimator
+from ._figures import Shown
+from ._labels import is_anndata
 from ._lazy import is_lazy, on_dask, row_by_row
 from ._library import Array
 from ._model import Model
@@ -71,8 +73,10 @@ def _named(data: Any) -> Table:
 
 class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
     n_components: int
+    layer: str | None
     metric: Any
     _rows_: Any
+    _names_: list[str] | None
     scale: str | None
     impute: bool
     _saved = (*Estimator._saved, "_dtype_", "_is_measured_")
@@ -183,11 +187,25 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, Estimator):
             raise AttributeError("a model file of this kind does not hold the fitted rows")
         return self._rows_ if hasattr(self, "_rows_") else self.model_["training"]
 
+    def _shown(self, data: Any, color: Any, saliency: Any) -> Shown:
+        """The model of PCA holds no rows, but the estimator does."""
+        shown, rows = super()._shown(data, color, saliency), vars(self).get("_rows_")
+        if data is not None or rows is None or self._takes_distances():
+            return shown
+        own = Table.of(rows).with_names(self._names_)
+        return replace(shown, data=replace(own, labels=shown.data.labels if shown.data else {}))
+
+    def _numbers_shown(self, data: Any) -> Table:
+        """An embedding can show any table, so an AnnData gives its genes."""
+        return Table.of(data, layer=self.layer if is_anndata(data) else None)
+
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Finds the coordinates of the rows, as `embedding_`."""
         given, table = self._tables(X)
         return self._finish(given, self._embed(table))
 
     def fit_transform(self, X: Any, y: Any = None, **parameters: Any) -> Array:
+        """Fits, and gives the coordinates."""
         self.fit(X, y, **parameters)
         return self.transform(X) if is_lazy(X) else self.embedding_
 

@@ -164,6 +164,7 @@ _SIGNATURES = {
     "model_pack": "epppp",
     "model_unpack": "eppzp",
     "report_write": "epppt",
+    "figure_marks": "epppp",
 }
 
 

@@ -129,8 +129,15 @@ def _as_saved(model: Model, state: dict[str, Any], functions: dict[str, Any]) ->
 
 
 def load(path: FilePath, **functions: Any) -> Any:
-    """Opens a model that `save` or the command wrote, as a fitted estimator of its kind. A
-    parameter that was a function, as `metric` may be, is given again by its name."""
+    """Opens a model that `save` or the command wrote, as a fitted estimator of its kind.
+
+    Parameters
+    ----------
+    path : str or path
+        The model file.
+    functions : optional
+        A file cannot hold a parameter that was a function, so give it again, as `metric=...`.
+    """
     model = run(lambda context: Model(context, "model_load", os.fsencode(path)))
     try:
         state = loads(model[STATE].tobytes()) if STATE in model else {"unsaved": []}

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -26,6 +27,22 @@ def parameters(kind: str) -> dict[str, str]:
         name: option.parameter.decode() if option.parameter else name.replace("-", "_")
         for name, option in _table(kind).items()
     }
+
+
+def descriptions(kind: str) -> dict[str, str]:
+    """By parameter: the command's help as a sentence, with parameters for the options it names."""
+
+    def spelt(flag: re.Match[str]) -> str:
+        return f"`{parameters(kind).get(flag[1], flag[1].replace('-', '_'))}`"
+
+    found = {}
+    for name, option in _table(kind).items():
+        words = re.sub(r"--([a-z-]+)", spelt, option.help.decode())
+        if option.kind == _CHOICE:
+            choices = itertools.takewhile(bool, (option.choices[at] for at in itertools.count()))
+            words += ". One of " + ", ".join(f'"{choice.decode()}"' for choice in choices)
+        found[parameters(kind)[name]] = f"{words[0].upper()}{words[1:]}."
+    return found
 
 
 def _default(option: Option) -> Any:

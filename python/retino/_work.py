@@ -24,7 +24,13 @@ _ERRORS = {1: ValueError, 2: ValueError, 3: OSError, 4: MemoryError, 7: NotImple
 
 
 class RetinoWarning(UserWarning):
-    """A note or a warning from the C library."""
+    """A note or a warning from the C library.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> warnings.simplefilter("ignore", RetinoWarning)
+    """
 
 
 def _option_text(value: object) -> bytes:

@@ -25,10 +25,28 @@ _HARDWARE = ("dead", "noisy", "clipped", "bridged")
 
 @dataclass(frozen=True)
 class Fault:
-    """`kind` is "swapped", "misplaced", "inverted", "dead", "noisy", "clipped" or "bridged".
-    Columns count from 0. A whole block has a `pattern`: "reversed", "shifted", "exchanged" or
-    "interleaved". A fault that holds for only a part of the recording has `from_row` or
-    `until_row`, which are rough."""
+    """One fault that `check` found.
+
+    Parameters
+    ----------
+    kind : str
+        "swapped", "misplaced", "inverted", "dead", "noisy", "clipped" or "bridged".
+    columns, names : list
+        The channels, counted from 0, and their names if they have any.
+    evidence : str
+        What shows it.
+    pattern, description : str or None
+        Of a whole block: "reversed", "shifted", "exchanged" or "interleaved", and that in words.
+    from_row, until_row : int or None
+        Roughly where it begins and ends, if it holds for only a part of the recording.
+
+    Examples
+    --------
+    >>> recording = np.random.default_rng(0).normal(size=(2000, 16)).cumsum(1)
+    >>> recording[:, 5] = 0
+    >>> [(fault.kind, fault.columns) for fault in check(recording, shape=16).faults]
+    [('dead', [5])]
+    """
 
     kind: str
     columns: list[int]
@@ -42,7 +60,23 @@ class Fault:
 
 @dataclass(frozen=True)
 class Channel:
-    """`verdict` is "confirmed", "faulty" or "untestable", and the last has a `reason`."""
+    """What `check` says of one channel.
+
+    Parameters
+    ----------
+    column, name : int, str or None
+        Its number from 0, and its name if it has one.
+    verdict : str
+        "confirmed", "faulty" or "untestable".
+    reason : str or None
+        Why it is untestable.
+
+    Examples
+    --------
+    >>> recording = np.random.default_rng(0).normal(size=(2000, 16)).cumsum(1)
+    >>> check(recording, shape=16).channels[3].verdict
+    'confirmed'
+    """
 
     column: int
     verdict: str
@@ -52,14 +86,34 @@ class Channel:
 
 @dataclass(frozen=True)
 class Check:
-    """`corrected` is the map with the faults put right: it has `positions_`, `save_positions`,
-    `save_probe`, `save_kilosort`, `rewire`, `plot` and `report`.
+    """The result of `check`.
 
-    `verdict` is "right", "faults" or "undecided". An undecided map is left as it was, and `doubt`
-    says why. `untested` lists the columns whose places the recording cannot tell.
+    Parameters
+    ----------
+    verdict, doubt : str, str or None
+        "right", "faults" or "undecided"; and why, if it is undecided and so left as it was.
+    faults : list of Fault
+    corrected : GridLayout
+        The map with the faults put right. It has `positions_`, `save_positions`, `save_probe`,
+        `save_kilosort`, `rewire`, `plot` and `report`.
+    view : str
+        The way of filtering the recording that showed the array best.
+    map_agreement, corrected_agreement : float or None
+        How well each map suits the recording, up to 1.
+    untested : list of int
+        The columns whose places the recording cannot tell.
+    channels : list of Channel
+    order, signs : list of int
+        The signal that belongs under the name of `channels[i]` is `signs[i]` times the column
+        `order[i]`.
 
-    `channels` has the verdict on each checked column. The signal that belongs under the name of
-    `channels[i]` is `signs[i]` times the column `order[i]`."""
+    Examples
+    --------
+    >>> recording = np.random.default_rng(0).normal(size=(2000, 16)).cumsum(1)
+    >>> miswired = recording[:, [0, 1, 2, 11, 4, 5, 6, 7, 8, 9, 10, 3, 12, 13, 14, 15]]
+    >>> np.array_equal(check(miswired, shape=16).mend(miswired), recording)
+    True
+    """
 
     faults: list[Fault]
     corrected: GridLayout = field(repr=False)
@@ -106,7 +160,13 @@ class Check:
         return recording.mended(order, signs, bad)
 
     def save_channels(self, path: FilePath, recording: FilePath | None = None) -> None:
-        """Writes the channels.tsv of BIDS, with the other fields of the one beside `recording`."""
+        """Writes the channels.tsv of BIDS, for the recording as it is.
+
+        Parameters
+        ----------
+        recording : str or path, optional
+            If that file has a channels.tsv beside it, its other fields are carried over.
+        """
         model, beside = self.corrected.model_, recording and os.fsencode(recording)
         run(lambda context: context.call("channels_write", model.handle, beside, os.fsencode(path)))
 
@@ -134,12 +194,26 @@ def check(
     missing: Any = None,
     keep: str | list[str] | None = None,
 ) -> Check:
-    """`retino check`. The map is a file, a data frame with the file's header, a dict from a
-    column's name or number to its place, or an array with a place for each column. Places in dicts
-    and arrays are in the order of `positions_`: (y, x). It may also be a probe of probeinterface or
-    a montage of MNE. An MNE Raw or a SpikeInterface recording brings its own, and channels with
-    standard EEG names need none. With a `shape`, the columns are in raster order. `X` may also be
-    the path of a file that the command reads."""
+    """Tests whether a recording bears out its channel map, and names any faults.
+
+    Parameters
+    ----------
+    X : table, recording or path
+        With a row for each moment and a column for each channel.
+    map : optional
+        Where each channel should be: a file, a data frame with the file's header, a dict from a
+        column's name or number to its (y, x), an array of those, a probe of probeinterface or a
+        montage of MNE. An MNE Raw or a SpikeInterface recording brings its own, and channels with
+        standard EEG names need none.
+    shape : int or tuple of int, optional
+        In place of a map: the columns fill this line or grid in raster order.
+
+    Examples
+    --------
+    >>> recording = np.random.default_rng(0).normal(size=(2000, 16)).cumsum(1)
+    >>> check(recording, shape=16).verdict
+    'right'
+    """
     options = chosen("check", locals()) | {"seed": seed_of(random_state)}
     is_file = isinstance(X, str | os.PathLike)
     if is_file and (keep is not None or missing is not None):
@@ -222,7 +296,16 @@ def summarise_check(name: str, X: Any, map: Any, options: dict[str, Any]) -> dic
 def check_each(
     inputs: FilePath | Iterable[Any], map: Any = None, **options: Any
 ) -> list[dict[str, Any]]:
-    """`retino check --each`: a row of its table for each recording. `inputs` is a BIDS folder, or a
-    list or dict of whatever `check` takes, with whose `options` each is checked. One that fails
-    has the verdict "failed" and its `message`. `retino.dask.check_each` shares them out."""
+    """Checks many recordings, and gives a dict for each, as `retino check --each` gives a line.
+
+    One that fails has the verdict "failed" and its `message`. `retino.dask.check_each` shares the
+    work out.
+
+    Parameters
+    ----------
+    inputs : path, list or dict
+        A BIDS folder, or whatever `check` takes for each recording.
+    map, options : optional
+        As for `check`.
+    """
     return [summarise_check(*each, map, options) for each in list_recordings(inputs)]

@@ -104,7 +104,7 @@ def _take_rows(block: Any, first_row: int, rows: Array) -> Any:
 
 
 def sample(X: Any, count: int) -> Any:
-    """At most so many random rows of a Dask array or data frame, in memory."""
+    """At most `count` random rows of the Dask array or data frame `X`, in memory."""
     is_frame = hasattr(X, "to_dask_array")
     table = None if is_frame else _Rows.of(X)
     sizes = np.array(table.array.chunks[0] if table else X.map_partitions(len).compute())
@@ -225,7 +225,8 @@ def _map_block(block: Any, estimator: Any, method: str, names: list[str] | None)
 
 
 def transform(estimator: Any, X: Any, feature_names: Any = None) -> Any:
-    """Any fitted estimator of retino, block by block, as a lazy Dask array."""
+    """Applies any fitted `estimator` of retino to `X`, block by block, as a lazy Dask array.
+    `feature_names` names an array's columns."""
     return _map_rows(estimator, "transform", X, feature_names)
 
 
@@ -260,9 +261,19 @@ def _map_rows(estimator: Any, method: str, X: Any, feature_names: Any = None) ->
 
 
 class GridLayout(layout.GridLayout):
-    """Workers read the rows and share any comparison of all pairs; the caller lays out."""
+    """`retino.GridLayout`, with its parameters, for a Dask array or data frame.
+
+    Examples
+    --------
+    >>> import dask.array as da
+    >>> from sklearn.datasets import load_digits
+    >>> rows = da.from_array(load_digits().data, chunks=(500, -1))
+    >>> GridLayout((8, 8)).fit(rows).transform(rows).compute().shape
+    (1797, 8, 8)
+    """
 
     def fit(self, X: Any, y: Any = None, *, feature_names: Any = None) -> Self:
+        """Workers read the rows and share any comparison of all pairs; the caller lays out."""
         X, clocks = _without_clocks(X, self.keep)
         rows, options = _Rows.of(X, feature_names), self._options()
         moments, packed = _gather(self, "layout", options, rows)
@@ -281,9 +292,18 @@ class GridLayout(layout.GridLayout):
 
 
 class SOM(som.SOM):
-    """Batch training, with a pass of the workers for each epoch that needs all the rows."""
+    """`retino.SOM`, with its parameters, for a Dask array or data frame.
+
+    Examples
+    --------
+    >>> import dask.array as da
+    >>> rows = da.random.default_rng(0).random((1000, 4), chunks=(250, -1))
+    >>> SOM((4, 4)).fit(rows).predict(rows).compute().shape
+    (1000,)
+    """
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Batch training, with a pass of the workers for each epoch that needs all the rows."""
         if self.online:
             raise ValueError("online training takes the rows one by one; use retino.SOM for it")
         X, clocks = _without_clocks(X, self.keep)
@@ -316,7 +336,8 @@ class SOM(som.SOM):
 
 
 def check_each(inputs: Any, map: Any = None, **options: Any) -> list[dict[str, Any]]:
-    """`retino.check_each`, with a task for each recording. The workers must see the same paths."""
+    """`retino.check_each`, with its `inputs`, `map` and `options`, and a task for each recording.
+    The workers must see the same paths."""
     tasks = (
         delayed(partial(checking.summarise_check, *each, map, {"n_jobs": 1} | options))()
         for each in checking.list_recordings(inputs)

@@ -50,7 +50,9 @@ _locks: "WeakKeyDictionary[Estimator, threading.RLock]" = WeakKeyDictionary()
 class GridLayout(Estimator):
     """Finds where each column lies, and draws rows as images.
 
-    The parameters are the options of `retino fit` and `retino apply`; see docs/layouts.md.
+    Give it a table whose columns are pixels, sensors or features in an unknown order. `fit` finds
+    a cell for each column, and `transform` draws each row as an image. Parameters that speak of
+    `apply` steer `transform`.
 
     Parameters
     ----------
@@ -102,6 +104,16 @@ class GridLayout(Estimator):
         The verdict.
     topology_ : str or None
         What the table is, where it is not one flat sheet: "cylinder", "pieces" and so on.
+
+    Examples
+    --------
+    >>> from scipy.ndimage import gaussian_filter
+    >>> dice = np.random.default_rng(0)
+    >>> pictures = gaussian_filter(dice.normal(size=(500, 6, 8)), (0, 0.7, 0.7))
+    >>> table = pictures.reshape(500, 48)[:, dice.permutation(48)]
+    >>> layout = GridLayout().fit(table)
+    >>> layout.structure_, sorted(layout.transform(table).shape)
+    ('grid', [6, 8, 500])
     """
 
     _used_after_fit = Estimator._used_after_fit | {*_APPLY, "data_format", "layer"} - {"shape"}
@@ -446,7 +458,13 @@ class GridLayout(Estimator):
 
     def inverse_transform(self, X: Any) -> Array:
         """The table again, bit for bit where `transform` only moved values. Of several layers, it
-        is the first."""
+        is the first.
+
+        Parameters
+        ----------
+        X : array
+            Images, as `transform` gives them.
+        """
         if (images := self._as_drawn(X)) is None:
             raise ValueError(
                 f"the images have the shape {np.shape(X)}, but the layout is {self._image_shape()}"
@@ -518,9 +536,8 @@ class GridLayout(Estimator):
         return modules
 
     def _shown(self, data: Any, color: Any, saliency: Any) -> Shown:
-        table = None if data is None else self._in_fitted_order(self._table(data, 0))
         maps = None if saliency is None else Table.of(self._as_maps(saliency))
-        if table is None and color is not None and not isinstance(color, str):
+        if data is None and color is not None and not isinstance(color, str):
             keys = self._column_keys()
             if hasattr(color, "iloc") and color.index.is_unique and set(keys) <= set(color.index):
                 color = color.loc[keys]
@@ -532,7 +549,10 @@ class GridLayout(Estimator):
             columns = Table.of(np.zeros((len(color), 1)))
             columns.add_label("color", color, "color")
             return Shown(saliency=maps, column_labels=columns)
-        return replace(Shown.of(table, data, color), saliency=maps)
+        shown = Shown.of(
+            self, lambda rows: self._in_fitted_order(self._table(rows, 0)), data, color
+        )
+        return replace(shown, saliency=maps)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """A name for each pixel of `data_format="flat"`, as "pixel_2_3"."""

@@ -45,12 +45,28 @@ class _GraphEmbedding(Embedding):
 
 
 class Isomap(_GraphEmbedding):
-    """scikit-learn's `Isomap`, with `landmarks` for many rows and `prune` against short circuits.
+    """Unrolls rows that lie on a curved sheet, by keeping their distances along it.
 
-    Beyond 20,000 rows it moves to approximate neighbours and to landmarks, unless `exact` is set or
-    `neighbors_algorithm` names an exact search. That may also be "approximate". `eigen_solver`,
-    `tol`, `max_iter` and `path_method` choose among ways to the same answer, and have no effect
-    here. `n_jobs=None` takes every core.
+    It suits data with a few smooth causes, such as pose or time. It has the parameters and
+    attributes of scikit-learn's class.
+
+    Parameters
+    ----------
+    p : float
+        The power of the metric "minkowski".
+    landmarks : int, optional
+        Measures paths from only so many random rows, which saves time and memory.
+    prune : bool
+        Removes short circuits: edges that noise has made between distant parts of the sheet.
+    max_iter : int, optional
+        Has no effect.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_swiss_roll
+    >>> roll, _ = make_swiss_roll(1000, random_state=0)
+    >>> Isomap(n_neighbors=10).fit(roll).trustworthiness_ > 0.99
+    True
     """
 
     def __init__(
@@ -137,6 +153,7 @@ class Isomap(_GraphEmbedding):
         return KernelPCA(self.n_components, kernel="precomputed").fit(-0.5 * self.dist_matrix_**2)
 
     def reconstruction_error(self) -> float:
+        """How far the embedding is from the path lengths, as scikit-learn defines that."""
         check_is_fitted(self)
         error = c.c_double()
         self._paths(None, c.byref(error))
@@ -144,10 +161,25 @@ class Isomap(_GraphEmbedding):
 
 
 class LocallyLinearEmbedding(_GraphEmbedding):
-    """scikit-learn's `LocallyLinearEmbedding`, with a `metric`.
+    """Flattens rows on a curved sheet, by keeping each a mixture of its neighbours.
 
-    `eigen_solver`, `tol`, `max_iter`, `hessian_tol` and `modified_tol` tune scikit-learn's solvers,
-    and have no effect here. `neighbors_algorithm`, `exact` and `n_jobs` are as for `Isomap`.
+    It has the parameters and attributes of scikit-learn's class.
+
+    Parameters
+    ----------
+    method : {"standard", "modified", "ltsa", "hessian"}
+        The variant. The last three need more neighbours, and distort a sheet less.
+    reg : float
+        Steadies the mixtures where a row has more neighbours than the sheet has dimensions.
+    max_iter : int
+        Has no effect.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_swiss_roll
+    >>> roll, _ = make_swiss_roll(1000, random_state=0)
+    >>> LocallyLinearEmbedding(n_neighbors=12, method="modified").fit_transform(roll).shape
+    (1000, 2)
     """
 
     def __init__(
@@ -214,9 +246,21 @@ class LocallyLinearEmbedding(_GraphEmbedding):
 
 
 class MVU(_GraphEmbedding):
-    """Maximum variance unfolding. `constraints="equal"` keeps each edge from shrinking.
+    """Maximum variance unfolding: pulls the rows as far apart as their neighbours allow.
 
-    It is fitted to `embedding_`, `objective_`, `constraint_violation_` and `n_iter_`.
+    A fit gives `embedding_`, `objective_`, `constraint_violation_` and `n_iter_`.
+
+    Parameters
+    ----------
+    constraints : {"at-most", "equal"}
+        Whether the distance between two neighbours may shrink.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_s_curve
+    >>> curve, _ = make_s_curve(300, random_state=0)
+    >>> MVU(n_neighbors=8).fit_transform(curve).shape
+    (300, 2)
     """
 
     _sampled_rows = 5_000

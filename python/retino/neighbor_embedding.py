@@ -31,6 +31,7 @@ class _ByForces(Embedding):
         return {"init": init, "seed": seed_of(self.random_state), "exact": self.exact}
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Finds the coordinates of the rows, as `embedding_`."""
         given, table = self._tables(X)
         self._check(table)
         return self._finish(given, self._embed(table, {"start": self._start(table)}))
@@ -46,11 +47,35 @@ class _ByForces(Embedding):
 
 
 class TSNE(_ByForces):
-    """scikit-learn's `TSNE`, which here also places new rows.
+    """t-SNE, which shows the groups in a table. Their sizes and the gaps between them mean little.
 
-    `method="exact"` sums the push of every pair, but ties a row to three times `perplexity` others
-    as well. `verbose` prints its account once the fit is over. `exact` and `n_jobs` are as for
-    `Isomap`.
+    It has the parameters and attributes of scikit-learn's class, and also places new rows.
+
+    Parameters
+    ----------
+    perplexity : float
+        About how many neighbours each row heeds.
+    early_exaggeration : float
+        How much harder neighbours pull in the first 250 steps, which lets groups form.
+    learning_rate : float or "auto"
+        The size of a step.
+    n_iter_without_progress, min_grad_norm : int, float
+        It stops after so many steps that gain nothing, or once the gradient is this small.
+    init : "pca", "random" or array
+        Where the points start.
+    method : {"barnes_hut", "exact"}
+        "exact" sums the push of every pair. A row is still pulled by only three times
+        `perplexity` others.
+    angle : float
+        For "barnes_hut": lower is more exact, and slower.
+    verbose : int
+        Prints an account once the fit is over.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> TSNE().fit(load_digits().data[:300]).trustworthiness_ > 0.97
+    True
     """
 
     def __init__(
@@ -156,6 +181,7 @@ class TSNE(_ByForces):
             )
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Finds the coordinates of the rows, as `embedding_`."""
         super().fit(X)
         if self.verbose:
             print("\n".join(f"[t-SNE] {line}" for line in self._account()))
@@ -188,11 +214,28 @@ class TSNE(_ByForces):
 
 
 class UMAP(_ByForces):
-    """UMAP, with the usual parameters of umap-learn. The result is the same at any `n_jobs`.
+    """UMAP, which shows the groups in a table, and is quick on many rows.
 
-    A row counts among its own `n_neighbors`. `init` is "auto" or "pca", which is classical
-    scaling, "spectral", "random" or an array. `low_memory` and `verbose` have no effect. `exact`
-    and `n_jobs` are as for `Isomap`.
+    It has the usual parameters of umap-learn. A row counts among its own `n_neighbors`.
+
+    Parameters
+    ----------
+    n_epochs : int, optional
+        How many passes to make; by default that depends on the number of rows.
+    learning_rate : float
+        The size of the first steps.
+    init : "auto", "pca", "spectral", "random" or array
+        Where the points start. The first two are classical scaling.
+    min_dist, spread : float
+        How tightly points may pack, and how far a group spreads.
+    repulsion_strength, negative_sample_rate : float, int
+        Their product is how hard rows push each other apart.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> UMAP().fit_transform(load_digits().data).shape
+    (1797, 2)
     """
 
     def __init__(

@@ -17,7 +17,23 @@ def nearest_neighbors(
     approximate: bool = False,
     n_jobs: int | None = None,
 ) -> tuple[Array, Array]:
-    """Gives the distances and the indices, each rows x `n_neighbors` and nearest first."""
+    """Finds each row's nearest others. Gives their distances and their indices, nearest first.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many to find for each row.
+    metric : str
+        "euclidean", "cosine", "correlation", "manhattan", "chebyshev", "braycurtis", "jaccard" or
+        "hamming".
+    approximate : bool
+        From 5,000 rows on, finds nearly all of them, much faster.
+
+    Examples
+    --------
+    >>> nearest_neighbors([[0.0], [1.0], [5.0]], 1)[1].tolist()
+    [[1], [0], [1]]
+    """
     table = Table.of(X, least_rows=2)
     options = {
         "neighbors": n_neighbors,

@@ -21,7 +21,17 @@ class _Scaling(Embedding):
 
 
 class ClassicalMDS(_Scaling):
-    """scikit-learn's `ClassicalMDS`, which here also places new rows."""
+    """Classical scaling, which keeps the large distances. On Euclidean rows it is PCA.
+
+    It has the parameters and attributes of scikit-learn's class, and also places new rows.
+
+    Examples
+    --------
+    >>> distances = [[0, 3, 4], [3, 0, 5], [4, 5, 0]]
+    >>> points = ClassicalMDS(metric="precomputed").fit_transform(distances)
+    >>> round(float(np.linalg.norm(points[1] - points[2])), 3)
+    5.0
+    """
 
     def __init__(
         self,
@@ -58,11 +68,32 @@ class ClassicalMDS(_Scaling):
 
 
 class MDS(_Scaling):
-    """scikit-learn's `MDS`, which here also places new rows.
+    """Multidimensional scaling, which keeps all the distances as well as it can.
 
-    `weighting` is None, "sammon" or "relative", and `fit` takes `weights` for the pairs. `init` is
-    "classical_mds" or "random". Non-metric scaling keeps ties unless `ties="free"`. `verbose` has
-    no effect, and `n_jobs=None` takes every core.
+    It has the parameters and attributes of scikit-learn's class, and also places new rows.
+
+    Parameters
+    ----------
+    metric_mds : bool
+        False keeps only the order of the distances.
+    init, n_init : {"classical_mds", "random"}, int
+        Where the points start, and of how many random starts the best is kept.
+    eps : float
+        It stops when a step gains less than this.
+    dissimilarity : str
+        scikit-learn's former name for `metric`.
+    normalized_stress : bool or "auto"
+        Whether `stress_` is Kruskal's; "auto" means that it is for non-metric scaling.
+    weighting : {None, "sammon", "relative"}
+        Makes short distances count for more, by 1 / distance or by its square.
+    ties : {"kept", "free"}
+        Whether non-metric scaling keeps equal distances equal.
+
+    Examples
+    --------
+    >>> distances = [[0, 3, 4], [3, 0, 5], [4, 5, 0]]
+    >>> MDS(metric="precomputed").fit(distances).stress_ < 1e-6
+    True
     """
 
     _sampled_rows = 5_000
@@ -176,6 +207,15 @@ class MDS(_Scaling):
         return [each.uniform(size=(rows, self.n_components)) for each in generators]
 
     def fit(self, X: Any, y: Any = None, init: Any = None, weights: Any = None) -> Self:
+        """Finds the coordinates of the rows, as `embedding_`.
+
+        Parameters
+        ----------
+        init : array, optional
+            The points to start from.
+        weights : array of (rows, rows), optional
+            How much each pair counts.
+        """
         self._warn_of_old_parameters()
         given, table = self._tables(X)
         starts = self._starts(table.rows, init)
@@ -183,6 +223,13 @@ class MDS(_Scaling):
         return self._finish(given, min(models, key=lambda model: model.facts["stress"]))
 
     def fit_transform(self, X: Any, y: Any = None, init: Any = None, **parameters: Any) -> Array:
+        """Fits, and gives the coordinates.
+
+        Parameters
+        ----------
+        init : array, optional
+            The points to start from.
+        """
         return super().fit_transform(X, y, init=init, **parameters)
 
     def _adopt(self, model: Model) -> Self:

@@ -162,13 +162,18 @@ class _Map(Estimator):
         return {unit: Counter(labels[rows].tolist()) for unit, rows in self.rows_by_unit(X).items()}
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The names of what `transform` gives."""
         check_is_fitted(self)
         return np.array(["row", "col"], object)
 
 
 class SOM(_Map):
-    """A Kohonen map. The parameters are the options of `retino som`; see docs/maps.md. `init` may
-    also be a codebook.
+    """A self-organising map, which sorts rows onto a grid of units, with like rows near each other.
+
+    Parameters
+    ----------
+    init : "pca", "samples" or array
+        Where the units start. An array is a codebook.
 
     Attributes
     ----------
@@ -178,9 +183,17 @@ class SOM(_Map):
     unit_clusters_ : array of (H, W), with `n_clusters`, which may be "auto"
     cluster_medians_ : array of (clusters, columns), likewise
     shape_, quantization_error_, topographic_error_
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> flowers = load_iris().data
+    >>> SOM((5, 6), scale="standard").fit(flowers).transform(flowers).shape
+    (150, 2)
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Trains the map."""
         table = Table.to_fit(self._from_cells(X), self.keep, self.missing, with_index=True)
         return self._train(table.without_bad_spans())
 
@@ -206,6 +219,7 @@ class SOM(_Map):
         return self._numbers(X)
 
     def fit_predict(self, X: Any, y: Any = None) -> Array:
+        """Trains the map, and gives each row's unit as `predict` does."""
         return self.fit(X).predict(X)
 
     def score(self, X: Any, y: Any = None) -> float:
@@ -239,8 +253,20 @@ class SOMClassifier(ClassifierMixin, _PredictingMap):
     as 0.2, the classes also shape the map.
 
     It has the attributes of `SOM`, and `classes_`, `unit_labels_` of (H, W) and `unit_shares_` of
-    (H, W, classes). A row whose class is NaN, None or the value of `unlabeled`, such as -1, shapes
-    the map and labels no unit.
+    (H, W, classes).
+
+    Parameters
+    ----------
+    unlabeled : optional
+        A class, such as -1, that means none, as NaN and None do. Such a row shapes the map and
+        labels no unit.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> flowers, species = load_iris(return_X_y=True)
+    >>> SOMClassifier((5, 6)).fit(flowers, species).score(flowers, species) > 0.9
+    True
     """
 
     _saved = (*_Map._saved, "classes_", "_class_places_")
@@ -297,6 +323,7 @@ class SOMClassifier(ClassifierMixin, _PredictingMap):
         return is_labelled, known
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Trains the map, and labels its units."""
         table, y = self._table(X, y)
         is_labelled, known = self._labelled(y)
         classes, numbers = np.unique(known, return_inverse=True)
@@ -328,11 +355,13 @@ class SOMClassifier(ClassifierMixin, _PredictingMap):
 
     @row_by_row
     def predict_proba(self, X: Any) -> Array:
+        """Each class's share of the fitted rows in each row's unit."""
         check_is_fitted(self)
         return self._look_up(self.unit_shares_, X)
 
     @row_by_row
     def predict(self, X: Any) -> Array:
+        """The commonest class in each row's unit."""
         likeliest = self.predict_proba(X).argmax(1)
         return np.asarray(self.classes_[likeliest])
 
@@ -341,6 +370,13 @@ class SOMRegressor(RegressorMixin, _PredictingMap):
     """A map whose units predict the mean target of their rows. See `SOMClassifier`.
 
     It has the attributes of `SOM`, and `unit_values_` of (H, W), or of (H, W, targets).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> sizes = load_iris().data
+    >>> SOMRegressor((5, 6)).fit(sizes[:, :3], sizes[:, 3]).score(sizes[:, :3], sizes[:, 3]) > 0.8
+    True
     """
 
     _saved = (*_Map._saved, "_target_shape_")
@@ -351,6 +387,7 @@ class SOMRegressor(RegressorMixin, _PredictingMap):
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Trains the map, and gives each unit its rows' mean target."""
         table, y = self._table(X, y)
         values = check_array(
             y, ensure_2d=False, dtype=np.float64, ensure_all_finite="allow-nan", input_name="y"
@@ -373,5 +410,6 @@ class SOMRegressor(RegressorMixin, _PredictingMap):
 
     @row_by_row
     def predict(self, X: Any) -> Array:
+        """The mean target in each row's unit."""
         check_is_fitted(self)
         return self._look_up(self.unit_values_, X).reshape(-1, *self.unit_values_.shape[2:])

@@ -21,11 +21,28 @@ _AFFINITIES = {
 
 
 class SpectralEmbedding(Embedding):
-    """scikit-learn's `SpectralEmbedding`, which here also places new rows and takes a `metric`.
+    """Laplacian eigenmaps, which keep near rows near.
 
-    A row counts among its own `n_neighbors`, whose default is a tenth of the rows, or 11 beyond
-    20,000 rows. `eigen_solver`, `eigen_tol` and `random_state` tune scikit-learn's solvers, and
-    have no effect here. `neighbors_algorithm`, `exact` and `n_jobs` are as for `Isomap`.
+    It has the parameters and attributes of scikit-learn's class, and also places new rows.
+
+    Parameters
+    ----------
+    affinity : str or function
+        What ties two rows: "nearest_neighbors", "rbf", or a square matrix given as "precomputed"
+        or "precomputed_nearest_neighbors".
+    gamma : float, optional
+        "rbf" is exp(-gamma * distance**2). By default gamma is one over the number of columns.
+    n_neighbors : int, optional
+        A row counts among its own. The default is a tenth of the rows, or 11 beyond 20,000 rows.
+    random_state : optional
+        Has no effect.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_s_curve
+    >>> curve, _ = make_s_curve(500, random_state=0)
+    >>> SpectralEmbedding(n_neighbors=10).fit_transform(curve).shape
+    (500, 2)
     """
 
     def __init__(
@@ -100,6 +117,7 @@ class SpectralEmbedding(Embedding):
         return options | search_options(self.neighbors_algorithm, self.exact)
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Finds the coordinates of the rows, as `embedding_`."""
         self._forget()
         given, table = self._tables(X)
         self._choose_defaults(given)

@@ -4,7 +4,8 @@
 #include "core/types.h"
 #include "manifold/embedding/embedding_model.h"
 #include "manifold/methods/methods.h"
-#include "report/figures.h"
+#include "report/frame/explorer.h"
+#include "report/frame/kinds.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,51 +20,86 @@ typedef struct embedding_view {
     const retino_source *labelled;
     const char *const *labels; /* rows x the labelled source's label_count */
     int64_t label_count, name_label, color_label;
+    rt_classes classes;      /* of the label that colours */
+    rt_page_values parts[2]; /* the columns that were fitted, and those of the data */
+    int part_count;
     const void *rows;
     retino_type row_type;
     retino_shape row_shape;
     rt_chart chart;
 } embedding_view;
 
-static const char *label_of(const embedding_view *view, int64_t row, int64_t label) {
-    return view->labels[row * view->label_count + label];
-}
-
 static retino_status choose_labels(embedding_view *view) {
-    const char *wanted = view->report->options.color;
+    rt_report *report = view->report;
+    const char *wanted = report->options.color;
     int64_t most = 0;
     view->name_label = view->color_label = -1;
     for (int64_t label = 0; label < view->label_count; label++) {
-        rt_chart keyed;
-        rt_list_keys(&keyed, view->labels + label, view->model.rows, view->label_count);
-        int64_t values = keyed.key_count;
-        bool has_few = values > 1 && values <= RT_KEY_COLORS && 2 * values <= view->model.rows;
+        rt_arena arena = {0};
+        rt_classes own;
+        retino_status status = rt_find_classes(report->context, &arena, view->labels + label,
+                                               view->model.rows, view->label_count, &own);
         if (view->color_label < 0 &&
-            (wanted ? strcmp(wanted, view->labelled->label_names[label]) == 0 : has_few))
+            (wanted ? strcmp(wanted, view->labelled->label_names[label]) == 0 : own.are_groups)) {
             view->color_label = label;
-        if (!has_few && values > most) {
-            view->name_label = label;
-            most = values;
+            view->classes = own;
+            rt_arena_adopt(&report->arena, &arena);
         }
+        if (!own.are_groups && (!own.are_measures || (label == 0 && !wanted)) && own.count > most) {
+            view->name_label = label;
+            most = own.count;
+        }
+        rt_arena_free(&arena);
+        RT_CHECK(status);
     }
-    if (wanted && view->color_label < 0)
-        return RT_FAIL(
-            view->report->context, RETINO_BAD_OPTION,
-            "--color: there is no label column '%s'; give the table as --data, with --label '%s'",
-            wanted, wanted);
     return RETINO_OK;
 }
 
-static void describe_row(const void *self, int64_t row, rt_item *item) {
-    const embedding_view *view = self;
-    if (view->name_label >= 0)
-        snprintf(item->name, sizeof item->name, "%s",
-                 rt_tidy_text(label_of(view, row, view->name_label), RT_MOST_LETTERS).text);
-    else
-        snprintf(item->name, sizeof item->name, "row %" PRId64, row);
+/* False if no column has that name. */
+static bool read_column(const embedding_view *view, const char *name, double *values) {
+    for (const rt_page_values *part = view->parts; part < view->parts + view->part_count; part++) {
+        int64_t column = rt_find_column(part->names, part->columns, name);
+        for (int64_t row = 0; column >= 0 && row < part->rows; row++)
+            values[row] = rt_page_value(part, row, column);
+        if (column >= 0)
+            return true;
+    }
+    return false;
+}
+
+static retino_status color_rows(embedding_view *view, double *values) {
+    const char *wanted = view->report->options.color;
+    RT_CHECK(choose_labels(view));
+    if (view->color_label >= 0) {
+        view->chart.legend = view->labelled->label_names[view->color_label];
+        rt_color_by_class(&view->chart, &view->classes, values);
+    } else if (wanted) {
+        if (!read_column(view, wanted, values))
+            return rt_refuse_color(view->report);
+        view->chart.legend = wanted;
+        rt_color_by_value(&view->chart, values, 1);
+    }
+    return RETINO_OK;
+}
+
+static void give_to_explorer(embedding_view *view, const float *scores, double *values) {
+    rt_report *report = view->report;
+    const char *wanted = report->options.color;
+    int64_t rows = view->model.rows, step = report->item_step;
+    rt_give_marks(report, &view->chart, false);
     if (view->color_label >= 0)
-        snprintf(item->detail, sizeof item->detail, "%.124s",
-                 rt_tidy_text(label_of(view, row, view->color_label), 30).text);
+        rt_give_classes(report, "label", view->chart.legend, &view->classes, rows, step);
+    else if (wanted && read_column(view, wanted, values))
+        rt_give_numbers(report, "field", wanted,
+                        (rt_page_values){values, RETINO_FLOAT64, rows, 1, step});
+    if (scores)
+        rt_give_numbers(report, "field", "trustworthiness",
+                        (rt_page_values){scores, RETINO_FLOAT32, rows, 1, step});
+    rt_give_labels(report, view->labelled->label_names, view->labels, view->label_count, rows, step,
+                   view->color_label);
+    view->parts[0].step = view->parts[1].step = step;
+    if (view->part_count > 0)
+        rt_give_columns(report, view->parts, view->part_count);
 }
 
 static void draw_thumbnails(embedding_view *view, rt_picture picture, double *values) {
@@ -71,6 +107,7 @@ static void draw_thumbnails(embedding_view *view, rt_picture picture, double *va
     chart.legend = NULL;
     chart.key_count = 0;
     rt_canvas *canvas = rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
+    view->report->whole_chart = NULL;
     double shown[MOST_SLOTS * MOST_SLOTS][2];
     int count = 0;
     size_t row_bytes = (size_t)rt_shape_size(&view->row_shape) * retino_type_size(view->row_type);
@@ -167,11 +204,9 @@ static void draw_trials(embedding_view *view) {
                   NULL);
 }
 
-static void draw_scores(const embedding_view *view, double *values) {
+static void draw_scores(const embedding_view *view, const float *scores, double *values) {
     rt_report *report = view->report;
     rt_chart chart = view->chart;
-    const float *scores = rt_model_find(report->model, "row_trustworthiness", RETINO_FLOAT32,
-                                        rt_shape_1d(chart.count));
     chart.marks = scores ? RT_NEW(report->context, &report->arena, rt_mark, chart.count) : NULL;
     if (!chart.marks || !rt_wants_figure(report, "trustworthiness"))
         return;
@@ -206,11 +241,7 @@ static retino_status draw_figures(embedding_view *view) {
         chart->marks[row] = (rt_mark){embedding->points[row * dims],
                                       dims > 1 ? embedding->points[row * dims + 1] : (double)row, 1,
                                       rt_key_color(&report->palette, 0)};
-    RT_CHECK(choose_labels(view));
-    if (view->color_label >= 0) {
-        chart->legend = view->labelled->label_names[view->color_label];
-        rt_color_by_label(chart, view->labels + view->color_label, view->label_count, values);
-    }
+    RT_CHECK(color_rows(view, values));
     rt_say(report,
            "<h1>%" PRId64 " rows in %" PRId64
            " dimension%s</h1>\n<p>A trustworthiness of 1 means that rows which look near are near. "
@@ -222,23 +253,26 @@ static retino_status draw_figures(embedding_view *view) {
                                   "distance_correlation", "Global shape", "kruskal_stress",
                                   "Kruskal's stress", "stress", "Stress", "residual_variance",
                                   "Residual variance", "dimension", "Likely dimension", NULL});
-    rt_list_items(report, "row", rows, describe_row, view);
+    rt_list_items(report, "row", rows, NULL, NULL);
+    rt_place_explorer(report, "embedding");
     draw_trials(view);
-    if (rt_wants_figure(report, "scatter")) {
+    if (rt_wants_figure(report, "scatter") && !report->is_page) {
         rt_canvas *canvas = rt_begin_chart(report, chart, RT_FIGURE_WIDTH);
         rt_name_marks(canvas, chart, view->name_label < 0 ? NULL : view->labels + view->name_label,
                       view->label_count);
-        rt_end_figure(report, "The rows",
-                      dims > 2 ? "The first two coordinates." : "Hover to see a row's name.",
-                      chart);
+        rt_end_figure(report, "The rows", "", NULL);
     }
     rt_picture picture;
     if (view->rows && rt_picture_form(&view->row_shape, &picture) &&
         rt_wants_figure(report, "thumbnails"))
         draw_thumbnails(view, picture, values);
-    draw_scores(view, values);
+    const float *scores =
+        rt_model_find(report->model, "row_trustworthiness", RETINO_FLOAT32, rt_shape_1d(rows));
+    draw_scores(view, scores, values);
     rt_draw_spectrum(report);
     draw_shepard(report, &view->model);
+    if (report->is_page)
+        give_to_explorer(view, scores, values);
     return RETINO_OK;
 }
 
@@ -257,6 +291,12 @@ static retino_status read_data(embedding_view *view, retino_source *data) {
         view->labelled = data;
         view->labels = view->data.labels.data;
     }
+    /* A table as wide as the fitted one stands for it, and any other adds to it. */
+    view->part_count *= data->columns != view->model.columns;
+    if (data->columns > 1 || data->column_names)
+        view->parts[view->part_count++] =
+            (rt_page_values){view->data.values.data, data->type, view->data.rows,
+                             data->columns,          1,          data->column_names};
     if (data->row_shape.axes > 1) {
         view->rows = view->data.values.data;
         view->row_type = data->type;
@@ -280,6 +320,16 @@ retino_status rt_report_embedding(rt_report *report) {
         view.rows = view.model.training;
         view.row_type = view.model.training_type;
     }
+    const rt_embedding_model *fitted = &view.model;
+    if (fitted->training && !fitted->are_distances)
+        view.parts[view.part_count++] = (rt_page_values){fitted->training,
+                                                         fitted->training_type,
+                                                         fitted->rows,
+                                                         fitted->columns,
+                                                         1,
+                                                         report->model->column_names,
+                                                         fitted->column_offset,
+                                                         fitted->column_factor};
     if (report->options.data)
         RT_TRY(read_data(&view, report->options.data));
     view.label_count = view.labelled->label_count;

@@ -3,7 +3,8 @@
 #include "core/shape.h"
 #include "numeric/ranking.h"
 #include "platform/text.h"
-#include "report/figures.h"
+#include "report/frame/explorer.h"
+#include "report/frame/kinds.h"
 #include "som/targets.h"
 #include "som/training.h"
 
@@ -12,6 +13,7 @@
 #include <string.h>
 
 #define MOST_NAMED_ROWS 10000
+#define MOST_KEPT_ROWS 250000
 #define MOST_PLANES 24
 #define PLANES_ACROSS 4
 #define NO_ROWS 0xF1F1F1
@@ -32,15 +34,24 @@ typedef struct map_view {
     int64_t label;    /* the input's that names the rows */
     const char *label_name;
     rt_unit_targets targets;
+    int64_t color_column; /* -1 unless --color names one */
+    retino_source *assigned;
+    rt_table rows; /* the first of those: each one's row, col and distance, and its labels */
 } map_view;
+
+/* -1 for a row that has none. */
+static int32_t unit_of(const map_view *view, const double *found) {
+    bool has_unit = found[0] >= 0 && found[0] < (double)view->map.height && found[1] >= 0 &&
+                    found[1] < (double)view->map.width;
+    return has_unit ? (int32_t)((int64_t)found[0] * view->map.width + (int64_t)found[1]) : -1;
+}
 
 static void add_named_rows(map_view *view, const rt_block *block, int64_t label_count) {
     const double *unit = block->data;
     for (int64_t row = 0; row < block->rows && view->named < MOST_NAMED_ROWS; row++, unit += 3) {
-        if (!(unit[0] >= 0 && unit[0] < (double)view->map.height && unit[1] >= 0 &&
-              unit[1] < (double)view->map.width))
+        if (unit_of(view, unit) < 0)
             continue;
-        int32_t *link = &view->first[(int64_t)unit[0] * view->map.width + (int64_t)unit[1]];
+        int32_t *link = &view->first[unit_of(view, unit)];
         const char *name = block->labels[row * label_count + view->label];
         while (*link && strcmp(view->names[*link], name) != 0)
             link = &view->next[*link];
@@ -58,12 +69,13 @@ static retino_status choose_label(map_view *view, const retino_source *units) {
     int64_t label = 0;
     while (wanted && label < count && strcmp(units->label_names[label], wanted) != 0)
         label++;
-    if (wanted && label == count)
-        return RT_FAIL(view->report->context, RETINO_BAD_OPTION,
-                       "--color: there is no label column '%s'; give the table as --data, with "
-                       "--label '%s'",
-                       wanted, wanted);
-    view->label = label;
+    bool is_column = wanted && label == count;
+    view->color_column =
+        is_column ? rt_find_column(view->report->model->column_names, view->map.columns, wanted)
+                  : -1;
+    if (is_column && view->color_column < 0)
+        return rt_refuse_color(view->report);
+    view->label = label = is_column ? 0 : label;
     if (label < count)
         view->label_name =
             rt_copy_text(view->report->context, &view->report->arena, units->label_names[label]);
@@ -71,31 +83,35 @@ static retino_status choose_label(map_view *view, const retino_source *units) {
 }
 
 static retino_status name_rows(map_view *view) {
-    retino_status status = RETINO_OK;
     rt_report *report = view->report;
-    retino_source *units = NULL;
     retino_shape shape = {0};
     retino_model_array(report->model, "row_units", NULL, &shape);
     const double *kept =
         rt_model_find(report->model, "row_units", RETINO_FLOAT64, rt_shape_2d(shape.extent[0], 3));
     if (report->options.data) {
-        RT_TRY(rt_assign_units(report->context, report->model, report->options.data, RT_UNIT_ALONE,
-                               &units));
+        RT_CHECK(rt_assign_units(report->context, report->model, report->options.data,
+                                 RT_UNIT_ALONE, &view->assigned));
     } else if (kept) {
-        RT_TRY(retino_source_from_memory(report->context, kept, RETINO_FLOAT64, shape.extent[0], 3,
-                                         &units));
-        RT_TRY(rt_model_labels(report->context, report->model, units, &units->labels));
+        RT_CHECK(retino_source_from_memory(report->context, kept, RETINO_FLOAT64, shape.extent[0],
+                                           3, &view->assigned));
+        RT_CHECK(rt_model_labels(report->context, report->model, view->assigned,
+                                 &view->assigned->labels));
     }
-    RT_TRY(choose_label(view, units));
-    for (rt_block block = {.rows = 1};
-         units && units->label_count > 0 && block.rows > 0 && view->named < MOST_NAMED_ROWS;) {
-        RT_TRY(rt_source_next(report->context, units, MOST_NAMED_ROWS, &block));
-        add_named_rows(view, &block, units->label_count);
-        RT_TRY(report->arena.status);
+    retino_source *units = view->assigned;
+    RT_CHECK(choose_label(view, units));
+    for (rt_block block = {.rows = 1}; units && block.rows > 0;) {
+        bool keeps =
+            view->rows.rows < MOST_KEPT_ROWS && (report->is_page || units->label_count > 0);
+        if (!keeps && (units->label_count == 0 || view->named == MOST_NAMED_ROWS))
+            break;
+        RT_CHECK(rt_source_next(report->context, units, MOST_NAMED_ROWS, &block));
+        if (units->label_count > 0)
+            add_named_rows(view, &block, units->label_count);
+        RT_CHECK(report->arena.status);
+        if (keeps && block.rows > 0)
+            RT_CHECK(rt_table_append(report->context, units, &view->rows));
     }
-cleanup:
-    retino_source_free(units);
-    return status;
+    return RETINO_OK;
 }
 
 static rt_line name_with_count(const map_view *view, int32_t named, int letters) {
@@ -142,12 +158,16 @@ static void write_names(rt_canvas *canvas, const map_view *view, const rt_chart 
     }
 }
 
+static void color_units(map_view *view) {
+    for (int64_t unit = 0; unit < view->chart.count; unit++) {
+        const uint8_t *color = view->colors + 3 * unit;
+        view->chart.marks[unit].color = (uint32_t)(color[0] << 16 | color[1] << 8 | color[2]);
+    }
+}
+
 static void draw_units(map_view *view) {
     rt_chart chart = view->chart;
-    for (int64_t unit = 0; unit < chart.count; unit++) {
-        const uint8_t *color = view->colors + 3 * unit;
-        chart.marks[unit].color = (uint32_t)(color[0] << 16 | color[1] << 8 | color[2]);
-    }
+    color_units(view);
     double width = view->named
                        ? fmin(fmax(88 + 78.0 * (double)view->map.width, RT_FIGURE_WIDTH), 1600)
                        : RT_FIGURE_WIDTH;
@@ -158,17 +178,18 @@ static void draw_units(map_view *view) {
                   "Like units have like colours. Hover to see all of a unit's rows.", &chart);
 }
 
-/* Colours each unit by a name of its own, or grey for NULL. With `shares`, of the rows that have
- * that name, a mixed unit is drawn smaller. */
-static void draw_by_name(map_view *view, const char **names, const double *shares,
-                         const char *legend, const char *title, const char *caption) {
+/* Colours each unit by its class, or grey for -1. With `shares`, of the rows that have that class,
+ * a mixed unit is drawn smaller. */
+static void draw_by_class(map_view *view, const rt_classes *classes, const int32_t *own,
+                          const double *shares, const char *legend, const char *title,
+                          const char *caption) {
     rt_chart chart = view->chart;
-    chart.legend = legend;
-    rt_list_keys(&chart, names, chart.count, 1);
+    chart.legend = classes->count ? legend : NULL;
+    rt_list_keys(&chart, classes);
     for (int64_t unit = 0; unit < chart.count; unit++) {
         chart.marks[unit].color =
-            names[unit] ? rt_key_color(&chart.palette, rt_find_key(&chart, names[unit])) : NO_ROWS;
-        chart.marks[unit].size = shares && names[unit] ? (float)sqrt(shares[unit]) : 1;
+            own[unit] >= 0 ? rt_class_color(&chart.palette, classes, own[unit]) : NO_ROWS;
+        chart.marks[unit].size = shares && own[unit] >= 0 ? (float)sqrt(shares[unit]) : 1;
     }
     rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
     rt_end_figure(view->report, title, caption, &chart);
@@ -176,60 +197,60 @@ static void draw_by_name(map_view *view, const char **names, const double *share
         chart.marks[unit].size = 1;
 }
 
-/* Names that mostly repeat are classes. */
-static bool are_classes(const map_view *view) {
-    rt_chart chart = {0};
-    int64_t rows = 0;
-    for (int32_t named = 1; named <= view->named; named++) {
-        rows += view->repeats[named];
-        if (chart.key_count <= RT_KEY_COLORS &&
-            rt_find_key(&chart, view->names[named]) == chart.key_count)
-            chart.keys[chart.key_count++] = view->names[named];
-    }
-    return rows > 0 && (2 * (int64_t)view->named <= rows ||
-                        (chart.key_count <= RT_KEY_COLORS && 2 * chart.key_count <= rows));
-}
+/* The class of each unit, with the share of its rows that have it. */
+typedef struct unit_classes {
+    rt_classes classes;
+    int32_t *own;
+    double *shares;
+} unit_classes;
 
-/* Of the named rows where they are classes, or else those that the model predicts. */
-static retino_status draw_classes(map_view *view, bool of_named_rows) {
+/* Of the named rows, or else those that the model predicts. */
+static retino_status classify_units(map_view *view, bool of_named_rows, unit_classes *found) {
     rt_report *report = view->report;
     const rt_unit_targets *targets = &view->targets;
-    const char **names = RT_NEW(report->context, &report->arena, const char *, view->map.units);
-    double *shares = RT_NEW(report->context, &report->arena, double, view->map.units);
-    RT_CHECK(report->arena.status);
+    int32_t *own = found->own = RT_NEW(report->context, &report->arena, int32_t, view->map.units);
+    double *shares = found->shares =
+        RT_NEW(report->context, &report->arena, double, view->map.units);
+    RT_CHECK(rt_find_classes(report->context, &report->arena,
+                             of_named_rows ? view->names + 1 : targets->names,
+                             of_named_rows ? view->named : targets->width, 1, &found->classes));
     for (int64_t unit = 0; unit < view->map.units; unit++) {
         double all = 0;
+        own[unit] = -1;
         for (int32_t named = view->first[unit]; of_named_rows && named; named = view->next[named]) {
             all += view->repeats[named];
-            names[unit] = view->repeats[named] > shares[unit] ? view->names[named] : names[unit];
+            if (view->repeats[named] > shares[unit])
+                own[unit] = found->classes.of_text[named - 1];
             shares[unit] = fmax(shares[unit], view->repeats[named]);
         }
         shares[unit] /= fmax(all, 1);
         if (!of_named_rows && view->hits[unit] > 0) {
             int64_t likeliest = rt_likeliest_class(targets, unit);
-            names[unit] = targets->names[likeliest];
+            own[unit] = found->classes.of_text[likeliest];
             shares[unit] = fmin(fmax(targets->values[unit * targets->width + likeliest], 0), 1);
         }
     }
-    draw_by_name(
-        view, names, shares, of_named_rows ? view->label_name : targets->title, "Classes",
+    found->classes.are_measures = false;
+    return RETINO_OK;
+}
+
+static retino_status draw_classes(map_view *view, bool of_named_rows) {
+    unit_classes found;
+    RT_CHECK(classify_units(view, of_named_rows, &found));
+    draw_by_class(
+        view, &found.classes, found.own, found.shares,
+        of_named_rows ? view->label_name : view->targets.title, "Classes",
         "Each unit has the colour of its commonest class, over as much of its area as that "
         "class has of its rows. Pale units win no row.");
     return RETINO_OK;
 }
 
 static retino_status draw_clusters(map_view *view) {
-    rt_report *report = view->report;
-    const char **names = RT_NEW(report->context, &report->arena, const char *, view->map.units);
-    char(*texts)[12] =
-        rt_allocate(report->context, &report->arena, view->map.units, 1, sizeof *texts);
-    RT_CHECK(report->arena.status);
-    for (int64_t unit = 0; unit < view->map.units; unit++) {
-        snprintf(texts[unit], sizeof *texts, "%d", view->targets.clusters[unit]);
-        names[unit] = texts[unit];
-    }
-    draw_by_name(view, names, NULL, "cluster", "Clusters",
-                 "Groups of like units, by Ward's method.");
+    rt_classes clusters;
+    RT_CHECK(rt_number_classes(view->report->context, &view->report->arena, view->targets.clusters,
+                               view->map.units, &clusters));
+    draw_by_class(view, &clusters, clusters.of_text, NULL, "cluster", "Clusters",
+                  "Groups of like units, by Ward's method.");
     return RETINO_OK;
 }
 
@@ -240,6 +261,27 @@ static void draw_values(map_view *view, const double *values, const char *title,
     rt_color_by_value(&chart, values, 1);
     rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
     rt_end_figure(view->report, title, caption, &chart);
+}
+
+/* A column that --color names, or the mean of a label of numbers. */
+static retino_status draw_measure(map_view *view, const rt_classes *label) {
+    rt_report *report = view->report;
+    double *means = RT_NEW(report->context, &report->arena, double, view->map.units),
+           *counts = RT_NEW(report->context, &report->arena, double, view->map.units);
+    RT_CHECK(report->arena.status);
+    for (int64_t row = 0; view->color_column < 0 && row < view->rows.rows; row++) {
+        int32_t unit = unit_of(view, (const double *)view->rows.values.data + 3 * row);
+        if (unit >= 0 && !isnan(rt_class_number(label, row)))
+            means[unit] += (rt_class_number(label, row) - means[unit]) / ++counts[unit];
+    }
+    for (int64_t unit = 0; unit < view->map.units; unit++)
+        means[unit] = view->color_column >= 0
+                          ? view->map.codebook[unit * view->map.columns + view->color_column]
+                      : counts[unit] > 0 ? means[unit]
+                                         : NAN;
+    draw_values(view, means, "Values", report->options.color,
+                "What is typical of each unit's rows.");
+    return RETINO_OK;
 }
 
 /* Of many columns, those that vary most across the map. */
@@ -321,9 +363,79 @@ static retino_status open_view(map_view *view) {
     return name_rows(view);
 }
 
+static retino_status give_to_explorer(map_view *view) {
+    rt_report *report = view->report;
+    int64_t units = view->map.units, rows = view->rows.rows;
+    int32_t *places = RT_NEW(report->context, &report->arena, int32_t, rows);
+    RT_CHECK(report->arena.status);
+    color_units(view);
+    rt_give_marks(report, &view->chart, true);
+    unit_classes found;
+    if (view->targets.title) {
+        RT_CHECK(classify_units(view, false, &found));
+        found.classes.of_text = found.own;
+        rt_give_classes(report, "field", view->targets.title, &found.classes, units, 1);
+    }
+    if (view->targets.clusters) {
+        RT_CHECK(rt_number_classes(report->context, &report->arena, view->targets.clusters, units,
+                                   &found.classes));
+        rt_give_classes(report, "field", "cluster", &found.classes, units, 1);
+    }
+    rt_give_numbers(report, "field", "distance to neighbours",
+                    (rt_page_values){view->heights, RETINO_FLOAT64, units, 1, 1});
+    rt_give_numbers(report, "weights", "rows",
+                    (rt_page_values){view->hits, RETINO_INT64, units, 1, 1});
+    for (int64_t row = 0; row < rows; row++)
+        places[row] = unit_of(view, (const double *)view->rows.values.data + 3 * row);
+    if (rows > 0) {
+        rt_give_numbers(report, "mark-of-row", rows < MOST_KEPT_ROWS ? "all" : "first",
+                        (rt_page_values){places, RETINO_INT32, rows, 1, 1});
+        rt_give_labels(report, view->assigned->label_names, view->rows.labels.data,
+                       view->assigned->label_count, rows, 1, -1);
+    }
+    rt_give_columns(report,
+                    &(rt_page_values){view->map.codebook, RETINO_FLOAT64, units, view->map.columns,
+                                      1, report->model->column_names},
+                    1);
+    return RETINO_OK;
+}
+
+static retino_status draw_figures(map_view *view) {
+    rt_report *report = view->report;
+    rt_classes label = {0};
+    if (view->label_name)
+        RT_CHECK(rt_find_classes(report->context, &report->arena,
+                                 (const char **)view->rows.labels.data + view->label,
+                                 view->rows.rows, view->assigned->label_count, &label));
+    bool is_label_named = report->options.color && view->color_column < 0,
+         predicts = view->targets.title;
+    if ((view->color_column >= 0 || (is_label_named && label.are_measures)) &&
+        rt_wants_figure(report, "values"))
+        RT_CHECK(draw_measure(view, &label));
+    bool has_classes = !label.are_measures && label.count > 0 && 2 * label.count <= view->rows.rows;
+    if ((has_classes || predicts) && rt_wants_figure(report, "classes"))
+        RT_CHECK(draw_classes(view, has_classes && (!predicts || is_label_named)));
+    if (view->targets.clusters && rt_wants_figure(report, "clusters"))
+        RT_CHECK(draw_clusters(view));
+    if (view->named && rt_wants_figure(report, "units"))
+        draw_units(view);
+    if (rt_wants_figure(report, "u-matrix"))
+        draw_values(view, view->heights, "U-matrix", "distance to neighbours",
+                    "Dark basins are clusters, and light ridges part them.");
+    if (!view->named && rt_wants_figure(report, "units"))
+        draw_units(view);
+    if (rt_wants_figure(report, "hits"))
+        draw_values(view, view->values, "Hits", "rows",
+                    "The rows that each unit wins. Grey units win none.");
+    if (rt_wants_figure(report, "planes"))
+        draw_planes(view);
+    return RETINO_OK;
+}
+
 retino_status rt_report_map(rt_report *report) {
+    retino_status status;
     map_view view = {report};
-    RT_CHECK(open_view(&view));
+    RT_TRY(open_view(&view));
     rt_say(report, "<h1>A self-organising map</h1>\n<p>The quantisation error is the mean distance "
                    "from a row to its unit. The topographic error is the share of rows whose two "
                    "best units do not touch.</p>\n");
@@ -332,23 +444,14 @@ retino_status rt_report_map(rt_report *report) {
                                   "Scale", "quantization_error", "Quantisation error",
                                   "topographic_error", "Topographic error", NULL});
     rt_list_items(report, view.named ? "row" : "unit", view.map.units, describe_unit, &view);
-    bool has_named_classes = are_classes(&view), predicts = view.targets.title;
-    bool is_of_named_rows = has_named_classes && (!predicts || report->options.color);
-    if ((has_named_classes || predicts) && rt_wants_figure(report, "classes"))
-        RT_CHECK(draw_classes(&view, is_of_named_rows));
-    if (view.targets.clusters && rt_wants_figure(report, "clusters"))
-        RT_CHECK(draw_clusters(&view));
-    if (view.named && rt_wants_figure(report, "units"))
-        draw_units(&view);
-    if (rt_wants_figure(report, "u-matrix"))
-        draw_values(&view, view.heights, "U-matrix", "distance to neighbours",
-                    "Dark basins are clusters, and light ridges part them.");
-    if (!view.named && rt_wants_figure(report, "units"))
-        draw_units(&view);
-    if (rt_wants_figure(report, "hits"))
-        draw_values(&view, view.values, "Hits", "rows",
-                    "The rows that each unit wins. Grey units win none.");
-    if (rt_wants_figure(report, "planes"))
-        draw_planes(&view);
-    return RETINO_OK;
+    bool has_explorer = report->is_page && report->item_step == 1;
+    if (has_explorer)
+        rt_place_explorer(report, "map");
+    RT_TRY(draw_figures(&view));
+    if (has_explorer)
+        status = give_to_explorer(&view);
+cleanup:
+    rt_table_free(&view.rows);
+    retino_source_free(view.assigned);
+    return status;
 }

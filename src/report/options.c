@@ -6,9 +6,9 @@
 #define FIELD(name) offsetof(retino_report_options, name)
 
 static const retino_option report_options[] = {
-    {"color", RETINO_OPTION_TEXT, FIELD(color), "LABEL",
-     .help = "the label column that colours an embedding or a map, or gives a layout's class means "
-             "(default: one with a few values)"},
+    {"color", RETINO_OPTION_TEXT, FIELD(color), "NAME",
+     .help = "the label or column that colours an embedding or a map, or the label that gives a "
+             "layout's class means (default: a label with a few values)"},
     {"figure", RETINO_OPTION_TEXT, FIELD(figure), "NAME",
      .help = "which figure a .png, .svg or .pdf gets, if not the main one"},
     {"title", RETINO_OPTION_TEXT, FIELD(title), "TEXT",

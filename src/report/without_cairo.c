@@ -16,3 +16,9 @@ retino_status retino_report_write(retino_context *context, const retino_model *m
     (void)model, (void)options;
     return retino_draw_strips(context, NULL, 0, 0, path);
 }
+
+retino_status retino_figure_marks(retino_context *context, const retino_model *model,
+                                  const retino_report_options *options, retino_model **marks) {
+    *marks = NULL;
+    return retino_report_write(context, model, options, "a figure");
+}

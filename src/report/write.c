@@ -3,8 +3,9 @@
 #include "core/memory.h"
 #include "core/options.h"
 #include "core/shape.h"
-#include "report/figures.h"
+#include "report/frame/kinds.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The files of src/report/page, which the build embeds. */
@@ -81,21 +82,45 @@ static retino_status check_options(rt_report *report, const char *path) {
     return rt_read_palette(context, options->palette, &report->palette);
 }
 
+static retino_status fill(rt_report *report) {
+    retino_source *as_fitted = NULL;
+    /* An embedding takes labels, pictures and columns from the data, which may be any table. */
+    if (report->options.data && !rt_model_text_is(report->model, "kind", "embedding"))
+        RT_CHECK(
+            rt_read_as_fitted(report->context, report->model, report->options.data, &as_fitted));
+    report->options.data = as_fitted ? as_fitted : report->options.data;
+    retino_status status = report->is_page ? write_page(report) : tell(report);
+    rt_arena_free(&report->arena);
+    retino_source_free(as_fitted);
+    return status;
+}
+
 retino_status retino_report_write(retino_context *context, const retino_model *model,
                                   const retino_report_options *options, const char *path) {
-    retino_status status;
     rt_report report = {context, model, .item_step = 1};
     RT_CHECK(rt_options_adopt(context, retino_report_option_set(), options, &report.options));
     RT_CHECK(check_options(&report, path));
-    retino_source *as_fitted = NULL;
-    RT_TRY(rt_output_open(context, path, rt_kind_of_figure(path), &report.output));
-    /* An embedding takes only labels and pictures from the data, which may be any table. */
-    if (report.options.data && !rt_model_text_is(model, "kind", "embedding"))
-        RT_TRY(rt_read_as_fitted(context, model, report.options.data, &as_fitted));
-    report.options.data = as_fitted ? as_fitted : report.options.data;
-    status = report.is_page ? write_page(&report) : tell(&report);
+    retino_status status = rt_output_open(context, path, rt_kind_of_figure(path), &report.output);
+    return rt_output_close(context, &report.output, status == RETINO_OK ? fill(&report) : status);
+}
+
+retino_status retino_figure_marks(retino_context *context, const retino_model *model,
+                                  const retino_report_options *options, retino_model **marks) {
+    retino_status status;
+    rt_report report = {context, model, .output.name = "the figure", .item_step = 1,
+                        .marks = rt_model_new(context)};
+    if (!report.marks)
+        return RETINO_NO_MEMORY;
+    RT_TRY(rt_options_adopt(context, retino_report_option_set(), options, &report.options));
+    RT_TRY(check_options(&report, ".png"));
+    RT_TRY(fill(&report));
+    if (report.output.error || report.transcript.error)
+        RT_TRY(RT_FAIL(context, RETINO_NO_MEMORY, "out of memory"));
+    rt_model_add_copy(context, report.marks, "png", RT_ENTRY_ARRAY, RETINO_UINT8,
+                      rt_shape_1d((int64_t)report.output.size), report.output.bytes);
+    status = report.marks->arena.status;
 cleanup:
-    rt_arena_free(&report.arena);
-    retino_source_free(as_fitted);
-    return rt_output_close(context, &report.output, status);
+    free(report.output.bytes);
+    free(report.transcript.bytes);
+    return rt_model_deliver(status, report.marks, marks);
 }

@@ -25,6 +25,15 @@ def test_every_command_has_help_with_examples():
         assert retino(command, "--version").stdout.startswith("retino ")
 
 
+def test_the_help_of_fit_fits_a_screen_and_the_rest_has_one_default_each():
+    lines = retino("fit", "--help").stdout.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
+    for command in commands():
+        entries = retino(command, "--help-all").stdout.split("\n  -")
+        assert max(entry.count("(default") for entry in entries) == 1
+    assert "--rate HZ" in retino("fit", "--help-all").stdout
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

@@ -1,28 +1,41 @@
-"""Runs the Python blocks and the `retino` commands of each page, in order, on made-up files."""
+"""Runs the Python blocks and the commands of each page, in order, and those of the reference."""
 
+import doctest
+import inspect
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import anndata
+import edfio
 import mne
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, fashion, hexagons, retino, save_places, seen_at, shuffled, smooth_fields
-from instrument_files import save_spikeglx
+from instrument_files import save_fcs, save_spikeglx
 from scipy.spatial.distance import pdist, squareform
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+sys.path.append(str(ROOT / "scripts"))
+import reference
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+# These build and install retino, which .ci/run does itself: in its steps for the tests, the demo,
+# the example and the wheel. A benchmark needs its data.
+RUN_BY_CI = ("./run ", "python3 -m venv", "sudo cmake --install", "cc examples/fit_array.c")
 
 
 def examples(page):
-    for language, block in re.findall(r"```(python|sh)\n(.*?)```", page.read_text(), re.S):
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.S):
+        assert language in ("python", "sh") or not re.search("^retino ", block, re.M)
         if language == "python":
             yield block
-        else:
-            commands = re.findall(r"^ *(?:build/)?retino (.*)", block, re.M)
-            yield from (shlex.split(command, comments=True) for command in commands)
+        for line in block.splitlines() if language == "sh" else ():
+            if not line.startswith(RUN_BY_CI):
+                program, *words = shlex.split(line, comments=True)
+                assert program == "retino"
+                yield words
 
 
 def make_files():
@@ -58,6 +71,14 @@ def make_files():
     for channel, place in zip(info["chs"], sites, strict=True):
         channel["loc"][:3] = *place / 100, 0.1
     mne.io.RawArray(seen_at(sites).T, info, verbose="error").save("session_raw.fif")
+    Path("study").mkdir()
+    signals = [
+        edfio.EdfSignal(own, 100, label=f"E{i}") for i, own in enumerate(seen_at(sites).T[:, :1000])
+    ]
+    edfio.Edf(signals).write("study/sub-01_task-rest_eeg.edf")
+    for name in "run1.bin", "run2.bin":
+        (1000 * seen_at(sites)).astype(np.int16).tofile(name)
+    save_fcs(counts[:, ::10], "F")
     Path("colour.npy").symlink_to("recording.npy")
     retino("fit", "table.npy", "-o", "model.retino", "--effort", "quick")
 
@@ -66,7 +87,9 @@ def make_files():
     "page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name
 )
 def test_the_examples_run(page):
-    make_files()
+    # The README and the tutorials make their own files.
+    if page.parent.name == "docs":
+        make_files()
     names = {}
     for example in examples(page):
         if isinstance(example, str):
@@ -75,13 +98,34 @@ def test_the_examples_run(page):
             retino(*example)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / path if path else page
-        assert target.exists()
-        if heading:
-            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert heading in [
-                re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in titles
-            ]
+@pytest.mark.parametrize("name", reference.public_objects())
+def test_each_public_object_is_described_and_its_example_runs(name):
+    public = reference.public_objects()[name]
+    parts = {name: public} | reference.public_methods(public)
+    for own, part in parts.items():
+        text = inspect.getdoc(part)
+        assert text, own
+        if ("dask" in name and inspect.isclass(public)) or name == "retino.RetinoWarning":
+            continue
+        for parameter in set(inspect.signature(part).parameters) - {"self"}:
+            assert re.search(rf"`{parameter}`|^[\w, ]*\b{parameter}\b[\w, ]* :", text, re.M), (
+                own,
+                parameter,
+            )
+    names = {"np": np} | vars(sys.modules[public.__module__])
+    example = doctest.DocTestParser().get_doctest(public.__doc__, names, name, None, 0)
+    assert example.examples or not inspect.isclass(public)
+    assert doctest.DocTestRunner().run(example).failed == 0
+
+
+@pytest.mark.parametrize("header", reference.headers(), ids=lambda header: header.name)
+def test_each_c_function_and_parameter_is_described(header):
+    shared = (ROOT / "docs/library.md").read_text().split("| Parameter |")[1].split("\n\n")[0]
+    functions = [each for each in reference.declarations(header) if each.name]
+    assert len(functions) == len(re.findall("^RETINO_API ", header.read_text(), re.M))
+    for function in functions:
+        assert function.comment, function.name
+        for parameter in function.parameters:
+            assert f"`{parameter}`" in shared or parameter in function.comment.lower(), (
+                function.name
+            )

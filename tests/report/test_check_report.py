@@ -1,5 +1,7 @@
 """The report of a check says what the check found, and shows why."""
 
+import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +26,8 @@ def test_an_undecided_check_never_says_no_fault(is_noise):
     random = np.random.default_rng(0)
     table = random.normal(size=(100, 64)) if is_noise else seen_at(random.random((64, 6)) * 3, 2000)
     page = report(table, GRID, 4)
-    assert "<h1>The check is undecided" in page and "no fault" not in page
+    assert "<h1>Check a longer recording" in page and "The check is undecided" in page
+    assert "no fault" not in page
     assert read_model("model.retino")["doubt"][:30] in page
 
 
@@ -35,6 +38,7 @@ def test_a_pattern_is_told_with_its_evidence():
     assert "channels 20\N{EN DASH}43 are reversed" in page and "1 of the 64 columns" in page
     assert f"{model['map_agreement']:.2f} of at most 1 as given" in page
     assert page.count("Once corrected") == 2
+    assert "<h1>Use the corrected map for 24 channels, and leave out 1 faulty channel.</h1>" in page
     correlation, given, corrected = model["pairs"].T
     assert corrected[correlation > 0.65].max() == 1 and given[correlation > 0.65].max() > 2
     retino("report", "model.retino", "-o", "agreement.png", "--figure", "agreement")
@@ -43,9 +47,31 @@ def test_a_pattern_is_told_with_its_evidence():
     assert dark_before > 1.5 * dark_after
 
 
+@pytest.mark.heavy
+def test_arrows_join_the_two_places_and_the_timeline_dates_a_fault(open_report):
+    table = seen_at(GRID, 3000)[:, np.r_[:9, 54, 10:54, 9, 55:64]]
+    table[2000:, 7] = 0
+    report(table, GRID, 3)
+    page = open_report()
+    assert (
+        page.inner_text("h1")
+        == "Use the corrected map for 2 channels, and leave out 1 faulty channel."
+    )
+    faults, timeline = page.locator("figure").all()[:2]
+    ends = [faults.locator(f"text:text-is('{name}')").last.bounding_box() for name in (9, 54)]
+    ends = np.array([(end["x"], end["y"]) for end in ends]) - [
+        faults.bounding_box()[axis] for axis in "xy"
+    ]
+    picture = np.asarray(Image.open(io.BytesIO(faults.screenshot())), float)[:, :580]
+    red = np.argwhere((picture[..., 0] > 1.6 * picture[..., 1]) & (picture[..., 1] < 100))[:, ::-1]
+    np.testing.assert_allclose([red.min(0), red.max(0)], np.sort(ends, 0) + 12, atol=22)
+    (date,) = re.findall(r"row (\d+)", timeline.text_content())
+    assert abs(int(date) - 2000) < 100 and "dead: column 7" in timeline.text_content()
+
+
 def test_a_right_map_has_nothing_to_compare_with():
     page = report(seen_at(GRID, 2000), GRID, 0)
-    assert "<h1>The recording shows no fault" in page and "Correlation against distance" in page
+    assert "<h1>Keep the map as it is." in page and "Correlation against distance" in page
     assert "Once corrected" not in page
 
 
@@ -54,4 +80,4 @@ def test_a_check_by_the_first_release_gets_the_figures_that_it_can():
     retino("report", path, "-o", "report.html")
     assert "Run it again" in Path("report.html").read_text()
     message = refused("report", path, "-o", "figure.png", "--figure", "distance", status=2)
-    assert "faults, positions" in message
+    assert "faults, timeline, positions" in message

@@ -77,7 +77,9 @@ def test_cells_get_the_colour_of_their_true_column():
 def test_refusals():
     model = FIXTURES / "v1-embedding-isomap.retino"
     assert "spectrum" in refused("report", model, "-o", "a.png", "--figure", "x", status=2)
-    assert "--label" in refused("report", model, "-o", "a.html", "--color", "x", status=2)
+    assert "no column or label" in refused(
+        "report", model, "-o", "a.html", "--color", "x", status=2
+    )
     assert "4 rows" in refused("report", model, "-o", "a.html", "--data", FIXTURES / "rows.csv")
     assert ".svg" in refused("fit", FIXTURES / "rows.csv", "-o", "m", "--plot", "a.jpg", status=2)
     assert not list(Path().iterdir())

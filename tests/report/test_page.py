@@ -1,51 +1,25 @@
-"""Reports in headless Chromium."""
-
-import shutil
-from pathlib import Path
+"""Searching and hovering, on pages of every kind and size."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from browsing import place_of, settle
 from helpers import ODD_NAMES, fashion, retino, save_named, smooth_fields
-from playwright.sync_api import sync_playwright
 
 pytestmark = pytest.mark.heavy
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def open_report(browser):
-    page = browser.new_page()
-    complaints, requests = [], []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", complaints.append)
-    page.on("request", lambda request: requests.append(request.url))
-
-    def open_report(*options):
-        retino("report", "model.retino", "-o", "report.html", *options)
-        assert Path("report.html").stat().st_size < 10e6
-        page.goto(Path("report.html").resolve().as_uri())
-        assert page.locator("script").count() == 1
-        return page
-
-    yield open_report
-    assert not complaints
-    assert len([url for url in requests if not url.startswith("data:")]) == 1
-    page.close()
 
 
 def find_and_hover(page, name):
     """Searches for the name, and gives what hovering the middle of its ring says."""
     page.fill("#search", name)
     assert name in page.inner_text("#found")
-    page.locator(".ring").first.scroll_into_view_if_needed()
-    box = page.locator(".ring").first.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    if page.locator(".ring").count():
+        page.locator(".ring").first.scroll_into_view_if_needed()
+        settle(page)
+        box = page.locator(".ring").first.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    else:
+        page.mouse.move(*place_of(page, "explorer.plot.ringed[0]"))
     assert page.is_visible("#tip")
     return page.inner_text("#tip")
 
@@ -81,7 +55,7 @@ def test_thumbnails_and_colours(open_report):
     pd.DataFrame({"kind": np.arange(300) % 3, "other": 0.5}).to_csv("kinds.csv", index=False)
     retino("embed", "images.npy", "-o", "points.csv", "--model", "model.retino")
     page = open_report("--data", "kinds.csv", "--label", "kind")
-    titles = ["The rows", "Thumbnails", "Where to trust it", "Eigenvalues", "Shepard plot"]
+    titles = ["Thumbnails", "Where to trust it", "Eigenvalues", "Shepard plot"]
     assert page.locator("h2").all_inner_texts() == titles
     assert find_and_hover(page, "row 17") == "row 17 — 2"
 

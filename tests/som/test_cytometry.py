@@ -1,29 +1,11 @@
 """FCS files, and maps of cells as FlowSOM's users make them."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import convert, read_model, refused, retino
+from instrument_files import save_fcs
 from sklearn.metrics import adjusted_rand_score
-
-
-def save_fcs(events, kind, order="1,2,3,4", bits=32, more=None, in_header=True):
-    keywords = {"$BYTEORD": order, "$DATATYPE": kind, "$MODE": "L", "$BEGINDATA": 2000}
-    keywords |= {"$PAR": events.shape[1], "$tot": len(events)}
-    for number in range(1, events.shape[1] + 1):
-        keywords |= {f"$P{number}N": f"FL{number}", f"$P{number}B": bits, f"$P{number}R": 1024}
-    fields = (
-        str(field).replace("/", "//")
-        for pair in (keywords | (more or {})).items()
-        for field in pair
-    )
-    text = "/" + "/".join(fields) + "/"
-    offsets = 58, 57 + len(text), 2000 * in_header, (1999 + events.nbytes) * in_header, 0, 0
-    header = "FCS3.1    " + "".join(f"{offset:8}" for offset in offsets)
-    Path("cells.fcs").write_bytes((header + text).encode().ljust(2000) + events.tobytes())
-
 
 EVENTS = np.random.default_rng(0).integers(1024, size=(50, 3))
 

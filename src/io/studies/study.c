@@ -1,5 +1,6 @@
 /* Checks many recordings, each by itself, into one table. */
 #include "core/options.h"
+#include "io/stream/find_paths.h"
 #include "io/studies/bids.h"
 #include "io/text/csv_writer.h"
 #include "io/text/xml.h"
@@ -27,9 +28,9 @@ void retino_study_free(retino_study *study) {
 static retino_status add_path(retino_context *context, const char *path, retino_study *study) {
     int64_t before = study->count;
     RT_CHECK(rt_list_recordings(context, &study->arena, path, &study->paths, &study->count));
-    if (study->count == before)
-        ((const char **)study->paths.data)[study->count++] =
-            rt_copy_text(context, &study->arena, path);
+    rt_path_list list = {context, &study->arena, &study->paths, study->count};
+    if (study->count == before && rt_keep_path(&list, path, NULL))
+        study->count++;
     return study->arena.status;
 }
 

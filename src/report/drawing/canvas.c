@@ -126,6 +126,9 @@ void rt_draw_text(rt_canvas *canvas, double x, double y, const char *text, rt_te
     static const char *const anchors[] = {"start", "middle", "end"};
     int letters = style.letters ? style.letters : RT_MOST_LETTERS;
     double drop = 0.35 * style.size;
+    if (canvas->transcript)
+        rt_output_print(canvas->transcript, "%.0f %.0f %.0f #%06x %s\n", x, y, style.size,
+                        style.color, rt_tidy_text(text, letters).text);
     if (keeps_words_apart(canvas)) {
         /* Whole numbers, as a decimal mark would follow the caller's locale. */
         rt_output_print(&canvas->words,

@@ -24,6 +24,8 @@ typedef struct rt_canvas {
     double scale, left, top; /* a point that is drawn lies at left or top + scale x its place */
     cairo_t *pen;
     rt_output picture, words;
+    rt_output
+        *transcript; /* if not NULL, gets a line for each text: x, y, size, colour and words */
 } rt_canvas;
 
 /* `zoom` is in pixels per unit of length. The canvas must stay where it is until it is closed. */

@@ -1,11 +1,8 @@
 #include "report/drawing/chart.h"
 
 #include "io/text/numbers.h"
-#include "platform/text.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define MANY_MARKS 20000 /* from which a dot is a plain square, which is far faster */
 #define TICK_SPACING 70
@@ -157,9 +154,7 @@ void rt_draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, doubl
     cairo_t *pen = canvas->pen;
     for (int64_t key = 0; key < chart->key_count; key++) {
         double y = top + 28 + 20 * (double)key;
-        rt_mark mark = chart->key_marks
-                           ? chart->key_marks[key]
-                           : (rt_mark){.size = 1, .color = rt_key_color(&chart->palette, key)};
+        rt_mark mark = chart->key_marks[key];
         cairo_new_path(pen);
         cairo_arc(pen, left + 5, y, 5 * mark.size, 0, 2 * M_PI);
         paint_mark(pen, &mark);
@@ -255,47 +250,10 @@ void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride) {
         chart->low = fmin(chart->low, values[i * stride]);
         chart->high = fmax(chart->high, values[i * stride]);
     }
-    for (int64_t i = 0; i < chart->count; i++)
-        chart->marks[i].color =
-            rt_ramp_color(&chart->palette, (values[i * stride] - chart->low) /
-                                               fmax(chart->high - chart->low, 1e-300));
-}
-
-int64_t rt_find_key(const rt_chart *chart, const char *text) {
-    int64_t key = 0;
-    while (key < chart->key_count && strcmp(chart->keys[key], text) != 0)
-        key++;
-    return key;
-}
-
-static int compare_keys(const void *a, const void *b) {
-    return rt_compare_naturally(*(const char *const *)a, *(const char *const *)b);
-}
-
-void rt_list_keys(rt_chart *chart, const char *const *texts, int64_t count, int64_t stride) {
-    bool has_more = false;
-    chart->key_count = 0;
-    for (int64_t i = 0; i < count && !has_more; i++) {
-        const char *text = texts[i * stride];
-        if (!text || rt_find_key(chart, text) < chart->key_count)
-            continue;
-        has_more = chart->key_count == RT_KEY_COLORS;
-        chart->keys[chart->key_count++] = has_more ? "others" : text;
-    }
-    qsort(chart->keys, (size_t)(chart->key_count - has_more), sizeof *chart->keys, compare_keys);
-}
-
-void rt_color_by_label(rt_chart *chart, const char *const *texts, int64_t stride, double *values) {
-    rt_list_keys(chart, texts, chart->count, stride);
-    bool is_numeric = chart->key_count > RT_KEY_COLORS;
     for (int64_t i = 0; i < chart->count; i++) {
-        const char *text = texts[i * stride], *end = strchr(text, 0);
-        values[i] = NAN;
-        is_numeric = is_numeric && rt_parse_number(text, end, '.', &values[i]) == end;
-        chart->marks[i].color = rt_key_color(&chart->palette, rt_find_key(chart, text));
-    }
-    if (is_numeric) {
-        chart->key_count = 0;
-        rt_color_by_value(chart, values, 1);
+        double value = values[i * stride];
+        chart->marks[i].value = rt_as_float(value);
+        chart->marks[i].color = rt_ramp_color(
+            &chart->palette, (value - chart->low) / fmax(chart->high - chart->low, 1e-300));
     }
 }

@@ -4,6 +4,10 @@
 
 #include "report/drawing/canvas.h"
 
+#include <math.h>
+
+#define RT_MOST_KEYS 24
+
 typedef enum rt_mark_kind {
     RT_DOTS,
     RT_JOINED_DOTS,
@@ -16,6 +20,7 @@ typedef struct rt_mark {
     float size;  /* 1 is the usual; squares and hexagons that lie 1 apart then touch */
     uint32_t color;
     bool is_hollow;
+    float value; /* that gave the colour, where the legend is a ramp */
 } rt_mark;
 
 typedef struct rt_chart {
@@ -30,8 +35,8 @@ typedef struct rt_chart {
     const char *legend; /* its title, or NULL */
     double low, high;   /* of the ramp, where there are no keys */
     int64_t key_count;
-    const char *keys[RT_KEY_COLORS + 1];
-    const rt_mark *key_marks; /* how each key looks; NULL for rt_key_color() */
+    const char *keys[RT_MOST_KEYS + 1];
+    rt_mark key_marks[RT_MOST_KEYS + 1]; /* how each key looks */
     rt_palette palette;
 
     /* Drawing sets these: a value lies at origin + scale x value on the canvas. */
@@ -54,14 +59,10 @@ void rt_draw_legend(rt_canvas *canvas, const rt_chart *chart, double left, doubl
 /* Colours the marks by every `stride`th value, and sets the ramp's ends. */
 void rt_color_by_value(rt_chart *chart, const double *values, int64_t stride);
 
-/* Makes keys of the first different ones of every `stride`th text, sorted, and one of "others" if
- * more follow. A text may be NULL. */
-void rt_list_keys(rt_chart *chart, const char *const *texts, int64_t count, int64_t stride);
-/* `key_count` for a text that is none. */
-int64_t rt_find_key(const rt_chart *chart, const char *text);
-/* Colours the marks by their texts' keys, or by value where there are many and all are numbers.
- * `values` is scratch, with room for the marks. */
-void rt_color_by_label(rt_chart *chart, const char *const *texts, int64_t stride, double *values);
+/* NaN for what a float cannot hold. */
+static inline float rt_as_float(double value) {
+    return fabs(value) < 3e38 ? (float)value : NAN;
+}
 
 static inline double rt_chart_x(const rt_chart *chart, int64_t mark) {
     return chart->origin[0] + chart->scale[0] * chart->marks[mark].x;

@@ -62,14 +62,30 @@ uint32_t rt_ramp_color(const rt_palette *palette, double share) {
     return rt_mix_colors(palette->colors[low], palette->colors[low + 1], at - low);
 }
 
+/* Hues far apart, at three levels of lightness in turn. */
+static uint32_t further_color(int64_t index) {
+    static const double lightness[] = {0.62, 0.36, 0.78}, offsets[] = {0, 8, 4};
+    double hue = 12 * fmod(0.9 + GOLDEN_SECTION * (double)index, 1), light = lightness[index % 3];
+    uint32_t color = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        double turn = fmod(offsets[channel] + hue, 12);
+        double swing = 0.75 * fmin(light, 1 - light) * fmax(fmin(fmin(turn - 3, 9 - turn), 1), -1);
+        color = color << 8 | (uint32_t)lround(255 * (light - swing));
+    }
+    return color;
+}
+
 uint32_t rt_key_color(const rt_palette *palette, int64_t index) {
     /* Okabe and Ito's, then some of Tol's. */
     static const uint32_t usual[RT_KEY_COLORS] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00,
                                                   0x56b4e9, 0xcc79a7, 0x000000, 0xf0e442,
                                                   0x882255, 0x999933, 0x332288, 0x99ddcc};
-    if (index < 0 || index >= RT_KEY_COLORS)
+    if (index < 0)
         return RT_NO_VALUE;
     if (palette->is_ramp)
         return rt_ramp_color(palette, fmod(0.15 + GOLDEN_SECTION * (double)index, 1));
-    return index < palette->count ? palette->colors[index] : usual[index - palette->count];
+    if (index < palette->count)
+        return palette->colors[index];
+    index -= palette->count;
+    return index < RT_KEY_COLORS ? usual[index] : further_color(index);
 }

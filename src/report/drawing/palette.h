@@ -19,7 +19,7 @@ retino_status rt_read_palette(retino_context *context, const char *text, rt_pale
 
 /* For a share from 0 to 1; grey for NaN. */
 uint32_t rt_ramp_color(const rt_palette *palette, double share);
-/* Grey from RT_KEY_COLORS on. */
+/* Grey for a negative index. The first RT_KEY_COLORS suit the colour-blind. */
 uint32_t rt_key_color(const rt_palette *palette, int64_t index);
 uint32_t rt_mix_colors(uint32_t from, uint32_t to, double share);
 

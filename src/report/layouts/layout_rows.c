@@ -1,13 +1,16 @@
 /* One pass over the rows that a layout's report was given. */
+#include "core/memory.h"
 #include "core/names.h"
 #include "core/types.h"
 #include "platform/text.h"
-#include "report/layout_view.h"
+#include "report/layouts/layout_view.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define FIRST_ROWS 200 /* by which a label is chosen */
+#define MOST_SAMPLES 1000
+#define SAMPLE_BYTES 0x1p25
 
 /* Per column, of the values less the first that it had. */
 typedef struct sums {
@@ -18,7 +21,7 @@ typedef struct gathering {
     rt_report *report;
     rt_layout_rows *rows;
     retino_source *data;
-    int64_t columns, label;
+    int64_t columns, label, most_samples;
     int32_t *order;
     double *row, *first, *squares;
     sums all, by_class[RT_MOST_CLASSES];
@@ -98,11 +101,11 @@ static retino_status add_block(gathering *self, const rt_block *block) {
     for (int64_t row = 0; row < block->rows; row++) {
         rt_to_doubles(data->type, (const char *)block->data + row * rt_source_row_bytes(data),
                       data->columns, self->row);
-        for (int64_t column = 0; rows->sample_count < RT_SAMPLES && column < self->columns;
+        for (int64_t column = 0; rows->sample_count < self->most_samples && column < self->columns;
              column++)
             rows->samples[rows->sample_count * self->columns + column] =
                 self->row[self->order ? self->order[column] : column];
-        rows->sample_count += rows->sample_count < RT_SAMPLES;
+        rows->sample_count += rows->sample_count < self->most_samples;
         if (self->label >= 0)
             add_row(self, find_class(self, block->labels[row * data->label_count + self->label]));
         RT_CHECK(self->report->arena.status);
@@ -138,7 +141,12 @@ static retino_status gather(gathering *self, bool wants_classes) {
     retino_source *data = self->data;
     RT_CHECK(rt_match_columns(context, &report->arena, data, report->model->column_names,
                               self->columns, "the layout", &self->order));
-    self->rows->samples = RT_NEW_2D(context, &report->arena, double, RT_SAMPLES, self->columns);
+    double affordable =
+        fmin(SAMPLE_BYTES, rt_memory_limit(context) / 8) / 8 / (double)self->columns;
+    self->most_samples =
+        (int64_t)fmax(report->is_page ? fmin(affordable, MOST_SAMPLES) : 0, RT_SAMPLES);
+    self->rows->samples =
+        RT_NEW_2D(context, &report->arena, double, self->most_samples, self->columns);
     self->row = RT_NEW(context, &report->arena, double, data->columns);
     self->first = RT_NEW(context, &report->arena, double, self->columns);
     self->squares = RT_NEW(context, &report->arena, double, self->columns);
@@ -148,9 +156,10 @@ static retino_status gather(gathering *self, bool wants_classes) {
         RT_CHECK(rt_find_label(context, data, "color", report->options.color, &self->label));
     bool chooses = wants_classes && self->label < 0;
     for (rt_block block = {.rows = 1};
-         block.rows > 0 && (self->label >= 0 || self->rows->sample_count < RT_SAMPLES);) {
+         block.rows > 0 && (self->label >= 0 || self->rows->sample_count < self->most_samples);) {
         RT_CHECK(rt_progress(context, "reading", rt_source_fraction(data)));
-        int64_t most = self->label >= 0 ? rt_block_rows(rt_source_row_bytes(data)) : RT_SAMPLES;
+        int64_t most = rt_block_rows(rt_source_row_bytes(data));
+        most = self->label >= 0 ? most : RT_MIN(most, self->most_samples);
         RT_CHECK(rt_source_next(context, data, chooses ? FIRST_ROWS : most, &block));
         self->label = chooses ? choose_label(&block, data->label_count) : self->label;
         chooses = false;

@@ -1,6 +1,6 @@
 /* A layout's verdict and its columns set aside, in plain words. */
 #include "layout/score.h"
-#include "report/layout_view.h"
+#include "report/layouts/layout_view.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -122,12 +122,20 @@ void rt_say_verdict(const rt_layout_view *view) {
                                       "modules", "Modules", "scale", "Scale", NULL});
         return;
     }
-    rt_say_facts(report, (const char *[]){
-                             "method",     "Method",          "shape",     "Shape",     "lattice",
-                             "Lattice",    "channels",        "Channels",  "sites",     "Sites",
-                             "columns",    "Columns",         "rows",      "Rows",      "view",
-                             "View",       "dimension",       "Dimension", "agreement", "Agreement",
-                             "symmetries", "Open symmetries", NULL});
+    /* A check's searches start from the map, so their agreement says nothing beside its verdict. */
+    double agreement = view->layout.agreement;
+    if (!isnan(agreement) && !view->layout.is_checked_map)
+        rt_say(report,
+               "<p>Two independent searches gave %.0f%% of the columns the same place.%s</p>\n",
+               floor(100 * agreement),
+               view->layout.is_oriented && agreement < 0.5 ? " Anchors count as sure even so."
+                                                           : "");
+    rt_say_facts(report, (const char *[]){"method",    "Method",    "shape",      "Shape",
+                                          "lattice",   "Lattice",   "channels",   "Channels",
+                                          "sites",     "Sites",     "columns",    "Columns",
+                                          "rows",      "Rows",      "view",       "View",
+                                          "dimension", "Dimension", "symmetries", "Open symmetries",
+                                          NULL});
 }
 
 void rt_say_set_aside(const rt_layout_view *view) {

@@ -3,8 +3,9 @@
 #include "core/shape.h"
 #include "io/places/truth.h"
 #include "manifold/space.h"
-#include "report/figures.h"
-#include "report/layout_view.h"
+#include "report/frame/explorer.h"
+#include "report/frame/kinds.h"
+#include "report/layouts/layout_view.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -84,7 +85,7 @@ static void unfold_dome(const rt_layout *layout, rt_chart *chart) {
     chart->x_title = chart->y_title = NULL;
 }
 
-static void place_marks(rt_layout_view *view) {
+static void place_marks(rt_layout_view *view, bool parts_channels) {
     const rt_layout *layout = &view->layout;
     rt_chart *chart = &view->chart;
     int axes = layout->axes;
@@ -105,7 +106,7 @@ static void place_marks(rt_layout_view *view) {
                       : (rt_mark){position[axes - 1], axes > 1 ? position[axes - 2] : 0, 1};
         chart->marks[column].size = view->mark_size;
         /* A cell's channels share it, in reading order. */
-        if (has_cells && layout->channel) {
+        if (has_cells && layout->channel && parts_channels) {
             div_t slot = div(layout->channel[column], (int)ceil(sqrt(layout->channels)));
             chart->marks[column].x += (slot.rem + 0.5) * view->mark_size - 0.45;
             chart->marks[column].y += (slot.quot + 0.5) * view->mark_size - 0.45;
@@ -157,10 +158,13 @@ static void draw_confidence(const rt_layout_view *view) {
     rt_chart chart = view->chart;
     chart.legend = "confidence";
     chart.high = 1;
-    for (int64_t column = 0; column < chart.count; column++)
-        chart.marks[column].color = rt_ramp_color(
-            &chart.palette,
-            isnan(layout->positions[column * layout->axes]) ? NAN : layout->confidence[column]);
+    for (int64_t column = 0; column < chart.count; column++) {
+        rt_mark *mark = &chart.marks[column];
+        mark->value = isnan(layout->positions[column * layout->axes])
+                          ? NAN
+                          : (float)layout->confidence[column];
+        mark->color = rt_ramp_color(&chart.palette, mark->value);
+    }
     rt_begin_chart(view->report, &chart, RT_FIGURE_WIDTH);
     rt_end_figure(
         view->report, "Confidence",
@@ -204,11 +208,16 @@ static retino_status draw_figures(rt_layout_view *view, double *values) {
     bool has_modules = layout->modules.count > 0;
     bool leads_with_modules =
         has_modules && !view->truth && (view->is_arrangement || layout->settings.modules > 0);
+    bool has_explorer = report->is_page && report->item_step == 1;
+    if (has_explorer && !layout->is_checked_map)
+        rt_place_explorer(report, "layout");
     RT_CHECK(draw_given_values(view));
     if (report->options.color)
         RT_CHECK(draw_class_means(view));
     if (layout->is_checked_map)
         RT_CHECK(rt_draw_check(view));
+    if (has_explorer && layout->is_checked_map)
+        rt_place_explorer(report, "layout");
     if (leads_with_modules && rt_wants_figure(report, "modules"))
         RT_CHECK(rt_draw_modules(view));
     bool is_confetti = view->is_arrangement && leads_with_modules;
@@ -230,7 +239,10 @@ static retino_status draw_figures(rt_layout_view *view, double *values) {
     rt_say_set_aside(view);
     if (!(view->is_arrangement && report->is_page))
         rt_draw_spectrum(report);
-    return RETINO_OK;
+    if (!has_explorer)
+        return RETINO_OK;
+    place_marks(view, false);
+    return rt_explore_layout(view, values);
 }
 
 enum {
@@ -259,7 +271,7 @@ retino_status rt_report_layout(rt_report *report) {
     view.chart.marks = RT_NEW(context, &report->arena, rt_mark, layout->columns);
     double *values = RT_NEW(context, &report->arena, double, layout->columns);
     RT_CHECK(report->arena.status);
-    place_marks(&view);
+    place_marks(&view, true);
     if (report->is_page)
         rt_say_verdict(&view);
     rt_list_items(report, "column", layout->columns, describe_column, &view);

@@ -1,7 +1,7 @@
 /* A check's faults on the array, and the evidence for its verdict. */
 #include "check/findings/faults.h"
 #include "core/shape.h"
-#include "report/layout_view.h"
+#include "report/layouts/layout_view.h"
 
 #include <retino/check.h>
 
@@ -32,6 +32,13 @@ static const rt_mark fault_marks[] = {{.size = 1.5F, .color = 0x000000},
                                       {.size = 1.5F, .color = 0x56b4e9},
                                       {.size = 0.8F, .color = 0xb4b4b4},
                                       {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
+
+static const char *const fault_keys[] = {"dead",  "swapped", "misplaced", "bridged",   "inverted",
+                                         "noisy", "clipped", "no fault",  "not tested"};
+
+uint32_t rt_fault_color(const char *kind) {
+    return fault_marks[RT_MAX(rt_find_column(fault_keys, FAULT_KINDS, kind), 0)].color;
+}
 
 /* A probe is a hundred times as long as it is wide, so it is laid down and drawn wider. */
 static retino_status chart_array(const rt_layout_view *view, rt_chart *chart) {
@@ -64,17 +71,15 @@ static void style_mark(const rt_chart *array, int64_t column, rt_mark style) {
     *mark = (rt_mark){mark->x, mark->y, scale * style.size, style.color, style.is_hollow};
 }
 
-static void draw_faults(const rt_layout_view *view, const rt_chart *array) {
+static retino_status draw_faults(const rt_layout_view *view, const rt_chart *array) {
     const retino_model *model = view->report->model;
     bool is_undecided = retino_model_text(model, "doubt");
-    const char *keys[] = {
-        "dead",      "swapped", "misplaced", "bridged",
-        "inverted",  "noisy",   "clipped",   is_undecided ? "undecided" : "no fault",
-        "not tested"};
     rt_chart chart = *array;
-    memcpy(chart.keys, keys, sizeof keys);
-    chart.key_count = RT_COUNT_OF(keys);
-    chart.key_marks = fault_marks;
+    memcpy(chart.keys, fault_keys, sizeof fault_keys);
+    memcpy(chart.key_marks, fault_marks, sizeof fault_marks);
+    chart.key_count = RT_COUNT_OF(fault_keys);
+    if (is_undecided)
+        chart.keys[IN_PLACE] = "undecided";
     chart.legend = is_undecided ? "no verdict" : "fault";
     for (int64_t column = 0; column < chart.count; column++)
         style_mark(array, column,
@@ -86,16 +91,18 @@ static void draw_faults(const rt_layout_view *view, const rt_chart *array) {
         count++;
     while (retino_fault_at(model, --count, &fault, sizeof fault))
         for (int key = 0; key < FAULT_KINDS; key++)
-            for (int64_t i = 0; strcmp(keys[key], fault.kind) == 0 && i < fault.count; i++)
+            for (int64_t i = 0; strcmp(fault_keys[key], fault.kind) == 0 && i < fault.count; i++)
                 style_mark(array, fault.columns[i], fault_marks[key]);
     rt_box box = size_array(&chart, RT_FIGURE_WIDTH);
     rt_canvas *canvas = rt_begin_figure(view->report, box.width, box.height, chart.count);
     rt_draw_chart(canvas, &chart, box);
-    rt_name_marks(canvas, &chart, model->column_names, 1);
+    retino_status status = rt_draw_moves(view, canvas, &chart);
     rt_end_figure(view->report, is_undecided ? "The map as given" : "The corrected map",
-                  is_undecided ? "Each column where the map puts it, which may be wrong."
-                               : "Each column where the recording puts it.",
+                  is_undecided ? "Each channel where the map puts it, which may be wrong."
+                               : "Each channel where the recording puts it. An arrow leads there "
+                                 "from the place that the map gave it.",
                   &chart);
+    return status;
 }
 
 /* One panel for the map as given and, if it was repaired, one more. */
@@ -165,6 +172,8 @@ static retino_status draw_pairs(rt_report *report, const float *pairs, int64_t c
                       .has_logarithmic_x = true,
                       .key_count = 2,
                       .keys = {"as far as before", "nearer or further"},
+                      .key_marks = {{.size = 1, .color = rt_key_color(&report->palette, 0)},
+                                    {.size = 1, .color = rt_key_color(&report->palette, 1)}},
                       .palette = report->palette};
     RT_CHECK(report->arena.status);
     double width = panels == 1 ? RT_FIGURE_WIDTH : 480, legend = panels == 1 ? 0 : 150;
@@ -198,7 +207,8 @@ retino_status rt_draw_check(const rt_layout_view *view) {
     rt_chart array;
     RT_CHECK(chart_array(view, &array));
     if (rt_wants_figure(report, "faults"))
-        draw_faults(view, &array);
+        RT_CHECK(draw_faults(view, &array));
+    rt_draw_timeline(view);
     if (was_compared && agreements[0] && agreements[1] && rt_wants_figure(report, "agreement"))
         draw_agreement(view, &array, agreements);
     if (was_compared && pairs && rt_wants_figure(report, "distance"))

@@ -1,6 +1,7 @@
 /* A value for each column, drawn on a layout: class means, saliency, or the caller's own. */
 #include "core/types.h"
-#include "report/layout_view.h"
+#include "report/drawing/classes.h"
+#include "report/layouts/layout_view.h"
 
 #include <retino/apply.h>
 
@@ -153,7 +154,10 @@ retino_status rt_draw_column_labels(const rt_layout_view *view) {
                        view->layout.columns));
     rt_chart chart = view->chart;
     chart.legend = source->label_names[0];
-    rt_color_by_label(&chart, table.labels.data, source->label_count, values);
+    rt_classes classes;
+    RT_TRY(rt_find_classes(report->context, &report->arena, table.labels.data, table.rows,
+                           source->label_count, &classes));
+    rt_color_by_class(&chart, &classes, values);
     rt_name_marks(rt_begin_chart(report, &chart, RT_FIGURE_WIDTH), &chart,
                   report->model->column_names, 1);
     rt_end_figure(report, "Columns", "Each column, in the colour of its label.", &chart);

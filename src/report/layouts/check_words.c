@@ -1,10 +1,11 @@
 /* A check's verdict, its faults and what it could not test, in plain words. */
-#include "report/layout_view.h"
+#include "report/layouts/layout_view.h"
 
 #include <retino/check.h>
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static void say_fault(rt_report *report, const retino_fault *fault) {
     rt_say(report, "<li><b>%s</b>", fault->kind);
@@ -73,12 +74,55 @@ static void say_untested(const rt_layout_view *view) {
     rt_say(report, "</ul>\n");
 }
 
+/* One sentence, of up to three steps. */
+static void say_what_to_do(const rt_layout_view *view) {
+    static const char *const steps[] = {"use the corrected map for", "flip the sign of",
+                                        "leave out"};
+    rt_report *report = view->report;
+    int64_t counts[3] = {0}, change = 0;
+    bool *is_counted = RT_NEW_2D(report->context, &report->arena, bool, view->layout.columns, 3);
+    retino_fault fault;
+    for (int64_t i = 0; is_counted && retino_fault_at(report->model, i, &fault, sizeof fault);
+         i++) {
+        bool is_move = strcmp(fault.kind, "swapped") == 0 || strcmp(fault.kind, "misplaced") == 0;
+        int step = is_move ? 0 : strcmp(fault.kind, "inverted") == 0 ? 1 : 2;
+        for (int64_t j = 0; j < fault.count; j++) {
+            counts[step] += !is_counted[3 * (int64_t)fault.columns[j] + step];
+            is_counted[3 * (int64_t)fault.columns[j] + step] = true;
+        }
+        if (step < 2 && !change)
+            change = fault.from_row ? fault.from_row : fault.until_row;
+    }
+    int left = (counts[0] > 0) + (counts[1] > 0) + (counts[2] > 0);
+    if (change > 0)
+        rt_say(report,
+               "Split the recording near row %" PRId64
+               ", where its wiring changes, and check each part",
+               change);
+    else if (left == 0)
+        rt_say(report, "Keep the map as it is");
+    for (int step = 0, said = 0; !change && step < 3; step++) {
+        if (counts[step] == 0)
+            continue;
+        const char *before = said == 0 ? "" : said + 1 == left ? ", and " : ", ";
+        rt_say(report, "%s%c%s %" PRId64 "%s channel%s", before,
+               *steps[step] - (said ? 0 : 'a' - 'A'), steps[step] + 1, counts[step],
+               step == 2 ? " faulty" : "", rt_plural(counts[step]));
+        said++;
+    }
+}
+
 void rt_say_check(const rt_layout_view *view) {
     rt_report *report = view->report;
     retino_fault fault;
     const char *doubt = retino_model_text(report->model, "doubt");
     bool has_faults = retino_fault_at(report->model, 0, &fault, sizeof fault);
-    rt_say(report, "<h1>%s</h1>\n",
+    rt_say(report, "<h1>");
+    if (doubt)
+        rt_say(report, "Check a longer recording before you rely on this map");
+    else
+        say_what_to_do(view);
+    rt_say(report, ".</h1>\n<p><b>%s.</b></p>\n",
            doubt        ? "The check is undecided"
            : has_faults ? "The recording shows faults"
                         : "The recording shows no fault in the map");

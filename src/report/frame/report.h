@@ -1,7 +1,7 @@
 /* A report is a page with all of a model's figures, or a file with one of them. What the file has
  * no room for is passed over. */
-#ifndef RT_REPORT_REPORT_H
-#define RT_REPORT_REPORT_H
+#ifndef RT_REPORT_FRAME_REPORT_H
+#define RT_REPORT_FRAME_REPORT_H
 
 #include "core/model.h"
 #include "core/source.h"
@@ -23,7 +23,14 @@ typedef struct rt_report {
     char offered[256]; /* the figures' names */
     int64_t item_step; /* every so manyth item can be hovered and found */
     rt_canvas canvas;
+    /* For retino_figure_marks(): what it gives, and the figure's chart if that is all it shows. */
+    retino_model *marks;
+    const rt_chart *whole_chart;
+    rt_output transcript;
 } rt_report;
+
+/* Adds the whole chart, and the words on it, to `report->marks`. */
+void rt_keep_marks(rt_report *report);
 
 /* Whether to draw this figure. The first one offered is the main one. */
 bool rt_wants_figure(rt_report *report, const char *name);
@@ -47,13 +54,18 @@ void rt_say_column(rt_report *report, const char *before, int64_t column);
 void rt_say_facts(rt_report *report, const char *const *facts);
 
 /* The columns, rows or units that hovering names and the search box finds. `describe` appends an
- * item's name to `name`, and what else there is to say to `detail`. */
+ * item's name to `name`, and what else there is to say to `detail`. It is NULL for rows that the
+ * explorer names by their labels. */
 typedef struct rt_item {
     char name[sizeof(rt_line)], detail[128];
 } rt_item;
 void rt_list_items(rt_report *report, const char *noun, int64_t count,
                    void (*describe)(const void *self, int64_t index, rt_item *item),
                    const void *self);
+
+/* The model's column of that name, or -1. */
+int64_t rt_find_column(const char *const *names, int64_t count, const char *name);
+retino_status rt_refuse_color(const rt_report *report);
 
 /* Writes each mark's name on or beside it, where they are few enough to read. */
 void rt_name_marks(rt_canvas *canvas, const rt_chart *chart, const char *const *names,

@@ -1,9 +1,9 @@
 /* What the parts of a layout's report share. */
-#ifndef RT_REPORT_LAYOUT_VIEW_H
-#define RT_REPORT_LAYOUT_VIEW_H
+#ifndef RT_REPORT_LAYOUTS_LAYOUT_VIEW_H
+#define RT_REPORT_LAYOUTS_LAYOUT_VIEW_H
 
 #include "layout/model/layout_model.h"
-#include "report/report.h"
+#include "report/frame/report.h"
 
 #define RT_NAMES_SHOWN 60
 
@@ -13,7 +13,7 @@
 /* What the figures need of the rows that were given, in the model's order of columns. */
 typedef struct rt_layout_rows {
     int64_t sample_count;
-    double *samples;   /* the first rows */
+    double *samples;   /* the first rows; a page keeps more than RT_SAMPLES */
     const char *label; /* that gives the classes; NULL where none does */
     int class_count;
     bool has_more_classes;
@@ -46,6 +46,14 @@ retino_status rt_draw_column_labels(const rt_layout_view *view);
 
 /* Its name, or "column 7". */
 rt_line rt_name_column(const rt_layout_view *view, int64_t column, int letters);
+
+/* The marks, the rows to play and each column's partners. */
+retino_status rt_explore_layout(rt_layout_view *view, double *values);
+
+/* On a chart of the array: an arrow for each moved channel, and the channels' names. */
+retino_status rt_draw_moves(const rt_layout_view *view, rt_canvas *canvas, const rt_chart *array);
+void rt_draw_timeline(const rt_layout_view *view);
+uint32_t rt_fault_color(const char *kind);
 
 void rt_say_check(const rt_layout_view *view);
 retino_status rt_draw_check(const rt_layout_view *view);

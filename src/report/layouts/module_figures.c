@@ -1,5 +1,5 @@
 /* A layout's modules, each under the names of its best connected columns. */
-#include "report/layout_view.h"
+#include "report/layouts/layout_view.h"
 
 #include <inttypes.h>
 
@@ -48,12 +48,8 @@ static rt_line describe_module(const rt_layout_view *view, const module_summary 
     return line;
 }
 
-/* The colours come round again, ever paler, for modules that the legend has no room for. */
 static uint32_t module_color(const rt_chart *chart, int32_t module) {
-    int round = module / RT_KEY_COLORS;
-    return module < 0 ? IN_NO_MODULE
-                      : rt_mix_colors(rt_key_color(&chart->palette, module % RT_KEY_COLORS),
-                                      0xffffff, round ? 0.45 + 0.1 * (round % 3) : 0);
+    return module < 0 ? IN_NO_MODULE : rt_key_color(&chart->palette, module);
 }
 
 retino_status rt_draw_modules(const rt_layout_view *view) {
@@ -62,9 +58,8 @@ retino_status rt_draw_modules(const rt_layout_view *view) {
     RT_CHECK(view->report->arena.status);
     rt_chart chart = view->chart;
     rt_line keys[RT_KEY_COLORS];
-    rt_mark key_marks[RT_KEY_COLORS + 1];
+    rt_mark *key_marks = chart.key_marks;
     chart.legend = modules->count > RT_KEY_COLORS ? "the largest modules" : "modules";
-    chart.key_marks = key_marks;
     for (int32_t module = 0; module < RT_MIN(modules->count, RT_KEY_COLORS); module++) {
         keys[module] = describe_module(view, &summaries[module], module);
         key_marks[module] = (rt_mark){.size = 1, .color = module_color(&chart, module)};

@@ -1,5 +1,5 @@
 /* The frame of a report: its words, its items, and the figures that every kind shares. */
-#include "report/report.h"
+#include "report/frame/report.h"
 
 #include "core/shape.h"
 
@@ -10,8 +10,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-#define MOST_ITEMS 70000
-#define NAME_BYTES 2500000 /* of all the items; with their places and the figures, under 10 MB */
+#define MOST_ITEMS 80000
+#define MOST_UNLISTED_ITEMS 250000
+#define NAME_BYTES 3000000 /* of all the items; with their places and the figures, under 10 MB */
 #define MANY_MARKS 20000
 #define MOST_NAMED_MARKS 150
 #define TITLE_HEIGHT 34
@@ -66,24 +67,28 @@ void rt_say_facts(rt_report *report, const char *const *facts) {
 void rt_list_items(rt_report *report, const char *noun, int64_t count,
                    void (*describe)(const void *self, int64_t index, rt_item *item),
                    const void *self) {
-    report->item_step = rt_ceil_div(count, MOST_ITEMS);
+    report->item_step = rt_ceil_div(count, describe ? MOST_ITEMS : MOST_UNLISTED_ITEMS);
     if (!report->is_page)
         return;
     rt_say(report,
-           "<div class=\"search\"><input id=\"search\" type=\"search\" aria-label=\"Find a %s\" "
-           "placeholder=\"Find a %s\"> <span id=\"found\" role=\"status\">",
+           "<div class=\"search\"><input id=\"search\" type=\"search\" aria-label=\"Find a %s or a "
+           "class\" "
+           "placeholder=\"Find a %s or a class\"> <span id=\"found\" role=\"status\">",
            noun, noun);
     if (report->item_step > 1)
         rt_say(report, "Hovering and searching cover one %s in %" PRId64 ".", noun,
                report->item_step);
-    rt_say(report, "</span></div>\n<pre id=\"items\" hidden>");
+    rt_say(report, "</span></div>\n");
+    if (!describe)
+        return;
+    rt_say(report, "<pre id=\"items\" hidden>");
     size_t start = report->output.size;
     for (int64_t index = 0; index < count; index += report->item_step) {
         rt_item item = {"", ""};
         describe(self, index, &item);
         /* Names are cut short only while they run over their share of the page. */
         double share = (double)(index + 1) / (double)count;
-        bool is_over = (double)(report->output.size - start) > 100000 + 2 * NAME_BYTES * share;
+        bool is_over = (double)(report->output.size - start) > 100000 + NAME_BYTES * share;
         rt_write_text(&report->output, item.name, is_over ? 8 : RT_MOST_LETTERS);
         rt_say(report, "\t");
         rt_write_text(&report->output, is_over ? "" : item.detail, RT_MOST_LETTERS);
@@ -145,13 +150,18 @@ rt_canvas *rt_begin_chart(rt_report *report, rt_chart *chart, double width) {
     }
     rt_canvas *canvas = rt_begin_figure(report, box.width, box.height, chart->count);
     rt_draw_chart(canvas, chart, box);
+    report->whole_chart = chart;
+    canvas->transcript = report->marks ? &report->transcript : NULL;
     return canvas;
 }
 
 void rt_end_figure(rt_report *report, const char *title, const char *caption,
                    const rt_chart *items) {
     rt_say(report, "<h2>%s</h2>\n<p>%s</p>\n<figure", title, caption);
-    if (items && report->is_page) {
+    if (report->marks && report->whole_chart)
+        rt_keep_marks(report);
+    report->whole_chart = NULL;
+    if (items && report->is_page && items->count <= MOST_ITEMS * report->item_step) {
         rt_say(report, " data-places=\"");
         for (int64_t i = 0; i < items->count; i += report->item_step) {
             double x = rt_chart_x(items, i), y = rt_chart_y(items, i);
@@ -167,6 +177,19 @@ void rt_end_figure(rt_report *report, const char *title, const char *caption,
     report->arena.status = status == RETINO_OK ? report->arena.status : status;
     report->is_drawn = true;
     rt_say(report, "</figure>\n");
+}
+
+int64_t rt_find_column(const char *const *names, int64_t count, const char *name) {
+    for (int64_t column = 0; names && column < count; column++)
+        if (strcmp(names[column], name) == 0)
+            return column;
+    return -1;
+}
+
+retino_status rt_refuse_color(const rt_report *report) {
+    return RT_FAIL(report->context, RETINO_BAD_OPTION,
+                   "--color: there is no column or label '%s'%s", report->options.color,
+                   report->options.data ? "" : "; give the table that has it as --data");
 }
 
 uint32_t rt_ink_on(uint32_t color) {

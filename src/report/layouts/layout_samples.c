@@ -1,7 +1,7 @@
 /* A few rows as given, scattered at their columns' positions, and rebuilt. */
 #include "core/shape.h"
 #include "core/types.h"
-#include "report/layout_view.h"
+#include "report/layouts/layout_view.h"
 
 #include <retino/apply.h>
 
@@ -91,7 +91,7 @@ static bool is_lattice_truth(const rt_layout_view *view) {
 retino_status rt_draw_samples(const rt_layout_view *view) {
     static const char *const titles[] = {"As given", "Scattered", "Rebuilt", "True"};
     rt_report *report = view->report;
-    samples self = {view, view->rows.sample_count, view->rows.samples};
+    samples self = {view, RT_MIN(view->rows.sample_count, RT_SAMPLES), view->rows.samples};
     RT_CHECK(rebuild(report, &self));
     int lines = is_lattice_truth(view) ? 4 : 3;
     rt_canvas *canvas =
