@@ -43,7 +43,7 @@ def for_windows(wheel: Path, prefix: Path, tag: str, folder: Path) -> None:
         "--exclude",
         "libretino.dll",
         "--add-path",
-        prefix / "Library/bin",
+        str(prefix / "Library/bin"),
     ]
     subprocess.run(["delvewheel", "repair", *options, "-w", folder, wheel], check=True)
 

@@ -1,5 +1,6 @@
 """build_docs.py BUILD makes the manual's site in BUILD/site. A warning or a dead link fails it."""
 
+import logging
 import shutil
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def gather(pages: Path, command: Path) -> list[str]:
 
 
 def main() -> None:
+    logging.basicConfig(format="%(levelname)s: %(message)s")
     folder = Path(sys.argv[1]).resolve()
     made = gather(folder / "pages", folder / "retino")
     places = {"docs_dir": str(folder / "pages"), "site_dir": str(folder / "site")}

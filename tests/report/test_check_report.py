@@ -65,6 +65,8 @@ def test_arrows_join_the_two_places_and_the_timeline_dates_a_fault(open_report):
     picture = np.asarray(Image.open(io.BytesIO(faults.screenshot())), float)[:, :580]
     red = np.argwhere((picture[..., 0] > 1.6 * picture[..., 1]) & (picture[..., 1] < 100))[:, ::-1]
     np.testing.assert_allclose([red.min(0), red.max(0)], np.sort(ends, 0) + 12, atol=22)
+    page.fill("#search", "swapped")
+    assert page.inner_text("#found").startswith("2 found")
     (date,) = re.findall(r"row (\d+)", timeline.text_content())
     assert abs(int(date) - 2000) < 100 and "dead: column 7" in timeline.text_content()
 

@@ -36,7 +36,9 @@ def gap(page):
 
 def swatch(page, name):
     style = (
-        page.locator("#legend li", has_text=name).first.locator(".swatch").get_attribute("style")
+        page.locator("#legend li", has=page.get_by_text(name, exact=True))
+        .locator(".swatch")
+        .get_attribute("style")
     )
     return (*map(int, re.findall(r"\d+", style)), 255)
 

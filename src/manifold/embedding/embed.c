@@ -68,11 +68,12 @@ static retino_status handle_duplicates(retino_context *context, embedder *self) 
 
 static retino_status choose_fitted(retino_context *context, embedder *self) {
     const rt_points *points = &self->input.points;
-    int32_t count = self->method->most_fitted, *kept = self->row_of;
+    int32_t count = (int32_t)rt_fitted_count(&self->job.options, points->count),
+            *kept = self->row_of;
     int64_t rows = self->input.table.rows;
     self->fitted = *points;
     self->fitted_of = self->point_of;
-    if (count > 0 && points->count > count && !self->job.options.exact && !points->are_distances) {
+    if (count < points->count) {
         int32_t *chosen = RT_NEW(context, &self->arena, int32_t, count);
         int32_t *number_of = RT_NEW(context, &self->arena, int32_t, points->count);
         kept = RT_NEW(context, &self->arena, int32_t, count);

@@ -18,11 +18,16 @@ const rt_method *rt_find_method(int64_t method, bool has_euclidean_rows) {
     return has_euclidean_rows && found->on_euclidean_rows ? found->on_euclidean_rows : found;
 }
 
+int64_t rt_fitted_count(const retino_embed_options *options, int64_t points) {
+    int64_t most = methods[options->method]->most_fitted;
+    bool is_square = options->distances || options->affinity == RETINO_AFFINITY_GIVEN;
+    return most > 0 && !options->exact && !is_square ? RT_MIN(points, most) : points;
+}
+
 double rt_job_bytes(const retino_embed_options *options, int64_t points) {
     const rt_method *method = methods[options->method];
-    if (method->most_fitted > 0 && !options->exact)
-        points = RT_MIN(points, method->most_fitted);
-    double count = (double)points, k = fmin((double)options->neighbors, count);
+    double count = (double)rt_fitted_count(options, points),
+           k = fmin((double)options->neighbors, count);
     double per_point = method->bytes_per_point(options, count, k) +
                        (method->uses_neighbours ? 64 * k : 0) + 200 * (double)options->dims;
     return count * per_point;

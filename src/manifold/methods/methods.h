@@ -9,6 +9,9 @@ extern const char *const rt_embed_method_names[];
 
 const rt_method *rt_find_method(int64_t method, bool has_euclidean_rows);
 
+/* Of many rows some methods fit a sample, and place the rest. */
+int64_t rt_fitted_count(const retino_embed_options *options, int64_t points);
+
 /* An estimate of what the method takes, beside the points themselves. */
 double rt_job_bytes(const retino_embed_options *options, int64_t points);
 

@@ -7,6 +7,8 @@
 #include "report/frame/kinds.h"
 #include "report/layouts/layout_view.h"
 
+#include <retino/check.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -32,7 +34,12 @@ static void describe_column(const void *self, int64_t column, rt_item *item) {
     if (layout->modules.count && layout->modules.module[column] >= 0)
         used += snprintf(item->detail + used, sizeof item->detail - used, "; module %d",
                          layout->modules.module[column]);
-    if (layout->status[column] != RETINO_COLUMN_OK)
+    if (view->faults)
+        snprintf(item->detail + used, sizeof item->detail - used, "%s%s", used ? "; " : "",
+                 view->faults[column]                                    ? view->faults[column]
+                 : retino_check_is_untested(view->report->model, column) ? "not tested"
+                                                                         : "in place");
+    else if (layout->status[column] != RETINO_COLUMN_OK)
         snprintf(item->detail + used, sizeof item->detail - used, "%s%s", used ? "; " : "",
                  retino_column_status_name(layout->status[column]));
     else if (!isnan(layout->agreement) && !view->is_arrangement)
@@ -270,7 +277,13 @@ retino_status rt_report_layout(rt_report *report) {
     view.chart.palette = report->palette;
     view.chart.marks = RT_NEW(context, &report->arena, rt_mark, layout->columns);
     double *values = RT_NEW(context, &report->arena, double, layout->columns);
+    if (layout->is_checked_map)
+        view.faults = RT_NEW(context, &report->arena, const char *, layout->columns);
     RT_CHECK(report->arena.status);
+    retino_fault fault;
+    for (int64_t i = 0; view.faults && retino_fault_at(report->model, i, &fault, sizeof fault); i++)
+        for (const int32_t *own = fault.columns; own < fault.columns + fault.count; own++)
+            view.faults[*own] = view.faults[*own] ? view.faults[*own] : fault.kind;
     place_marks(&view, true);
     if (report->is_page)
         rt_say_verdict(&view);

@@ -32,6 +32,7 @@ typedef struct rt_layout_view {
     rt_chart chart;      /* a mark per column */
     float mark_size;     /* under 1 where channels share a cell */
     bool is_arrangement; /* of related columns, where no geometry was found */
+    const char **faults; /* of a check: each column's kind of fault, or NULL */
     rt_layout_rows rows;
 } rt_layout_view;
 

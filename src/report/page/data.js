@@ -10,7 +10,9 @@ function element(tag, properties = {}, ...children) {
 const byId = (id) => document.getElementById(id);
 const countText = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const numberText = (value) =>
-  Number.isNaN(value) ? "" : `${Number(value.toPrecision(Math.abs(value) < 1e3 ? 3 : 7))}`;
+  Number.isNaN(value)
+    ? ""
+    : `${Math.abs(value) < 1e3 ? Number(value.toPrecision(3)) : Math.round(value)}`;
 
 function decodeBase64(text) {
   const letters = atob(text);

@@ -66,7 +66,10 @@ function matches(query) {
     const found = named.length > 0 || !explorer ? named : explorer.marksOfClass(holds);
     if (found.length > 0) return found;
   }
-  return [];
+  // Such as a fault, a status or a module.
+  return [...(items ?? []).keys()].filter((index) =>
+    items[index].detail.toLowerCase().includes(query),
+  );
 }
 
 const report = byId("found");
