@@ -1,120 +1,20 @@
 /* A self-organising map's units, U-matrix, hits and component planes. */
-#include "core/labels.h"
 #include "core/shape.h"
 #include "numeric/ranking.h"
 #include "platform/text.h"
-#include "report/frame/explorer.h"
 #include "report/frame/kinds.h"
-#include "som/targets.h"
-#include "som/training.h"
+#include "report/map_view.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_NAMED_ROWS 10000
-#define MOST_KEPT_ROWS 250000
 #define MOST_PLANES 24
 #define PLANES_ACROSS 4
 #define NO_ROWS 0xF1F1F1
 #define NAME_SIZE 10.0
 
-typedef struct map_view {
-    rt_report *report;
-    rt_map map;
-    const int64_t *hits;
-    const double *heights;
-    const uint8_t *colors;
-    rt_chart chart;
-    double *values; /* one per unit */
-    /* The named rows of each unit, as a chain of row numbers from 1. */
-    const char **names;
-    int32_t *first, *next, named;
-    int32_t *repeats; /* of each name in its unit, where it stands once */
-    int64_t label;    /* the input's that names the rows */
-    const char *label_name;
-    rt_unit_targets targets;
-    int64_t color_column; /* -1 unless --color names one */
-    retino_source *assigned;
-    rt_table rows; /* the first of those: each one's row, col and distance, and its labels */
-} map_view;
-
-/* -1 for a row that has none. */
-static int32_t unit_of(const map_view *view, const double *found) {
-    bool has_unit = found[0] >= 0 && found[0] < (double)view->map.height && found[1] >= 0 &&
-                    found[1] < (double)view->map.width;
-    return has_unit ? (int32_t)((int64_t)found[0] * view->map.width + (int64_t)found[1]) : -1;
-}
-
-static void add_named_rows(map_view *view, const rt_block *block, int64_t label_count) {
-    const double *unit = block->data;
-    for (int64_t row = 0; row < block->rows && view->named < MOST_NAMED_ROWS; row++, unit += 3) {
-        if (unit_of(view, unit) < 0)
-            continue;
-        int32_t *link = &view->first[unit_of(view, unit)];
-        const char *name = block->labels[row * label_count + view->label];
-        while (*link && strcmp(view->names[*link], name) != 0)
-            link = &view->next[*link];
-        if (!*link) {
-            const char *copy = rt_copy_text(view->report->context, &view->report->arena, name);
-            view->names[ *link = ++view->named] = copy ? copy : "";
-        }
-        view->repeats[*link]++;
-    }
-}
-
-static retino_status choose_label(map_view *view, const retino_source *units) {
-    const char *wanted = view->report->options.color;
-    int64_t count = units ? units->label_count : 0;
-    int64_t label = 0;
-    while (wanted && label < count && strcmp(units->label_names[label], wanted) != 0)
-        label++;
-    bool is_column = wanted && label == count;
-    view->color_column =
-        is_column ? rt_find_column(view->report->model->column_names, view->map.columns, wanted)
-                  : -1;
-    if (is_column && view->color_column < 0)
-        return rt_refuse_color(view->report);
-    view->label = label = is_column ? 0 : label;
-    if (label < count)
-        view->label_name =
-            rt_copy_text(view->report->context, &view->report->arena, units->label_names[label]);
-    return view->report->arena.status;
-}
-
-static retino_status name_rows(map_view *view) {
-    rt_report *report = view->report;
-    retino_shape shape = {0};
-    retino_model_array(report->model, "row_units", NULL, &shape);
-    const double *kept =
-        rt_model_find(report->model, "row_units", RETINO_FLOAT64, rt_shape_2d(shape.extent[0], 3));
-    if (report->options.data) {
-        RT_CHECK(rt_assign_units(report->context, report->model, report->options.data,
-                                 RT_UNIT_ALONE, &view->assigned));
-    } else if (kept) {
-        RT_CHECK(retino_source_from_memory(report->context, kept, RETINO_FLOAT64, shape.extent[0],
-                                           3, &view->assigned));
-        RT_CHECK(rt_model_labels(report->context, report->model, view->assigned,
-                                 &view->assigned->labels));
-    }
-    retino_source *units = view->assigned;
-    RT_CHECK(choose_label(view, units));
-    for (rt_block block = {.rows = 1}; units && block.rows > 0;) {
-        bool keeps =
-            view->rows.rows < MOST_KEPT_ROWS && (report->is_page || units->label_count > 0);
-        if (!keeps && (units->label_count == 0 || view->named == MOST_NAMED_ROWS))
-            break;
-        RT_CHECK(rt_source_next(report->context, units, MOST_NAMED_ROWS, &block));
-        if (units->label_count > 0)
-            add_named_rows(view, &block, units->label_count);
-        RT_CHECK(report->arena.status);
-        if (keeps && block.rows > 0)
-            RT_CHECK(rt_table_append(report->context, units, &view->rows));
-    }
-    return RETINO_OK;
-}
-
-static rt_line name_with_count(const map_view *view, int32_t named, int letters) {
+static rt_line name_with_count(const rt_map_view *view, int32_t named, int letters) {
     char count[16] = "";
     if (view->repeats[named] > 1)
         snprintf(count, sizeof count, " ×%d", view->repeats[named]);
@@ -125,7 +25,7 @@ static rt_line name_with_count(const map_view *view, int32_t named, int letters)
 }
 
 static void describe_unit(const void *self, int64_t unit, rt_item *item) {
-    const map_view *view = self;
+    const rt_map_view *view = self;
     int64_t row = unit / view->map.width, col = unit % view->map.width;
     for (int32_t named = view->first[unit]; named; named = view->next[named]) {
         size_t used = strlen(item->name);
@@ -137,7 +37,7 @@ static void describe_unit(const void *self, int64_t unit, rt_item *item) {
              row, col, view->hits[unit], rt_plural(view->hits[unit]));
 }
 
-static void write_names(rt_canvas *canvas, const map_view *view, const rt_chart *chart,
+static void write_names(rt_canvas *canvas, const rt_map_view *view, const rt_chart *chart,
                         int64_t unit) {
     int count = 0,
         room = (int)(chart->scale[0] * (view->map.is_hex ? 0.75 : 0.95) / (NAME_SIZE + 1));
@@ -158,16 +58,9 @@ static void write_names(rt_canvas *canvas, const map_view *view, const rt_chart 
     }
 }
 
-static void color_units(map_view *view) {
-    for (int64_t unit = 0; unit < view->chart.count; unit++) {
-        const uint8_t *color = view->colors + 3 * unit;
-        view->chart.marks[unit].color = (uint32_t)(color[0] << 16 | color[1] << 8 | color[2]);
-    }
-}
-
-static void draw_units(map_view *view) {
+static void draw_units(rt_map_view *view) {
     rt_chart chart = view->chart;
-    color_units(view);
+    rt_color_units(view);
     double width = view->named
                        ? fmin(fmax(88 + 78.0 * (double)view->map.width, RT_FIGURE_WIDTH), 1600)
                        : RT_FIGURE_WIDTH;
@@ -180,7 +73,7 @@ static void draw_units(map_view *view) {
 
 /* Colours each unit by its class, or grey for -1. With `shares`, of the rows that have that class,
  * a mixed unit is drawn smaller. */
-static void draw_by_class(map_view *view, const rt_classes *classes, const int32_t *own,
+static void draw_by_class(rt_map_view *view, const rt_classes *classes, const int32_t *own,
                           const double *shares, const char *legend, const char *title,
                           const char *caption) {
     rt_chart chart = view->chart;
@@ -197,46 +90,9 @@ static void draw_by_class(map_view *view, const rt_classes *classes, const int32
         chart.marks[unit].size = 1;
 }
 
-/* The class of each unit, with the share of its rows that have it. */
-typedef struct unit_classes {
-    rt_classes classes;
-    int32_t *own;
-    double *shares;
-} unit_classes;
-
-/* Of the named rows, or else those that the model predicts. */
-static retino_status classify_units(map_view *view, bool of_named_rows, unit_classes *found) {
-    rt_report *report = view->report;
-    const rt_unit_targets *targets = &view->targets;
-    int32_t *own = found->own = RT_NEW(report->context, &report->arena, int32_t, view->map.units);
-    double *shares = found->shares =
-        RT_NEW(report->context, &report->arena, double, view->map.units);
-    RT_CHECK(rt_find_classes(report->context, &report->arena,
-                             of_named_rows ? view->names + 1 : targets->names,
-                             of_named_rows ? view->named : targets->width, 1, &found->classes));
-    for (int64_t unit = 0; unit < view->map.units; unit++) {
-        double all = 0;
-        own[unit] = -1;
-        for (int32_t named = view->first[unit]; of_named_rows && named; named = view->next[named]) {
-            all += view->repeats[named];
-            if (view->repeats[named] > shares[unit])
-                own[unit] = found->classes.of_text[named - 1];
-            shares[unit] = fmax(shares[unit], view->repeats[named]);
-        }
-        shares[unit] /= fmax(all, 1);
-        if (!of_named_rows && view->hits[unit] > 0) {
-            int64_t likeliest = rt_likeliest_class(targets, unit);
-            own[unit] = found->classes.of_text[likeliest];
-            shares[unit] = fmin(fmax(targets->values[unit * targets->width + likeliest], 0), 1);
-        }
-    }
-    found->classes.are_measures = false;
-    return RETINO_OK;
-}
-
-static retino_status draw_classes(map_view *view, bool of_named_rows) {
-    unit_classes found;
-    RT_CHECK(classify_units(view, of_named_rows, &found));
+static retino_status draw_classes(rt_map_view *view, bool of_named_rows) {
+    rt_unit_classes found;
+    RT_CHECK(rt_classify_units(view, of_named_rows, &found));
     draw_by_class(
         view, &found.classes, found.own, found.shares,
         of_named_rows ? view->label_name : view->targets.title, "Classes",
@@ -245,7 +101,7 @@ static retino_status draw_classes(map_view *view, bool of_named_rows) {
     return RETINO_OK;
 }
 
-static retino_status draw_clusters(map_view *view) {
+static retino_status draw_clusters(rt_map_view *view) {
     rt_classes clusters;
     RT_CHECK(rt_number_classes(view->report->context, &view->report->arena, view->targets.clusters,
                                view->map.units, &clusters));
@@ -254,8 +110,8 @@ static retino_status draw_clusters(map_view *view) {
     return RETINO_OK;
 }
 
-static void draw_values(map_view *view, const double *values, const char *title, const char *legend,
-                        const char *caption) {
+static void draw_values(rt_map_view *view, const double *values, const char *title,
+                        const char *legend, const char *caption) {
     rt_chart chart = view->chart;
     chart.legend = legend;
     rt_color_by_value(&chart, values, 1);
@@ -264,13 +120,13 @@ static void draw_values(map_view *view, const double *values, const char *title,
 }
 
 /* A column that --color names, or the mean of a label of numbers. */
-static retino_status draw_measure(map_view *view, const rt_classes *label) {
+static retino_status draw_measure(rt_map_view *view, const rt_classes *label) {
     rt_report *report = view->report;
     double *means = RT_NEW(report->context, &report->arena, double, view->map.units),
            *counts = RT_NEW(report->context, &report->arena, double, view->map.units);
     RT_CHECK(report->arena.status);
     for (int64_t row = 0; view->color_column < 0 && row < view->rows.rows; row++) {
-        int32_t unit = unit_of(view, (const double *)view->rows.values.data + 3 * row);
+        int32_t unit = rt_unit_of_row(view, (const double *)view->rows.values.data + 3 * row);
         if (unit >= 0 && !isnan(rt_class_number(label, row)))
             means[unit] += (rt_class_number(label, row) - means[unit]) / ++counts[unit];
     }
@@ -298,7 +154,7 @@ static int64_t choose_planes(const rt_map *map, rt_ranked *planes) {
     return count;
 }
 
-static void draw_planes(map_view *view) {
+static void draw_planes(rt_map_view *view) {
     const rt_map *map = &view->map;
     rt_ranked planes[MOST_PLANES];
     int64_t count = choose_planes(map, planes);
@@ -328,7 +184,7 @@ static void draw_planes(map_view *view) {
                   NULL);
 }
 
-static retino_status open_view(map_view *view) {
+static retino_status open_view(rt_map_view *view) {
     rt_report *report = view->report;
     retino_context *context = report->context;
     const rt_map *map = &view->map;
@@ -349,10 +205,6 @@ static retino_status open_view(map_view *view) {
                              .runs_down = true,
                              .palette = report->palette};
     view->values = RT_NEW(context, &report->arena, double, map->units);
-    view->first = RT_NEW(context, &report->arena, int32_t, map->units);
-    view->next = RT_NEW(context, &report->arena, int32_t, MOST_NAMED_ROWS + 1);
-    view->repeats = RT_NEW(context, &report->arena, int32_t, MOST_NAMED_ROWS + 1);
-    view->names = RT_NEW(context, &report->arena, const char *, MOST_NAMED_ROWS + 1);
     RT_CHECK(report->arena.status);
     for (int64_t unit = 0; unit < map->units; unit++) {
         rt_unit_place(map, unit, &view->chart.marks[unit].x, &view->chart.marks[unit].y);
@@ -360,47 +212,10 @@ static retino_status open_view(map_view *view) {
         view->values[unit] = view->hits[unit] > 0 ? (double)view->hits[unit] : NAN;
     }
     RT_CHECK(rt_open_unit_targets(context, &report->arena, report->model, map, &view->targets));
-    return name_rows(view);
+    return rt_read_map_rows(view);
 }
 
-static retino_status give_to_explorer(map_view *view) {
-    rt_report *report = view->report;
-    int64_t units = view->map.units, rows = view->rows.rows;
-    int32_t *places = RT_NEW(report->context, &report->arena, int32_t, rows);
-    RT_CHECK(report->arena.status);
-    color_units(view);
-    rt_give_marks(report, &view->chart, true);
-    unit_classes found;
-    if (view->targets.title) {
-        RT_CHECK(classify_units(view, false, &found));
-        found.classes.of_text = found.own;
-        rt_give_classes(report, "field", view->targets.title, &found.classes, units, 1);
-    }
-    if (view->targets.clusters) {
-        RT_CHECK(rt_number_classes(report->context, &report->arena, view->targets.clusters, units,
-                                   &found.classes));
-        rt_give_classes(report, "field", "cluster", &found.classes, units, 1);
-    }
-    rt_give_numbers(report, "field", "distance to neighbours",
-                    (rt_page_values){view->heights, RETINO_FLOAT64, units, 1, 1});
-    rt_give_numbers(report, "weights", "rows",
-                    (rt_page_values){view->hits, RETINO_INT64, units, 1, 1});
-    for (int64_t row = 0; row < rows; row++)
-        places[row] = unit_of(view, (const double *)view->rows.values.data + 3 * row);
-    if (rows > 0) {
-        rt_give_numbers(report, "mark-of-row", rows < MOST_KEPT_ROWS ? "all" : "first",
-                        (rt_page_values){places, RETINO_INT32, rows, 1, 1});
-        rt_give_labels(report, view->assigned->label_names, view->rows.labels.data,
-                       view->assigned->label_count, rows, 1, -1);
-    }
-    rt_give_columns(report,
-                    &(rt_page_values){view->map.codebook, RETINO_FLOAT64, units, view->map.columns,
-                                      1, report->model->column_names},
-                    1);
-    return RETINO_OK;
-}
-
-static retino_status draw_figures(map_view *view) {
+static retino_status draw_figures(rt_map_view *view) {
     rt_report *report = view->report;
     rt_classes label = {0};
     if (view->label_name)
@@ -434,7 +249,7 @@ static retino_status draw_figures(map_view *view) {
 
 retino_status rt_report_map(rt_report *report) {
     retino_status status;
-    map_view view = {report};
+    rt_map_view view = {report};
     RT_TRY(open_view(&view));
     rt_say(report, "<h1>A self-organising map</h1>\n<p>The quantisation error is the mean distance "
                    "from a row to its unit. The topographic error is the share of rows whose two "
@@ -449,7 +264,7 @@ retino_status rt_report_map(rt_report *report) {
         rt_place_explorer(report, "map");
     RT_TRY(draw_figures(&view));
     if (has_explorer)
-        status = give_to_explorer(&view);
+        status = rt_explore_map(&view);
 cleanup:
     rt_table_free(&view.rows);
     retino_source_free(view.assigned);

@@ -19,6 +19,7 @@ def save_trees():
     values = np.random.default_rng(0).normal(size=(90, 4)) + 30 * (kind[:, None] == [0, 1, 2, 9])
     trees = pd.DataFrame(values.round(3), columns=["height", "girth", "age", "noise"])
     trees = trees.assign(kind=np.array(KINDS)[kind], plot=[f"plot {i % 30}" for i in range(90)])
+    trees["id"] = 123456789012 + np.arange(90)
     trees.rename(index="tree{}".format).to_csv("trees.csv")
     return trees
 
@@ -35,11 +36,8 @@ def gap(page):
 
 
 def swatch(page, name):
-    style = (
-        page.locator("#legend li", has=page.get_by_text(name, exact=True))
-        .locator(".swatch")
-        .get_attribute("style")
-    )
+    entry = page.locator("#legend .swatch + span", has_text=re.compile(f"^{re.escape(name)}$"))
+    style = entry.evaluate("name => name.previousSibling.style.background")
     return (*map(int, re.findall(r"\d+", style)), 255)
 
 
@@ -102,7 +100,7 @@ def assert_oaks_are_told_and_saved(page, trees):
     assert float(rest) == pytest.approx(trees.height[~is_oak].mean(), rel=0.01)
     saved = saved_rows(page)
     assert list(saved.row) == list(OAKS) and set(saved.kind) == {"'" + KINDS[0]}
-    np.testing.assert_array_equal(saved.girth, trees.girth[is_oak])
+    np.testing.assert_array_equal(saved[["girth", "id"]], trees[["girth", "id"]][is_oak])
 
 
 def test_a_lasso_tells_what_sets_its_rows_apart_and_saves_them(trees, open_report):

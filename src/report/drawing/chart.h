@@ -15,6 +15,10 @@ typedef enum rt_mark_kind {
     RT_HEXAGONS
 } rt_mark_kind;
 
+static inline const char *rt_name_mark_kind(rt_mark_kind kind) {
+    return kind == RT_SQUARES ? "squares" : kind == RT_HEXAGONS ? "hexagons" : "dots";
+}
+
 typedef struct rt_mark {
     double x, y; /* NaN is not drawn */
     float size;  /* 1 is the usual; squares and hexagons that lie 1 apart then touch */

@@ -11,7 +11,7 @@
 #define MOST_COLUMNS 5000
 #define COLUMN_BYTES 48 /* for a column's name and range */
 #define MOST_FRAMES 200
-#define MANY_MARKS 80000 /* from which a coordinate gets 16 bits */
+#define MOST_FLOAT_ROWS 80000 /* beyond which a coordinate or a score gets 16 bits */
 
 /* In bytes, before they are written in base 64. */
 static int64_t room(const rt_report *report) {
@@ -107,10 +107,9 @@ void rt_place_explorer(rt_report *report, const char *kind) {
 }
 
 void rt_give_marks(rt_report *report, const rt_chart *chart, bool has_own_colors) {
-    static const char *const shapes[] = {"dots", "dots", "squares", "hexagons"};
     int64_t step = report->item_step, count = rt_ceil_div(chart->count, step);
-    block marks = {"marks", shapes[chart->kind],       count, 2 + has_own_colors,
-                   step,    count > MANY_MARKS ? 2 : 4};
+    block marks = {"marks", rt_name_mark_kind(chart->kind), count, 2 + has_own_colors,
+                   step,    count > MOST_FLOAT_ROWS ? 2 : 4};
     if (!begin_block(report, &marks))
         return;
     /* As drawn, so the script needs no thought of units or of which way is up. */
@@ -152,7 +151,7 @@ void rt_give_numbers(rt_report *report, const char *role, const char *name, rt_p
     int64_t rows = rt_ceil_div(values.rows, values.step);
     bool are_whole = values.type == RETINO_INT32 || values.type == RETINO_INT64;
     block numbers = {role,           name,        rows,
-                     values.columns, values.step, rows > MANY_MARKS && !are_whole ? 2 : 4};
+                     values.columns, values.step, rows > MOST_FLOAT_ROWS && !are_whole ? 2 : 4};
     if (rows * values.columns * numbers.bytes <= room(report))
         give_matrix(report, &numbers, &values);
     else
@@ -166,14 +165,27 @@ static int64_t text_bytes(const char *text) {
     return size;
 }
 
+/* Whole numbers that name the rows, or that a float would round, must keep their spelling. */
+static bool are_identifiers(const rt_classes *classes, int64_t count) {
+    bool are_whole = true, are_long = false;
+    for (int64_t i = 0; i < classes->count; i++) {
+        are_whole &= !(classes->numbers[i] > floor(classes->numbers[i]));
+        are_long |= fabs(classes->numbers[i]) >= 1e7;
+    }
+    return are_whole && (are_long || classes->count == count);
+}
+
 void rt_give_classes(rt_report *report, const char *role, const char *name,
                      const rt_classes *classes, int64_t count, int64_t step) {
+    if (classes->count == 0)
+        return;
     int64_t rows = rt_ceil_div(count, step);
-    int bytes = classes->are_measures || classes->count > 65000 ? 4 : classes->count > 250 ? 2 : 1;
-    bool has_colors = classes->count <= 1000;
+    bool as_numbers = classes->are_measures && !are_identifiers(classes, count);
+    int bytes = as_numbers || classes->count > 65000 ? 4 : classes->count > 250 ? 2 : 1;
+    bool has_colors = classes->count <= 1000 && !classes->are_measures;
     block codes = {role, name, rows, 1, step, bytes, true};
     int64_t size = rows * bytes;
-    for (int64_t i = 0; !classes->are_measures && i < classes->count; i++)
+    for (int64_t i = 0; !as_numbers && i < classes->count; i++)
         size += text_bytes(classes->names[i]) + 2;
     if ((double)size > LABELS_SHARE * (double)room(report)) {
         leave_out(report, name);
@@ -182,11 +194,10 @@ void rt_give_classes(rt_report *report, const char *role, const char *name,
     if (!begin_block(report, &codes))
         return;
     for (int64_t row = 0; row < rows; row++)
-        codes.values[row] = classes->are_measures
-                                ? rt_as_float(rt_class_number(classes, row * step))
-                                : (float)classes->of_text[row * step];
+        codes.values[row] = as_numbers ? rt_as_float(rt_class_number(classes, row * step))
+                                       : (float)classes->of_text[row * step];
     write_block(report, &codes);
-    for (int64_t i = 0; !classes->are_measures && i < classes->count; i++) {
+    for (int64_t i = 0; !as_numbers && i < classes->count; i++) {
         rt_say(report, has_colors ? "%06x " : " ", rt_class_color(&report->palette, classes, i));
         rt_say_text(report, classes->names[i]);
         rt_say(report, "\n");

@@ -26,7 +26,6 @@ static void keep_legend(retino_context *context, retino_model *model, const rt_c
 }
 
 void rt_keep_marks(rt_report *report) {
-    static const char *const shapes[] = {"dots", "dots", "squares", "hexagons"};
     retino_context *context = report->context;
     retino_model *model = report->marks;
     const rt_chart *chart = report->whole_chart;
@@ -39,7 +38,7 @@ void rt_keep_marks(rt_report *report) {
         *table++ = mark->color;
         *table++ = mark->value;
     }
-    rt_model_add_text(context, model, "shape", shapes[chart->kind]);
+    rt_model_add_text(context, model, "shape", rt_name_mark_kind(chart->kind));
     rt_model_add_text(context, model, "x_title", chart->x_title ? chart->x_title : "");
     rt_model_add_text(context, model, "y_title", chart->y_title ? chart->y_title : "");
     rt_model_add_integer(context, model, "keeps_aspect", chart->keeps_aspect);

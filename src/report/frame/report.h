@@ -63,7 +63,7 @@ void rt_list_items(rt_report *report, const char *noun, int64_t count,
                    void (*describe)(const void *self, int64_t index, rt_item *item),
                    const void *self);
 
-/* The model's column of that name, or -1. */
+/* The first place of a name among the `names`, which may be NULL; or -1. */
 int64_t rt_find_column(const char *const *names, int64_t count, const char *name);
 retino_status rt_refuse_color(const rt_report *report);
 

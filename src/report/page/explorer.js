@@ -36,7 +36,7 @@ class Explorer {
       this.rowsOfMark = Array.from({ length: count }, () => []);
       this.markOfRow.forEach((mark, row) => this.rowsOfMark[mark]?.push(row));
     }
-    const colorful = this.labels.filter(({ canColor }) => canColor);
+    const colorful = this.labels.map(asColorField).filter(Boolean);
     const gathered = places
       ? colorful.map((label) => gatherField(label, this.rowsOfMark))
       : colorful;

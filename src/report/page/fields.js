@@ -15,6 +15,14 @@ function fieldOf(block) {
   };
 }
 
+// Null for a label that cannot colour. One of identifiers can, if they are numbers.
+function asColorField(label) {
+  if (label.canColor) return label;
+  const numbers = label.classes.map(({ name }) => Number(name));
+  if (numbers.some(Number.isNaN)) return null;
+  return { name: label.name, values: Float64Array.from(label.values, (index) => numbers[index]) };
+}
+
 function valueText({ values, classes }, index) {
   return classes ? (classes[values[index]]?.name ?? "") : numberText(values[index]);
 }
