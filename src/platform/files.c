@@ -142,13 +142,14 @@ bool rt_list_folder(const char *folder, rt_entry_visitor *visit, void *user) {
     uv_fs_t request;
     uv_dirent_t entry;
     int outcome = uv_fs_scandir(NULL, &request, *folder ? folder : ".", 0, NULL);
-    while (outcome >= 0 && uv_fs_scandir_next(&request, &entry) == 0) {
+    /* To the end in any case, as libuv 1.44 leaks an entry of a listing that is left early. */
+    for (bool has_list = outcome >= 0, goes_on = true;
+         has_list && uv_fs_scandir_next(&request, &entry) == 0;) {
         char path[RT_PATH_SIZE];
         if (snprintf(path, sizeof path, "%s%s%s", folder, *rt_file_name(folder) ? "/" : "",
                      entry.name) >= RT_PATH_SIZE)
             outcome = UV_ENAMETOOLONG;
-        else if (!visit(user, path, entry.name))
-            break;
+        goes_on = goes_on && outcome >= 0 && visit(user, path, entry.name);
     }
     return finish(&request, outcome);
 }

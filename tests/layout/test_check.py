@@ -36,6 +36,7 @@ def table():
     return smooth_fields(800, 16, 16, sigma=1.2)
 
 
+@pytest.mark.heavy
 def test_a_right_map_draws_no_complaint_whatever_the_gains(table):
     save_map()
     assert check(table * np.geomspace(1e-4, 1e4, 256), status=0) == set()
@@ -43,6 +44,7 @@ def test_a_right_map_draws_no_complaint_whatever_the_gains(table):
 
 
 @pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.heavy
 def test_just_the_faults_are_named_and_the_corrected_map_has_no_swap(table, first):
     save_map(range(first, first + 256), CELLS + first)
     assert check(damaged(table), "-o", "corrected.csv") == FAULTS

@@ -61,6 +61,7 @@ def test_nothing_is_mended_by_a_fit_an_undecided_check_or_wiring_that_changes():
 
 
 @pytest.mark.parametrize("by", [1, -1, 250])
+@pytest.mark.heavy
 def test_a_shift_along_a_line_is_repaired_in_full(by):
     table = seen_at(np.column_stack([np.zeros(500), np.arange(500)]), 600)
     np.save("table.npy", np.roll(table, by, 1))

@@ -113,6 +113,7 @@ def test_channels_outside_the_tissue_are_not_tested_and_stay():
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.heavy
 def test_a_recording_of_another_array_is_undecided_and_no_map_is_written(seed):
     cloud = np.random.default_rng(seed).random((64, 6)) * 3
     found = check(seen_at(cloud, 2000), GRID, 4)

@@ -35,6 +35,7 @@ def test_any_rectangle_is_recovered(shape, frame):
     assert exact_columns(model["cells"], truth).all()
 
 
+@pytest.mark.heavy
 def test_fashion_mnist_is_recovered():
     table, truth = shuffled(fashion(), (28, 28))
     assert exact_columns(fit(table, "--shape", "28x28")["cells"], truth).mean() >= 0.96

@@ -143,12 +143,14 @@ def test_a_fixed_camera_gives_the_moving_part_and_says_what_is_lacking():
     assert "move the camera so that every pixel sees change" in model["stdout"]
 
 
+@pytest.mark.heavy
 def test_a_still_scene_is_not_placed_and_gets_advice():
     frames = leaves(0)[:20, :24, 0] + np.random.default_rng(0).normal(size=(60, *SHAPE))
     model, _, sure = fit_frames(frames)
     assert not sure.any() and "move the camera" in model["stdout"]
 
 
+@pytest.mark.heavy
 def test_a_handful_of_noise_is_no_grid():
     model, _, sure = fit_frames(np.random.default_rng(0).normal(size=(20, *SHAPE)))
     assert model["structure"] == "none" and not sure.any()

@@ -31,6 +31,7 @@ def test_the_divergence_is_that_of_scikit_learn():
     assert np.linalg.norm(gradient) < 1e-3
 
 
+@pytest.mark.heavy
 def test_the_tree_changes_little():
     exact, rough = (embed(DIGITS[:700], "--method", "tsne", "--angle", a) for a in (0, 0.5))
     assert rough["kl_divergence"] == pytest.approx(exact["kl_divergence"], rel=0.06)

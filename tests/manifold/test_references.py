@@ -69,6 +69,7 @@ def test_landmarks_unroll_too(rows):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.heavy
 def test_pruning_unrolls_a_roll_that_noise_short_circuits(seed):
     table, along = make_swiss_roll(1500, noise=0.8, random_state=seed)
     assert abs(spearmanr(embed(table)["points"][:, 0], along)[0]) < 0.9

@@ -1,9 +1,11 @@
 """Runs the Python blocks and the commands of each page, in order, and those of the reference."""
 
+import contextlib
 import doctest
 import inspect
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -83,13 +85,20 @@ def make_files():
     retino("fit", "table.npy", "-o", "model.retino", "--effort", "quick")
 
 
+@pytest.fixture(scope="session")
+def made_files(tmp_path_factory):
+    with contextlib.chdir(folder := tmp_path_factory.mktemp("files")):
+        make_files()
+    return folder
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name
 )
-def test_the_examples_run(page):
+def test_the_examples_run(page, made_files):
     # The README and the tutorials make their own files.
     if page.parent.name == "docs":
-        make_files()
+        shutil.copytree(made_files, ".", dirs_exist_ok=True)
     names = {}
     for example in examples(page):
         if isinstance(example, str):

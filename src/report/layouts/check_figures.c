@@ -14,31 +14,7 @@
 #define SLENDER 4          /* times as long as wide, from which an array is drawn wider */
 #define LEAST_DISTANCE 0.5 /* spacings, at which channels that share a place are drawn */
 
-enum {
-    FAULT_KINDS = 7,
-    IN_PLACE = FAULT_KINDS,
-    NOT_TESTED
-};
-
 static const char *const panel_titles[] = {"On the map as given", "Once corrected"};
-
-/* Colours for the colour-blind, as in rt_key_color(). Faults are also larger. */
-static const rt_mark fault_marks[] = {{.size = 1.5F, .color = 0x000000},
-                                      {.size = 1.5F, .color = 0xe69f00},
-                                      {.size = 1.5F, .color = 0x0072b2},
-                                      {.size = 1.5F, .color = 0xcc79a7},
-                                      {.size = 1.5F, .color = 0x009e73},
-                                      {.size = 1.5F, .color = 0xd55e00},
-                                      {.size = 1.5F, .color = 0x56b4e9},
-                                      {.size = 0.8F, .color = 0xb4b4b4},
-                                      {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
-
-static const char *const fault_keys[] = {"dead",  "swapped", "misplaced", "bridged",   "inverted",
-                                         "noisy", "clipped", "no fault",  "not tested"};
-
-uint32_t rt_fault_color(const char *kind) {
-    return fault_marks[RT_MAX(rt_find_column(fault_keys, FAULT_KINDS, kind), 0)].color;
-}
 
 /* A probe is a hundred times as long as it is wide, so it is laid down and drawn wider. */
 static retino_status chart_array(const rt_layout_view *view, rt_chart *chart) {
@@ -75,24 +51,25 @@ static retino_status draw_faults(const rt_layout_view *view, const rt_chart *arr
     const retino_model *model = view->report->model;
     bool is_undecided = retino_model_text(model, "doubt");
     rt_chart chart = *array;
-    memcpy(chart.keys, fault_keys, sizeof fault_keys);
-    memcpy(chart.key_marks, fault_marks, sizeof fault_marks);
-    chart.key_count = RT_COUNT_OF(fault_keys);
+    memcpy(chart.keys, rt_fault_keys, sizeof rt_fault_keys);
+    memcpy(chart.key_marks, rt_fault_marks, sizeof rt_fault_marks);
+    chart.key_count = RT_COUNT_OF(rt_fault_keys);
     if (is_undecided)
-        chart.keys[IN_PLACE] = "undecided";
+        chart.keys[RT_IN_PLACE] = "undecided";
     chart.legend = is_undecided ? "no verdict" : "fault";
     for (int64_t column = 0; column < chart.count; column++)
-        style_mark(array, column,
-                   fault_marks[retino_check_is_untested(model, column) ? NOT_TESTED : IN_PLACE]);
+        style_mark(
+            array, column,
+            rt_fault_marks[retino_check_is_untested(model, column) ? RT_NOT_TESTED : RT_IN_PLACE]);
     retino_fault fault;
     /* Faults of the hardware come first, and are to show over a move. */
     int64_t count = 0;
     while (retino_fault_at(model, count, &fault, sizeof fault))
         count++;
     while (retino_fault_at(model, --count, &fault, sizeof fault))
-        for (int key = 0; key < FAULT_KINDS; key++)
-            for (int64_t i = 0; strcmp(fault_keys[key], fault.kind) == 0 && i < fault.count; i++)
-                style_mark(array, fault.columns[i], fault_marks[key]);
+        for (int key = 0; key < RT_FAULT_KINDS; key++)
+            for (int64_t i = 0; strcmp(rt_fault_keys[key], fault.kind) == 0 && i < fault.count; i++)
+                style_mark(array, fault.columns[i], rt_fault_marks[key]);
     rt_box box = size_array(&chart, RT_FIGURE_WIDTH);
     rt_canvas *canvas = rt_begin_figure(view->report, box.width, box.height, chart.count);
     rt_draw_chart(canvas, &chart, box);
@@ -137,7 +114,7 @@ static void draw_agreement(const rt_layout_view *view, const rt_chart *array,
             style_mark(
                 array, column,
                 isnan(agreement)
-                    ? fault_marks[NOT_TESTED]
+                    ? rt_fault_marks[RT_NOT_TESTED]
                     : (rt_mark){.size = 1.6F, .color = rt_ramp_color(&chart.palette, agreement)});
         }
         draw_panel(canvas, &chart, panel,

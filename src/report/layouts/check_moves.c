@@ -12,6 +12,24 @@
 #define BARS_LEFT 250
 #define BEND 0.15 /* of its length, so that the two arrows of a swap lie apart */
 
+/* Colours for the colour-blind, as in rt_key_color(). Faults are also larger. */
+const rt_mark rt_fault_marks[] = {{.size = 1.5F, .color = 0x000000},
+                                  {.size = 1.5F, .color = 0xe69f00},
+                                  {.size = 1.5F, .color = 0x0072b2},
+                                  {.size = 1.5F, .color = 0xcc79a7},
+                                  {.size = 1.5F, .color = 0x009e73},
+                                  {.size = 1.5F, .color = 0xd55e00},
+                                  {.size = 1.5F, .color = 0x56b4e9},
+                                  {.size = 0.8F, .color = 0xb4b4b4},
+                                  {.size = 0.8F, .color = 0x888888, .is_hollow = true}};
+
+const char *const rt_fault_keys[] = {"dead",  "swapped", "misplaced", "bridged",   "inverted",
+                                     "noisy", "clipped", "no fault",  "not tested"};
+
+static uint32_t fault_color(const char *kind) {
+    return rt_fault_marks[RT_MAX(rt_find_column(rt_fault_keys, RT_FAULT_KINDS, kind), 0)].color;
+}
+
 static void draw_arrow(cairo_t *pen, rt_mark from, rt_mark to) {
     double across = to.x - from.x, down = to.y - from.y, length = hypot(across, down);
     if (!(length > 1))
@@ -111,7 +129,7 @@ static void draw_bar(const rt_layout_view *view, rt_canvas *canvas, const retino
     cairo_fill(canvas->pen);
     for (int end = 0; end < 2; end++)
         ends[end] = given[end] > 0 ? (double)given[end] / rows : ends[end];
-    uint32_t color = rt_fault_color(fault->kind);
+    uint32_t color = fault_color(fault->kind);
     rt_set_color(canvas->pen, color);
     cairo_rectangle(canvas->pen, BARS_LEFT + width * ends[0], y - 8, width * (ends[1] - ends[0]),
                     16);

@@ -54,7 +54,15 @@ retino_status rt_explore_layout(rt_layout_view *view, double *values);
 /* On a chart of the array: an arrow for each moved channel, and the channels' names. */
 retino_status rt_draw_moves(const rt_layout_view *view, rt_canvas *canvas, const rt_chart *array);
 void rt_draw_timeline(const rt_layout_view *view);
-uint32_t rt_fault_color(const char *kind);
+
+/* How each kind of fault is named and drawn, and then a channel that has none. */
+enum {
+    RT_FAULT_KINDS = 7,
+    RT_IN_PLACE = RT_FAULT_KINDS,
+    RT_NOT_TESTED
+};
+extern const char *const rt_fault_keys[RT_NOT_TESTED + 1];
+extern const rt_mark rt_fault_marks[RT_NOT_TESTED + 1];
 
 void rt_say_check(const rt_layout_view *view);
 retino_status rt_draw_check(const rt_layout_view *view);
