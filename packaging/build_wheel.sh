@@ -13,12 +13,9 @@ need_python "$root/packaging/requirements.txt"
 source "$root/packaging/cross/target.sh"
 export PATH=$root/.venv/bin:$PATH
 
-options=(-Ccmake.define.RETINO_LIBRARY_PREFIX="$TARGET_PREFIX" -Cinstall.strip=false)
-if [ "$platform" = linux-64 ]; then
-    options=("${options[0]}")
-else
-    options+=(--wheel -Cbuild-dir="$work/built" -Cbuild.tool-args=-k0 -Ccmake.define.RETINO_{TESTS,WERROR}=ON)
-fi
+options=(-Ccmake.define.RETINO_LIBRARY_PREFIX="$TARGET_PREFIX")
+[ "$platform" = linux-64 ] ||
+    options+=(--wheel -Cbuild-dir="$work/built" -Cinstall.strip=false -Ccmake.define.RETINO_{TESTS,WERROR}=ON)
 rm -rf "$work/unrepaired" && mkdir -p "$2"
 python -m build --outdir "$work/unrepaired" "${options[@]}" "$root" >"$work/log" 2>&1 ||
     { tail -n 40 "$work/log" >&2 && exit 1; }
