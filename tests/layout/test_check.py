@@ -83,6 +83,7 @@ def test_a_cycle_and_a_shift_are_misplaced(table):
     assert check(table) == {("misplaced", 5, 90, 200), ("misplaced", *range(32, 48))}
 
 
+@pytest.mark.heavy
 def test_a_swap_with_a_dead_channel_is_both(table):
     broken = table.copy()
     broken[:, 50], broken[:, 180] = table[:, 180], 0
@@ -98,6 +99,7 @@ def test_hexagons_and_scattered_sites_are_checked(jitter):
     assert check(damaged(seen_at(places))) == FAULTS
 
 
+@pytest.mark.heavy
 def test_a_common_signal_hides_a_dead_channel_until_it_is_removed(table):
     save_map()
     swamped = damaged(table) + 20 * np.random.default_rng(1).normal(size=(800, 1))

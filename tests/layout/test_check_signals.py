@@ -82,6 +82,7 @@ def test_a_bridge_may_be_larger_than_any_list_of_partners():
     assert [fault["columns"] for fault in json.loads(done.stdout)["faults"]] == [list(range(40))]
 
 
+@pytest.mark.heavy
 def test_a_duplicated_block_and_one_signal_on_all_are_said_in_words():
     table = seen_at(GRID, 1000)
     table[:, 32:] = table[:, :32]

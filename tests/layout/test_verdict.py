@@ -99,6 +99,7 @@ def test_a_tenth_of_the_sensors_dead_makes_no_wrong_column_sure(seed):
     assert is_right[model["confidence"][is_live] >= 0.9].all()
 
 
+@pytest.mark.heavy
 def test_modules_gather_though_all_their_columns_have_the_same_partners():
     random = np.random.default_rng(0)
     module, loading = np.arange(1600) % 4, np.where(np.arange(1600) < 140, 1, 0.5)

@@ -70,6 +70,7 @@ def test_a_handful_of_photographs_is_enough(count, channels):
     assert np.isfinite(model["positions"]).mean() >= 0.95
 
 
+@pytest.mark.heavy
 def test_the_shape_of_a_clip_is_inferred():
     model, right, _ = fit_frames(clip(), has_shape=False)
     assert model["shape"] == list(SHAPE) and right.mean() >= 0.95

@@ -22,6 +22,7 @@ def report(table, places, status):
 
 
 @pytest.mark.parametrize("is_noise", [False, True])
+@pytest.mark.heavy
 def test_an_undecided_check_never_says_no_fault(is_noise):
     random = np.random.default_rng(0)
     table = random.normal(size=(100, 64)) if is_noise else seen_at(random.random((64, 6)) * 3, 2000)
